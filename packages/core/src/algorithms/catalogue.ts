@@ -1,0 +1,24 @@
+import { withNeighbourCheck } from '../plan/neighbours.js';
+import type { Plan } from '../plan/plan.js';
+import { ALGORITHMS, type Algorithm, type Pattern, type Planners, type Position } from './algorithm.js';
+import { butterfly } from './butterfly.js';
+import { direct } from './direct.js';
+import { hierarchical } from './hierarchical.js';
+import { ring } from './ring.js';
+import { tree } from './tree.js';
+
+const PLANNERS: Record<Algorithm, Planners> = { direct, ring, tree, butterfly, hierarchical };
+
+/** The algorithms that can carry out a pattern. */
+export function algorithmsFor(pattern: Pattern): Algorithm[] {
+  return ALGORITHMS.filter((algorithm) => pattern in PLANNERS[algorithm]);
+}
+
+/** One rank's plan, as it is executed. */
+export function planFor(pattern: Pattern, algorithm: Algorithm, at: Position): Plan {
+  const planner = PLANNERS[algorithm][pattern];
+  if (!planner) throw new Error(`${algorithm} has no plan for ${pattern}`);
+  // A rank that is alone only copies or finishes its own data, which is what the direct plans come to.
+  if (at.size === 1) return { ...(direct[pattern] ?? planner)(at), rounds: 0 };
+  return withNeighbourCheck(planner(at), at.rank, at.size);
+}

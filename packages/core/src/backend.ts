@@ -1,0 +1,53 @@
+// What backends, codecs and test tools are built from.
+
+export { ALGORITHMS, type Pattern, type Position } from './algorithms/algorithm.js';
+export { algorithmsFor, planFor } from './algorithms/catalogue.js';
+export {
+  type Bound,
+  type Endpoint,
+  type Failure,
+  type Fault,
+  type Listener,
+  MAX_CONTEXTS,
+  type Route,
+  type Settings,
+  type Topology,
+  type Waiting,
+  type Work,
+} from './backend/endpoint.js';
+export type { Message, Messages, MessageType, Parcel } from './backend/message.js';
+export { afterRealTime, type BackendOptions, LONGEST_TIMER_MS, settingsOf } from './backend/settings.js';
+export {
+  CALL_NAMES,
+  type CallName,
+  type Descriptor,
+  describe,
+  fingerprintOf,
+  MAX_LABEL_BYTES,
+} from './call/descriptor.js';
+export { blocksFor } from './call/fixed.js';
+export { readOptions } from './call/options.js';
+export { checkChoice, checkInteger } from './call/scalars.js';
+export { communicatorOf } from './communicator/member.js';
+export { DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
+export { hostDevice } from './data/host-device.js';
+export { opsOf, REDUCE_OPS } from './data/reduction.js';
+export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
+export { checkArray } from './data/typed-array.js';
+export { ERROR_CODES, invalid, ranksText, reasonText } from './errors.js';
+export { Executor } from './executor/executor.js';
+export type { Inbox, Links, Outbox, Tile, TileLabel } from './executor/links.js';
+export { Fifo } from './fifo.js';
+export { type Instruction, lower, type Port, type Program } from './plan/lower.js';
+export {
+  type Block,
+  CHANNELS,
+  type Form,
+  formOf,
+  type Lane,
+  LEAST_QUEUE_DEPTH,
+  type Operand,
+  type PeerOperand,
+  type Plan,
+  type Step,
+} from './plan/plan.js';

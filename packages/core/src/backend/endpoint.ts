@@ -1,0 +1,129 @@
+import type { Communicator } from '../communicator/communicator.js';
+import type { Device } from '../data/buffer.js';
+import type { DType, TypedArray } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
+import type { ErrorCode } from '../errors.js';
+import type { Block, Plan } from '../plan/plan.js';
+import type { Message } from './message.js';
+
+/** Where ranks live. Pass one to `run`. */
+export interface Backend<D extends Device = Device> {
+  /** Starts the ranks that live in this process and gives their communicators in rank order. */
+  open(): Promise<Communicator<D>[]>;
+}
+
+/** What carries a communicator's calls. */
+export interface Info {
+  readonly backend: string;
+  readonly engine: string;
+  /** The kinds of link between this rank and its peers. */
+  readonly transports: readonly string[];
+}
+
+/** What every rank knows alike about where the ranks are. */
+export interface Topology {
+  /** For each rank, a number that ranks on the same host share. */
+  readonly hosts: readonly number[];
+  /** Whether every link is shared memory. */
+  readonly sharedMemory: boolean;
+}
+
+export interface Settings {
+  /** The deadline of a call that gives none. */
+  readonly timeoutMs: number;
+  /** The most that a call allocates for a size that it learns from other ranks. */
+  readonly maxMessageBytes: number;
+}
+
+/** A communicator's members, as one of them sees them. */
+export interface Route {
+  readonly rank: number;
+  /** Each member's rank at start-up, which is how an endpoint knows it. */
+  readonly members: readonly number[];
+  /** The number, below {@link MAX_CONTEXTS}, by which each member knows this communicator. */
+  readonly contexts: readonly number[];
+}
+
+/** How many communicators a rank may have open at once. */
+export const MAX_CONTEXTS = 1024;
+
+/** A plan with all that it needs to run, except the buffers. */
+export interface Work {
+  readonly plan: Plan;
+  readonly blocks: readonly Block[];
+  readonly dtype: DType;
+  readonly outputDtype: DType;
+  /** Left out when data is only moved. */
+  readonly op?: ReduceOp | undefined;
+  readonly route: Route;
+  /** Work of one stream runs in the order in which it is started. Streams run side by side. */
+  readonly stream: number;
+  /** Whether every member of the route starts such work, as opposed to only some pairs. */
+  readonly together: boolean;
+  /** Travels with every tile, beside the low 32 bits of the call's number. The receiver's must be equal. */
+  readonly fingerprint: bigint;
+}
+
+/** Why work stopped. After one fault an endpoint runs nothing more until it is cancelled. */
+export interface Fault {
+  readonly code: ErrorCode;
+  readonly message: string;
+  /** The start-up rank at the other end, if a link is at fault. */
+  readonly peer?: number | undefined;
+  /** With `MISMATCH`, the call number that the stray tile carried. */
+  readonly call?: number | undefined;
+}
+
+export interface Bound {
+  /** Returns undefined if the work is done already. The promise of cancelled work need not settle. */
+  start(call: number, input: TypedArray, output: TypedArray): undefined | Promise<Fault | undefined>;
+}
+
+/** What ends every call of every rank. */
+export interface Failure {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly worldRanks: readonly number[];
+}
+
+/** A pending call, in words, and the start-up ranks that it waits for. */
+export interface Waiting {
+  readonly text: string;
+  readonly peers: readonly number[];
+}
+
+/** The core's side of an endpoint. */
+export interface Listener {
+  message(from: number, message: Message): void;
+  /** Nothing more will come from `peer`. Every message that did arrive has been delivered. */
+  lost(peer: number, fault: Fault): void;
+  fail(failure: Failure): void;
+  /** Starts now the questions that pending calls would ask once they had waited a while. */
+  hurry(): void;
+  /** The pending calls that nothing but another rank can end. */
+  waiting(): Waiting[];
+}
+
+/** One rank, as a backend provides it: it carries messages and executes plans. */
+export interface Endpoint<D extends Device = Device> {
+  readonly rank: number;
+  readonly size: number;
+  readonly localRank: number;
+  readonly device: D;
+  readonly info: Info;
+  readonly topology: Topology;
+  readonly settings: Settings;
+  /** Whether a small send may finish before its receive is posted. */
+  readonly eager: boolean;
+  /** Called once, before anything else. */
+  listen(listener: Listener): void;
+  /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */
+  post(to: number, message: Message): void;
+  bind(work: Work): Bound;
+  /** Drops all work, and resolves once its buffers are released. */
+  cancel(): Promise<void>;
+  /** Starts a timer that keeps the process alive, and returns what stops it. `ms` is below 2^31. */
+  after(ms: number, fire: () => void): () => void;
+  /** Delivers what was posted and releases everything. Peers then see this rank as lost. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,114 @@
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { Data } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
+import { CclError, invalid } from '../errors.js';
+import { MAX_LABEL_BYTES } from './descriptor.js';
+import { checkTimeout } from './scalars.js';
+
+/** What ends a call early. */
+export interface Limits {
+  /** Counted from when the call is issued. `Infinity` is allowed. The default is the backend's. */
+  readonly timeoutMs?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** The options of every collective. */
+export interface CallOptions extends Limits {
+  /** The default, `'auto'`, picks by size and topology, and never changes the result's bits. */
+  readonly algorithm?: Algorithm | 'auto' | undefined;
+  /** A name of at most 191 bytes, compared between ranks and shown in errors. */
+  readonly label?: string | undefined;
+}
+
+export interface DataOptions<O extends Data = Data> extends CallOptions {
+  /** What the array holds, where its class does not say. */
+  readonly dtype?: DType | undefined;
+  /** Where the result goes. Without it the call works in place or allocates. */
+  readonly output?: O | undefined;
+}
+
+export interface OpOption {
+  /** The default is `'sum'`. */
+  readonly op?: ReduceOp | undefined;
+}
+
+export interface RootOption {
+  /** The default is 0. */
+  readonly root?: number | undefined;
+}
+
+/** Blocks of `count` elements start `stride` apart, and the gaps are untouched. */
+export interface StrideOptions {
+  readonly count?: number | undefined;
+  readonly stride?: number | undefined;
+}
+
+export interface RowOption {
+  /** Makes counts and offsets stand for rows of this many elements. */
+  readonly rowLength?: number | undefined;
+}
+
+/** One number for each rank. */
+export type Counts = ArrayLike<number>;
+
+export interface AllToAllVOptions extends RowOption {
+  readonly sendCounts: Counts;
+  /** Learned if left out, and otherwise checked. */
+  readonly recvCounts?: Counts | undefined;
+  /** Without offsets, blocks are packed in rank order. */
+  readonly sendOffsets?: Counts | undefined;
+  readonly recvOffsets?: Counts | undefined;
+}
+
+/** Options as they arrive from a caller: nothing about them is known yet. */
+export type Unchecked = Readonly<Record<string, unknown>>;
+
+const LIMITS = ['timeoutMs', 'signal'];
+const COLLECTIVE = [...LIMITS, 'algorithm', 'label', 'dtype', 'output', 'op', 'root'];
+
+/** The names of a call's options: those that it shares with its kind, and its own. */
+export const limitsAnd = (...own: string[]): readonly string[] => [...own, ...LIMITS];
+export const collectiveAnd = (...own: string[]): readonly string[] => [...own, ...COLLECTIVE];
+
+/** Copies the options, so that they cannot change later, and refuses a misspelt or misplaced one. */
+export function readOptions(options: unknown, names: readonly string[]): Unchecked {
+  if (options === undefined) return {};
+  if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
+    throw invalid('options', 'an object', options);
+  }
+  const copy: Record<string, unknown> = {};
+  for (const name in options) {
+    const value = (options as Unchecked)[name];
+    if (value === undefined) continue;
+    if (!names.includes(name)) {
+      throw new CclError(
+        'INVALID_ARGUMENT',
+        `unknown option ${JSON.stringify(name)}; the options are ${names.join(', ')}`,
+      );
+    }
+    copy[name] = value;
+  }
+  return copy;
+}
+
+export function checkLimits({ timeoutMs, signal }: Unchecked): Limits {
+  if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== 'function') {
+    throw invalid('signal', 'an AbortSignal', signal);
+  }
+  return {
+    timeoutMs: timeoutMs === undefined ? undefined : checkTimeout(timeoutMs),
+    signal: signal as AbortSignal | undefined,
+  };
+}
+
+export function checkLabel(label: unknown): string | undefined {
+  if (label === undefined) return undefined;
+  if (typeof label === 'string' && label.length <= MAX_LABEL_BYTES) {
+    if (/^[ -~]*$/.test(label)) return label;
+    // The round trip makes a lone surrogate the replacement character that peers would be shown.
+    const bytes = new TextEncoder().encode(label);
+    if (bytes.length <= MAX_LABEL_BYTES) return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  }
+  throw invalid('label', `a string of at most ${MAX_LABEL_BYTES} bytes`, label);
+}

@@ -1,0 +1,80 @@
+import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
+import type { Data, Device } from '../data/buffer.js';
+import { invalid } from '../errors.js';
+import type { Block } from '../plan/plan.js';
+import type { Descriptor } from './descriptor.js';
+import type { Limits, Unchecked } from './options.js';
+import { checkChoice, checkCounts, checkInteger } from './scalars.js';
+import type { View } from './view.js';
+
+/** The rank that checks a call. */
+export interface Caller {
+  readonly rank: number;
+  readonly size: number;
+  readonly device: Device;
+}
+
+/** A checked collective whose sizes every rank knows. */
+export interface FixedRequest {
+  readonly pattern: Pattern;
+  readonly descriptor: Descriptor;
+  readonly limits: Limits;
+  readonly input: View;
+  readonly output: View;
+  /** What the call resolves to as its `output`. */
+  readonly result: Data;
+  /** Whether the output was made for this call, so that a repeat would need another. */
+  readonly allocated: boolean;
+  /** With the descriptor, this tells the blocks. */
+  readonly stride?: number | undefined;
+  blocks(): Block[];
+  /** For a call that reports counts, the rows that come from each rank. */
+  readonly counts?: readonly number[] | undefined;
+}
+
+/** A checked collective in which ranks learn how much they receive. */
+export interface LearnedRequest {
+  readonly descriptor: Descriptor;
+  readonly limits: Limits;
+  readonly input: View;
+  /** The caller's output, whose length is its capacity. */
+  readonly output: View | undefined;
+  readonly rowLength: number;
+  readonly rounds: number;
+  /** What goes to each rank. Like all that follows, it is in elements. */
+  readonly sends: readonly Block[];
+  readonly expected?: readonly number[] | undefined;
+  readonly offsets?: readonly number[] | undefined;
+}
+
+/** The caller's choice, or undefined for `'auto'`. */
+export function checkAlgorithm(
+  { algorithm = 'auto' }: Unchecked,
+  supported: readonly Algorithm[],
+): Algorithm | undefined {
+  const choice = checkChoice<Algorithm | 'auto'>('algorithm', algorithm, ['auto', ...supported]);
+  return choice === 'auto' ? undefined : choice;
+}
+
+export function checkRowLength({ rowLength = 1 }: Unchecked): number {
+  return checkInteger('rowLength', rowLength, 1);
+}
+
+/** Checks counts or offsets that are given in rows, and returns them in elements. */
+export function checkRows(name: string, value: unknown, size: number, rowLength: number): number[] {
+  const elements = checkCounts(name, value, size).map((rows) => rows * rowLength);
+  if (!Number.isSafeInteger(sum(elements))) throw invalid(`the sum of ${name}`, 'below 2^53 elements', sum(elements));
+  return elements;
+}
+
+export function checkLength(name: string, view: View, length: number, why: string): void {
+  if (view.length !== length) throw invalid(`the length of ${name}`, `${length} (${why})`, view.length);
+}
+
+export function checkCapacity(name: string, view: View, length: number, why: string): void {
+  if (view.length < length) throw invalid(`the length of ${name}`, `at least ${length} (${why})`, view.length);
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -1,0 +1,59 @@
+import { planFor } from '../algorithms/catalogue.js';
+import type { Bound } from '../backend/endpoint.js';
+import { describe, digestOf } from '../call/descriptor.js';
+import type { FixedRequest } from '../call/request.js';
+import { elementBytes } from '../data/dtype.js';
+import { bytesSent } from '../plan/lower.js';
+import type { Plan } from '../plan/plan.js';
+import { select } from '../select/select.js';
+import type { Group } from './group.js';
+import type { Stats } from './results.js';
+
+const CACHED_ENTRIES = 1024;
+
+export interface Binding {
+  readonly bound: Bound;
+  readonly stats: Stats;
+}
+
+/** Turns checked calls into bound work: selects, plans and binds, and remembers the outcome. */
+export class Binder {
+  private readonly plans = new Map<string, Plan>();
+  private readonly bindings = new Map<string, Binding>();
+
+  constructor(private readonly group: Group) {}
+
+  bind(request: FixedRequest): Binding {
+    const text = describe(request.descriptor);
+    const key = `${request.pattern} ${request.stride} ${request.output.dtype} ${text}`;
+    return cached(this.bindings, key, () => this.bindAnew(request, digestOf(text)));
+  }
+
+  private bindAnew({ pattern, descriptor, input, output, blocks }: FixedRequest, fingerprint: bigint): Binding {
+    const { rank, size, topology, route, world } = this.group;
+    const { count = 0, root = 0, op, digest } = descriptor;
+    // Only the direct plans allow blocks of different lengths.
+    const requested = digest === undefined ? (descriptor.algorithm ?? 'auto') : 'direct';
+    const facts = { pattern, bytes: count * elementBytes(input.dtype), size, topology };
+    const { algorithm, divide, runLength } = select(requested, facts);
+    const plan = cached(this.plans, `${pattern} ${algorithm} ${divide} ${root}`, () =>
+      planFor(pattern, algorithm, { rank, size, root, divide, runLength }),
+    );
+    const stream = this.group.stream(0);
+    const types = { dtype: input.dtype, outputDtype: output.dtype, op };
+    const work = { plan, blocks: blocks(), ...types, route, stream, together: true, fingerprint };
+    const stats = Object.freeze({ algorithm, steps: plan.rounds, transferredBytes: bytesSent(work) });
+    return { bound: world.endpoint.bind(work), stats };
+  }
+}
+
+/** Looks a key up, and drops the oldest entry when the cache is full. */
+function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make();
+    if (cache.size === CACHED_ENTRIES) cache.delete(cache.keys().next().value as string);
+    cache.set(key, value);
+  }
+  return value;
+}

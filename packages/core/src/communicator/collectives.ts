@@ -1,0 +1,105 @@
+import type { Pattern } from '../algorithms/algorithm.js';
+import { checkFixed, isPattern, NO_DATA } from '../call/fixed.js';
+import type { Unchecked } from '../call/options.js';
+import type { Caller, FixedRequest } from '../call/request.js';
+import { checkAllToAllVC, checkReduceScatterV } from '../call/shared-counts.js';
+import { isIntact } from '../call/view.js';
+import { CclError, inCall, invalid } from '../errors.js';
+import type { Binder } from './binder.js';
+import type { Group } from './group.js';
+import type { Prepared, Result } from './results.js';
+import type { Launch, Sequence } from './sequence.js';
+
+/** The collectives whose sizes every rank knows. */
+export type FixedName = Pattern | 'allToAllVC' | 'reduceScatterV';
+
+export function checkRequest(name: FixedName, data: unknown, options: unknown, caller: Caller): FixedRequest {
+  if (name === 'allToAllVC') return checkAllToAllVC(data, options, caller);
+  if (name === 'reduceScatterV') return checkReduceScatterV(data, options, caller);
+  return checkFixed(name, data, options, caller);
+}
+
+/** The last call that was made on a buffer. `options` alternates names and values. */
+interface Memo {
+  readonly name: FixedName;
+  readonly options: readonly unknown[];
+  readonly launch: Launch<Result>;
+}
+
+/** Issues the collectives whose sizes every rank knows. A call that repeats the last on its buffer skips the checks. */
+export class Collectives {
+  private readonly memos = new WeakMap<object, Memo>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly binder: Binder,
+  ) {}
+
+  issue(name: FixedName, data: unknown, options: unknown): Promise<Result> {
+    const memo = this.memos.get((data ?? NO_DATA) as object);
+    if (memo?.name === name && areSame(options, memo.options) && isUsable(memo.launch)) {
+      return this.sequence.start(memo.launch);
+    }
+    return this.issueAnew(name, data, options);
+  }
+
+  prepare(name: FixedName, data: unknown, options: unknown): Prepared {
+    let launch: Launch<Result>;
+    try {
+      if (this.group.closed) throw new CclError('CLOSED', 'this communicator has been closed');
+      if (!isPattern(name) && name !== 'allToAllVC' && name !== 'reduceScatterV') {
+        throw invalid('the call', 'the name of a collective whose sizes every rank knows', name);
+      }
+      launch = this.launchOf(checkRequest(name, data, options, this.group));
+    } catch (error) {
+      throw inCall('prepare', error);
+    }
+    const { sequence } = this;
+    return {
+      start: () =>
+        isUsable(launch)
+          ? sequence.start(launch)
+          : sequence.refuse(name, new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached')),
+    };
+  }
+
+  private launchOf(request: FixedRequest): Launch<Result> {
+    const { descriptor, limits, input, output, counts } = request;
+    const { bound, stats } = this.binder.bind(request);
+    const result = counts ? { output: request.result, stats, counts } : { output: request.result, stats };
+    return { descriptor, limits, bound, input, output, result: Promise.resolve(Object.freeze(result)) };
+  }
+
+  private issueAnew(name: FixedName, data: unknown, options: unknown): Promise<Result> {
+    return this.sequence.attempt(name, () => {
+      const request = checkRequest(name, data, options, this.group);
+      const launch = this.launchOf(request);
+      // A list of counts may be changed in place, which comparing the options would miss.
+      if (!request.allocated && !request.counts && typeof (data ?? NO_DATA) === 'object') {
+        this.memos.set((data ?? NO_DATA) as object, { name, options: entriesOf(options), launch });
+      }
+      return this.sequence.start(launch);
+    });
+  }
+}
+
+function isUsable({ input, output }: Launch<Result>): boolean {
+  return isIntact(input) && isIntact(output);
+}
+
+function entriesOf(options: unknown): unknown[] {
+  const entries: unknown[] = [];
+  for (const name in options as Unchecked) entries.push(name, (options as Unchecked)[name]);
+  return entries;
+}
+
+function areSame(options: unknown, entries: readonly unknown[]): boolean {
+  if (options === undefined) return entries.length === 0;
+  if (typeof options !== 'object' || options === null) return false;
+  let index = 0;
+  for (const name in options) {
+    if (entries[index++] !== name || entries[index++] !== (options as Unchecked)[name]) return false;
+  }
+  return index === entries.length && (index > 0 || !Array.isArray(options));
+}

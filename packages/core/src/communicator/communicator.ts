@@ -1,0 +1,150 @@
+import type { Info } from '../backend/endpoint.js';
+import type {
+  AllToAllVOptions,
+  CallOptions,
+  Counts,
+  DataOptions,
+  Limits,
+  OpOption,
+  RootOption,
+  RowOption,
+  StrideOptions,
+} from '../call/options.js';
+import type {
+  BatchItem,
+  Destination,
+  Received,
+  ReceivedArray,
+  RecvOptions,
+  SendOptions,
+  Source,
+} from '../call/transfer.js';
+import type { Data, Device } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import type { ShapedArray } from '../data/shaped-array.js';
+import type { CountedResult, Prepared, Result } from './results.js';
+import type { Window } from './window.js';
+
+/** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
+export interface FixedOptions {
+  allReduce: OpOption;
+  reduce: OpOption & RootOption;
+  broadcast: RootOption;
+  allGather: StrideOptions;
+  reduceScatter: OpOption & StrideOptions;
+  gather: RootOption;
+  scatter: RootOption;
+  allToAll: StrideOptions;
+  allToAllVC: RowOption & { readonly matrix: ArrayLike<Counts> | Counts };
+  reduceScatterV: OpOption & RowOption & { readonly counts: Counts };
+  barrier: unknown;
+}
+
+type Options<N extends keyof FixedOptions, O extends Data> = DataOptions<O> & FixedOptions[N];
+type CountsOptions<O extends Data> = DataOptions<O> & RowOption & { readonly counts?: Counts | undefined };
+
+/**
+ * One rank's connection to a group of N ranks. Every rank issues the same collectives in the same order, and need not
+ * await one before it issues the next. What a call writes belongs to it until it settles.
+ *
+ * @example
+ * ```ts
+ * await run(simulator({ ranks: 4 }), async (comm) => {
+ *   const gradient = Float32Array.of(comm.rank, 1);
+ *   await comm.allReduce(gradient, { op: 'avg' }); // [1.5, 1] on every rank
+ * });
+ * ```
+ */
+export interface Communicator<D extends Device = Device> extends AsyncDisposable {
+  readonly rank: number;
+  readonly size: number;
+  /** This rank's index among the job's ranks on its host. */
+  readonly localRank: number;
+  /** Each member's rank at start-up. */
+  readonly worldRanks: readonly number[];
+  readonly device: D;
+  readonly info: Info;
+
+  /** Combines all ranks' data and gives every rank the result, in place unless `output` is given. */
+  allReduce<X extends Data, O extends Data = X>(data: X, options?: Options<'allReduce', O>): Promise<Result<O>>;
+  /** Like `allReduce`, but only the root gets the result. Other ranks' data is untouched. */
+  reduce<X extends Data, O extends Data = X>(data: X, options?: Options<'reduce', O>): Promise<Result<O>>;
+  /** Copies the root's data to every rank, in place. */
+  broadcast<X extends Data, O extends Data = X>(data: X, options?: Options<'broadcast', O>): Promise<Result<O>>;
+  /** Gives every rank all ranks' n elements, in rank order. */
+  allGather<X extends Data, O extends Data = X>(data: X, options?: Options<'allGather', O>): Promise<Result<O>>;
+  /** Combines all ranks' N·n elements, and gives rank r block r of the result. */
+  reduceScatter<X extends Data, O extends Data = X>(data: X, options?: Options<'reduceScatter', O>): Promise<Result<O>>;
+  /** Gives the root all ranks' n elements, in rank order. The others' output is empty. */
+  gather<X extends Data, O extends Data = X>(data: X, options?: Options<'gather', O>): Promise<Result<O>>;
+  /** Gives rank r block r of the root's N·n elements. The others pass `undefined` and an `output`. */
+  scatter<X extends Data, O extends Data = X>(data: X | undefined, options?: Options<'scatter', O>): Promise<Result<O>>;
+  /** Sends block r of N·n elements to rank r. Block r of the output comes from rank r. */
+  allToAll<X extends Data, O extends Data = X>(data: X, options?: Options<'allToAll', O>): Promise<Result<O>>;
+  /** An all-to-all with a count for each rank. Receivers learn their counts. A given `output` is capacity. */
+  allToAllV<X extends Data, O extends Data = X>(
+    data: X,
+    options: DataOptions<O> & AllToAllVOptions,
+  ): Promise<CountedResult<O>>;
+  /** An all-to-all-v in which every rank passes the same N×N counts, with a row for each sender. */
+  allToAllVC<X extends Data, O extends Data = X>(data: X, options: Options<'allToAllVC', O>): Promise<CountedResult<O>>;
+  /** An all-gather of different lengths, which are learned, or checked against `counts`. */
+  allGatherV<X extends Data, O extends Data = X>(data: X, options?: CountsOptions<O>): Promise<CountedResult<O>>;
+  /** A gather of different lengths, which are learned, or checked against `counts`. */
+  gatherV<X extends Data, O extends Data = X>(
+    data: X,
+    options?: CountsOptions<O> & RootOption,
+  ): Promise<CountedResult<O>>;
+  /** A scatter of the root's `counts`. The others pass `undefined`, and an `output` or a `dtype`. */
+  scatterV<X extends Data, O extends Data = X>(
+    data: X | undefined,
+    options: CountsOptions<O> & RootOption,
+  ): Promise<CountedResult<O>>;
+  /** A reduce-scatter in which rank r gets `counts[r]` elements. */
+  reduceScatterV<X extends Data, O extends Data = X>(
+    data: X,
+    options: Options<'reduceScatterV', O>,
+  ): Promise<CountedResult<O>>;
+  /** Resolves once every rank has issued it. */
+  barrier(options?: CallOptions): Promise<Result>;
+
+  /** Checks and binds a collective once, to be started many times on the same buffers. It throws if one is wrong. */
+  prepare<N extends keyof FixedOptions, X extends Data, O extends Data = X>(
+    call: N,
+    data?: X,
+    options?: Options<N, O>,
+  ): Prepared<N extends 'allToAllVC' | 'reduceScatterV' ? CountedResult<O> : Result<O>>;
+
+  /** Sends to the receive with the same peer and tag, in order. It may wait until that is posted. */
+  send(data: Data, options: SendOptions): Promise<void>;
+  /** Receives a send of the same length and dtype. */
+  recv<X extends Data>(data: X, options: RecvOptions): Promise<Received<X>>;
+  /** Posts sends and receives all at once, so that their order cannot deadlock. A send's result is undefined. */
+  batch(items: readonly BatchItem[], limits?: Limits): Promise<(Received | undefined)[]>;
+  /** Sends an array whose dtype and shape the receiver learns. */
+  sendArray(array: ShapedArray<Data>, options: Destination & Limits): Promise<void>;
+  /** Receives from `sendArray` into a new typed array. */
+  recvArray(options: Source & Limits & { readonly from: number | 'any' }): Promise<ReceivedArray>;
+  /** Gives every rank the root's array. The others pass `undefined`. */
+  broadcastArray(array: ShapedArray | undefined, options?: CallOptions & RootOption): Promise<ReceivedArray>;
+  /** Gives every rank a copy of the root's JSON value. */
+  broadcastObject<T>(value: T | undefined, options?: CallOptions & RootOption): Promise<T>;
+  /** Gives every rank copies of all ranks' JSON values, in rank order. */
+  allGatherObject<T>(value: T, options?: CallOptions): Promise<T[]>;
+
+  /** Collective. Opens each rank's buffer to one-sided access. Lengths may differ. */
+  window(buffer: Data, options?: Limits & { readonly dtype?: DType | undefined }): Promise<Window>;
+  /** Collective. Ranks of one `color` get a communicator, ordered by `key` and then rank. `null` gives null. */
+  split(options: Limits & { readonly color: number; readonly key?: number }): Promise<Communicator<D>>;
+  split(options: Limits & { readonly color: number | null; readonly key?: number }): Promise<Communicator<D> | null>;
+  /** A communicator of `ranks`, in that order. Only they call it. */
+  subgroup(ranks: ArrayLike<number>, limits?: Limits): Promise<Communicator<D>>;
+
+  /** Ends every pending and later call, on every rank, with `ABORTED`. */
+  abort(reason?: unknown): void;
+  /**
+   * Finishes pending sends and collectives, cancels unmatched receives, and closes derived communicators. It rejects
+   * with a failure that this rank has not been told of. It may be called twice.
+   */
+  close(): Promise<void>;
+}

@@ -1,0 +1,86 @@
+import { type Deferred, deferred } from './call-promise.js';
+import type { Group } from './group.js';
+import type { Wait } from './pending.js';
+import type { Sequence } from './sequence.js';
+import type { Transfers } from './transfers.js';
+
+/**
+ * Closes a communicator in three steps. A rank says goodbye; each other member dismisses it once nothing there needs
+ * it; then it leaves. So no data is in flight when links close, and a rank that only sent learns if its call failed.
+ */
+export class Departure {
+  /** The members whose goodbyes this rank has yet to answer. */
+  private readonly unanswered = new Set<number>();
+  /** The members that have dismissed this rank or have left. */
+  private readonly excused = new Set<number>();
+  private readonly gone = new Set<number>();
+  private leaving: { wait: Wait; free: Deferred } | undefined;
+  private hasLeft = false;
+
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly transfers: Transfers,
+  ) {
+    group.onProgress = () => this.review();
+    group.on('goodbye', (from) => {
+      this.unanswered.add(from);
+      this.review();
+    });
+    group.on('dismiss', (from) => {
+      this.excused.add(from);
+      this.review();
+    });
+    group.on('left', (from) => {
+      if (group.isRoot) group.world.departed.add(from);
+      this.excused.add(from);
+      this.gone.add(from);
+      this.review();
+    });
+  }
+
+  /** Resolves, and never rejects, once this rank has left or the world has failed. `before` holds up the leaving. */
+  async leave(before: () => Promise<unknown>): Promise<void> {
+    const { group, sequence, transfers } = this;
+    group.closed = true;
+    for (const pending of group.pending) {
+      if (pending.wait.passive) pending.withdraw('CLOSED', `the communicator was closed during ${pending.wait.text()}`);
+    }
+    if (!group.world.failure) {
+      const { issued, accepted } = sequence;
+      if (transfers.holdsSendFrom(group.rank)) group.failForClosed(group.rank, 'a send');
+      for (const other of group.others()) {
+        if (!this.gone.has(other))
+          group.post(other, { type: 'goodbye', issued, accepted, matched: transfers.matchedFrom(other) });
+      }
+      const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused.has(rank)) };
+      this.leaving = { wait, free: deferred() };
+      const children = before();
+      const ended = group.trackQuietly(wait, this.leaving.free.promise);
+      this.review();
+      await Promise.all([ended, children]);
+    }
+    await before();
+    if (group.world.failure) return group.world.released;
+    for (const other of group.others()) group.post(other, { type: 'left' });
+    this.hasLeft = true;
+    this.review();
+  }
+
+  private review(): void {
+    const { group, sequence, transfers, leaving } = this;
+    if (group.world.failure) return;
+    // The context's number is reused only when no member can still send to it.
+    if (this.hasLeft && this.gone.size === group.size - 1) group.world.vacate(group.context);
+    if (this.hasLeft || (this.unanswered.size === 0 && !leaving)) return;
+    const calls = [...group.pending].filter(({ wait }) => wait !== leaving?.wait);
+    const needed = new Set(this.unanswered.size > 0 ? calls.flatMap(({ wait }) => wait.peers()) : []);
+    for (const rank of this.unanswered) {
+      const accepted = group.goodbyes.get(rank)?.accepted ?? 0;
+      if (!sequence.hasFinished(accepted) || needed.has(rank) || transfers.holdsSendFrom(rank)) continue;
+      this.unanswered.delete(rank);
+      group.post(rank, { type: 'dismiss' });
+    }
+    if (calls.length === 0 && this.excused.size === group.size - 1) leaving?.free.resolve();
+  }
+}

@@ -1,0 +1,251 @@
+import type { Endpoint, Info, Route } from '../backend/endpoint.js';
+import { checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkBatch, checkRecv, checkSend, checkShaped, type Received, type ReceivedArray } from '../call/transfer.js';
+import { type View, viewOf } from '../call/view.js';
+import type { Device } from '../data/buffer.js';
+import { invalid, reasonText } from '../errors.js';
+import { range } from '../plan/build.js';
+import { Binder } from './binder.js';
+import { Collectives, type FixedName } from './collectives.js';
+import type { Communicator } from './communicator.js';
+import { Departure } from './departure.js';
+import { Exchange } from './exchange.js';
+import { Group } from './group.js';
+import { Parcels } from './parcels.js';
+import { RemoteAccess } from './remote-access.js';
+import { Sequence } from './sequence.js';
+import { Subgroups } from './subgroups.js';
+import { type Outcome, Transfers } from './transfers.js';
+import { Values } from './values.js';
+import { openWindow, type WindowParts } from './window.js';
+import { World } from './world.js';
+
+const LIMITS = limitsAnd();
+const SEND_ARRAY = limitsAnd('to', 'tag');
+const RECV_ARRAY = limitsAnd('from', 'tag');
+const SEND = limitsAnd('to', 'tag', 'dtype');
+const RECV = limitsAnd('from', 'tag', 'dtype');
+
+/** Makes a backend's endpoint into the communicator of all its ranks. */
+export function communicatorOf<D extends Device>(endpoint: Endpoint<D>): Communicator<D> {
+  const world = new World(endpoint);
+  const members = range(0, endpoint.size);
+  const context = world.reserve();
+  const member = new Member(world, { rank: endpoint.rank, members, contexts: members.map(() => context) });
+  endpoint.listen(world);
+  // The interface ties each call's output type to its input's, which holds but which the checks cannot express.
+  return member as unknown as Communicator<D>;
+}
+
+/** The {@link Communicator}: it puts the parts together and hands each call, still unchecked, to the one for it. */
+export class Member implements Record<keyof Communicator, unknown> {
+  readonly rank: number;
+  readonly size: number;
+  readonly localRank: number;
+  readonly worldRanks: readonly number[];
+  readonly device: Device;
+  readonly info: Info;
+  readonly #group: Group;
+  readonly #collectives: Collectives;
+  readonly #exchange: Exchange;
+  readonly #transfers: Transfers;
+  readonly #values: Values;
+  readonly #windows: WindowParts;
+  readonly #subgroups: Subgroups<Member>;
+  readonly #departure: Departure;
+  readonly #parent: Member | undefined;
+  readonly #children = new Set<Member>();
+  #left: Promise<void> | undefined;
+  #closeCalled = false;
+
+  constructor(world: World, route: Route, parent?: Member) {
+    const group = new Group(world, route, parent === undefined);
+    ({ rank: this.rank, size: this.size, device: this.device } = group);
+    ({ localRank: this.localRank, info: this.info } = world.endpoint);
+    this.worldRanks = Object.freeze(route.members);
+    this.#group = group;
+    this.#parent = parent;
+    const sequence = new Sequence(group);
+    const binder = new Binder(group);
+    const parcels = new Parcels(group);
+    this.#collectives = new Collectives(group, sequence, binder);
+    this.#exchange = new Exchange(group, sequence);
+    this.#transfers = new Transfers(group, parcels);
+    this.#values = new Values(group, sequence, binder, this.#exchange);
+    this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
+    this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => new Member(world, child, this));
+    this.#departure = new Departure(group, sequence, this.#transfers);
+    if (parent) parent.#children.add(this);
+    world.settle(group.context, group);
+  }
+
+  /** For the rest of core, which needs more than the public interface. */
+  static groupOf(comm: object): Group {
+    return (comm as Member).#group;
+  }
+
+  allReduce(data: unknown, options: unknown) {
+    return this.#collectives.issue('allReduce', data, options);
+  }
+
+  reduce(data: unknown, options: unknown) {
+    return this.#collectives.issue('reduce', data, options);
+  }
+
+  broadcast(data: unknown, options: unknown) {
+    return this.#collectives.issue('broadcast', data, options);
+  }
+
+  allGather(data: unknown, options: unknown) {
+    return this.#collectives.issue('allGather', data, options);
+  }
+
+  reduceScatter(data: unknown, options: unknown) {
+    return this.#collectives.issue('reduceScatter', data, options);
+  }
+
+  gather(data: unknown, options: unknown) {
+    return this.#collectives.issue('gather', data, options);
+  }
+
+  scatter(data: unknown, options: unknown) {
+    return this.#collectives.issue('scatter', data, options);
+  }
+
+  allToAll(data: unknown, options: unknown) {
+    return this.#collectives.issue('allToAll', data, options);
+  }
+
+  allToAllVC(data: unknown, options: unknown) {
+    return this.#collectives.issue('allToAllVC', data, options);
+  }
+
+  reduceScatterV(data: unknown, options: unknown) {
+    return this.#collectives.issue('reduceScatterV', data, options);
+  }
+
+  barrier(options: unknown) {
+    return this.#collectives.issue('barrier', undefined, options);
+  }
+
+  prepare(call: FixedName, data: unknown, options: unknown) {
+    return this.#collectives.prepare(call, data, options);
+  }
+
+  allToAllV(data: unknown, options: unknown) {
+    return this.#exchange.issue('allToAllV', data, options);
+  }
+
+  allGatherV(data: unknown, options: unknown) {
+    return this.#exchange.issue('allGatherV', data, options);
+  }
+
+  gatherV(data: unknown, options: unknown) {
+    return this.#exchange.issue('gatherV', data, options);
+  }
+
+  scatterV(data: unknown, options: unknown) {
+    return this.#exchange.issue('scatterV', data, options);
+  }
+
+  send(data: unknown, given: unknown) {
+    return this.#group.attempt('send', () => {
+      const options = readOptions(given, SEND);
+      const send = checkSend(viewOf('data', data, options.dtype), options, this.size);
+      return this.#transfers.post([send], checkLimits(options), () => {});
+    });
+  }
+
+  recv(data: unknown, given: unknown) {
+    return this.#group.attempt('recv', () => {
+      const options = readOptions(given, RECV);
+      const recv = checkRecv(viewOf('data', data, options.dtype), options, this.size);
+      return this.#transfers.post([recv], checkLimits(options), ([outcome]) => received(outcome));
+    });
+  }
+
+  batch(items: unknown, given: unknown) {
+    return this.#group.attempt('batch', () =>
+      this.#transfers.post(checkBatch(items, this.size), checkLimits(readOptions(given, LIMITS)), (all) =>
+        all.map(received),
+      ),
+    );
+  }
+
+  sendArray(array: unknown, given: unknown) {
+    return this.#group.attempt('sendArray', () => {
+      const options = readOptions(given, SEND_ARRAY);
+      const { view, shape } = checkShaped(array);
+      return this.#transfers.post([{ ...checkSend(view, options, this.size), shape }], checkLimits(options), () => {});
+    });
+  }
+
+  recvArray(given: unknown) {
+    return this.#group.attempt('recvArray', () => {
+      const options = readOptions(given, RECV_ARRAY);
+      if (options.from === null) throw invalid('from', `a rank or 'any', to have an array to give`, null);
+      return this.#transfers.post([checkRecv(undefined, options, this.size)], checkLimits(options), ([outcome]) => {
+        const { from, shape, view } = outcome as { from: number; shape: number[]; view: View };
+        return { dtype: view.dtype, shape, data: view.memory, from } satisfies ReceivedArray;
+      });
+    });
+  }
+
+  broadcastArray(array: unknown, options: unknown) {
+    return this.#values.broadcastArray(array, options);
+  }
+
+  broadcastObject(value: unknown, options: unknown) {
+    return this.#values.broadcastObject(value, options);
+  }
+
+  allGatherObject(value: unknown, options: unknown) {
+    return this.#values.allGatherObject(value, options);
+  }
+
+  window(buffer: unknown, options: unknown) {
+    return openWindow(this.#windows, buffer, options);
+  }
+
+  split(options: unknown) {
+    return this.#subgroups.split(options);
+  }
+
+  subgroup(ranks: unknown, limits: unknown) {
+    return this.#subgroups.subgroup(ranks, limits);
+  }
+
+  abort(reason?: unknown): void {
+    const group = this.#group;
+    group.fail('ABORTED', `rank ${this.rank} aborted${reason === undefined ? '' : `: ${reasonText(reason)}`}`, [
+      this.rank,
+    ]);
+    group.world.observe();
+  }
+
+  async close(): Promise<void> {
+    const first = !this.#closeCalled;
+    this.#closeCalled = true;
+    await this.#leave();
+    const { world } = this.#group;
+    if (first && world.failure && !world.observed) await this.#group.failed();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #leave(): Promise<void> {
+    this.#left ??= this.#departure
+      .leave(() => Promise.all([...this.#children].map((child) => child.#leave())))
+      .then(async () => {
+        if (this.#parent) this.#parent.#children.delete(this);
+        else await this.#group.world.end();
+      });
+    return this.#left;
+  }
+}
+
+function received(outcome: Outcome): Received | undefined {
+  return outcome && { output: (outcome.view as View).data, from: outcome.from };
+}

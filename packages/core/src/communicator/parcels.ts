@@ -1,0 +1,93 @@
+import type { MessageBody, Parcel } from '../backend/message.js';
+import { fingerprintOf } from '../call/descriptor.js';
+import { bytesIn, type View } from '../call/view.js';
+import { CclError } from '../errors.js';
+import { blockTable, WHOLE } from '../plan/blocks.js';
+import { input, output, peer, step } from '../plan/build.js';
+import { type Step, TRANSFER_CHANNEL } from '../plan/plan.js';
+import { type Deferred, deferred } from './call-promise.js';
+import type { Group } from './group.js';
+
+/** Data up to this size may travel inside a message. More goes through a plan, with no copy held on the way. */
+export const INLINE_BYTES = 16 * 1024;
+
+/** Refuses to allocate on another rank's word beyond the backend's limit. */
+export function checkLearnedSize(group: Group, bytes: number): void {
+  const { maxMessageBytes } = group.world.endpoint.settings;
+  if (bytes > maxMessageBytes) {
+    throw new CclError('LIMIT', `it is sent ${bytes} bytes, and maxMessageBytes is ${maxMessageBytes}`);
+  }
+}
+
+/**
+ * Moves one buffer from one rank to another, for sends and windows alike. The receiver starts its plan and then accepts
+ * the offer, and the sender starts on that, so both ends start a pair's transfers in the same order.
+ */
+export class Parcels {
+  private nextId = 0;
+  private readonly offered = new Map<number, { view: View; taken: Deferred }>();
+
+  constructor(private readonly group: Group) {
+    group.on('accept', (from, { id }) => {
+      const { view, taken } = this.takeOffer(id);
+      const sending = step(WHOLE, [input()], [peer(from, 'input', TRANSFER_CHANNEL)]);
+      taken.resolve(this.move(sending, 1 + 2 * from, id, view, view));
+    });
+  }
+
+  /** Resolves once `view` is no longer needed. Returns undefined if that is at once, because it went `inline`. */
+  ship(to: number, view: View, inline: boolean, wrap: (parcel: Parcel) => MessageBody): Promise<void> | undefined {
+    const parcel = { id: this.nextId++, dtype: view.dtype, count: view.length };
+    if (inline) {
+      this.group.post(to, wrap({ ...parcel, data: bytesIn(view).slice() }));
+      return undefined;
+    }
+    const taken = deferred();
+    this.offered.set(parcel.id, { view, taken });
+    this.group.post(to, wrap(parcel));
+    return taken.promise;
+  }
+
+  /** Puts a parcel's elements into `view`, which has their dtype and count. */
+  unpack(from: number, { id, data }: Parcel, view: View): Promise<void> | undefined {
+    const { group } = this;
+    if (data) {
+      bytesIn(view).set(data);
+      return undefined;
+    }
+    if (from === group.rank) {
+      const offer = this.takeOffer(id);
+      const copied = this.move(step(WHOLE, [input()], [output()]), 1 + 2 * from, id, offer.view, view);
+      offer.taken.resolve(copied);
+      return copied;
+    }
+    const receiving = step(WHOLE, [peer(from, 'input', TRANSFER_CHANNEL)], [output()]);
+    const received = this.move(receiving, 2 + 2 * from, id, view, view);
+    group.post(from, { type: 'accept', id });
+    return received;
+  }
+
+  private takeOffer(id: number): { view: View; taken: Deferred } {
+    const offer = this.offered.get(id);
+    if (!offer)
+      throw new CclError('PROTOCOL', `rank ${this.group.rank} was asked for a transfer that it never offered`);
+    this.offered.delete(id);
+    return offer;
+  }
+
+  private move(only: Step, stream: number, id: number, from: View, to: View): Promise<void> | undefined {
+    const { group } = this;
+    const { dtype, length } = from;
+    const bound = group.world.endpoint.bind({
+      plan: { rounds: 1, lanes: [{ steps: [only] }] },
+      blocks: blockTable(length),
+      dtype,
+      outputDtype: dtype,
+      route: group.route,
+      stream: group.stream(stream),
+      together: false,
+      fingerprint: fingerprintOf({ call: 'send', dtype, count: length }),
+    });
+    return group.execute(bound, id, from, to);
+  }
+}

@@ -1,0 +1,170 @@
+import type { Bound } from '../backend/endpoint.js';
+import { type CallName, type Descriptor, describe } from '../call/descriptor.js';
+import type { Limits } from '../call/options.js';
+import type { View } from '../call/view.js';
+import { inCall } from '../errors.js';
+import { CallPromise, deferred, never } from './call-promise.js';
+import { Diagnosis, type Ledger } from './diagnosis.js';
+import type { Group } from './group.js';
+
+/** How many settled calls a rank can still describe to the others. A power of two. */
+const REMEMBERED_CALLS = 256;
+
+/** A collective that is checked and bound, and can be started any number of times. */
+export interface Launch<T> {
+  readonly descriptor: Descriptor;
+  readonly limits: Limits;
+  readonly bound: Bound;
+  readonly input: View;
+  readonly output: View;
+  /** Already resolved, so that a call that finishes at once allocates nothing. */
+  readonly result: Promise<T>;
+}
+
+/** A collective's place in the order of issue. */
+export interface Turn {
+  readonly call: number;
+  /** Runs a plan, once every earlier collective has started all of its own. `last` lets later ones start. */
+  execute(bound: Bound, input: View, output: View, last: boolean): Promise<void>;
+}
+
+/** Numbers a communicator's collectives, and starts their plans in that order. */
+export class Sequence implements Ledger {
+  issued = 0;
+  /** One more than the number of the last call that was not refused. */
+  accepted = 0;
+  readonly diagnosis: Diagnosis;
+  private readonly history: (Descriptor | undefined)[] = [];
+  private readonly unsettled = new Map<number, Descriptor>();
+  /** Set while some collective has yet to start its last plan. */
+  private queue: Promise<void> | undefined;
+
+  constructor(private readonly group: Group) {
+    this.diagnosis = new Diagnosis(group, this);
+    group.on('goodbye', (from, goodbye) => {
+      group.goodbyes.set(from, goodbye);
+      // Its sender takes no part in these, though this rank may have finished them by only sending.
+      if (goodbye.accepted < this.accepted) this.failForAbsence(from, this.firstAcceptedFrom(goodbye.accepted));
+    });
+  }
+
+  descriptorOf(call: number): Descriptor | undefined {
+    const remembered = call < this.issued && call >= this.issued - REMEMBERED_CALLS;
+    return remembered ? this.history[call & (REMEMBERED_CALLS - 1)] : this.unsettled.get(call);
+  }
+
+  /** Whether every call below `count` has been issued and has settled. */
+  hasFinished(count: number): boolean {
+    const [oldest = this.issued] = this.unsettled.keys();
+    return oldest >= count;
+  }
+
+  /** A call with a wrong argument still takes its number, so that the next is never matched with the others' this. */
+  refuse(call: CallName, error: unknown): Promise<never> {
+    const refusal = this.group.refusal();
+    if (refusal) return refusal;
+    this.number({ call, refused: true });
+    this.group.onProgress();
+    return CallPromise.rejected(inCall(call, error));
+  }
+
+  /** Makes a collective, and refuses it if `issue` throws, which it may only before the call has a number. */
+  attempt<T>(call: CallName, issue: () => Promise<T>): Promise<T> {
+    try {
+      return this.group.refusal() ?? issue();
+    } catch (error) {
+      return this.refuse(call, error);
+    }
+  }
+
+  start<T>(launch: Launch<T>): Promise<T> {
+    const { group } = this;
+    const { descriptor, limits, bound, input, output, result } = launch;
+    if (group.closed || group.world.failure || this.queue || group.goodbyes.size > 0 || limits.signal?.aborted) {
+      return this.startStaged(descriptor, limits, (turn) =>
+        turn.execute(bound, input, output, true).then(() => result),
+      );
+    }
+    const call = this.number(descriptor);
+    this.accepted = call + 1;
+    const running = group.execute(bound, call, input, output);
+    return running
+      ? this.track(
+          call,
+          descriptor,
+          limits,
+          running.then(() => result),
+        )
+      : result;
+  }
+
+  /** Starts a collective that has something to find out before it can start a plan. */
+  startStaged<T>(descriptor: Descriptor, limits: Limits, body: (turn: Turn) => Promise<T>): Promise<T> {
+    const { group } = this;
+    const refusal = group.refusal();
+    if (refusal) return refusal;
+    const call = this.number(descriptor);
+    this.accepted = call + 1;
+    for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
+    if (group.world.failure || limits.signal?.aborted) return this.track(call, descriptor, limits, never());
+
+    const earlier = this.queue;
+    const started = deferred();
+    const queue = started.promise.then(() => {
+      if (this.queue === queue) this.queue = undefined;
+    });
+    this.queue = queue;
+    const execute: Turn['execute'] = async (bound, input, output, last) => {
+      if (earlier) await earlier;
+      const running = group.execute(bound, call, input, output);
+      if (last) started.resolve();
+      await running;
+    };
+    const finished = body({ call, execute }).then((result) => {
+      started.resolve(earlier);
+      return result;
+    });
+    return this.track(call, descriptor, limits, finished);
+  }
+
+  private number(descriptor: Descriptor): number {
+    const call = this.issued++;
+    this.history[call & (REMEMBERED_CALLS - 1)] = descriptor;
+    if (this.diagnosis.owesAnswers) this.diagnosis.issued(call);
+    return call;
+  }
+
+  private track<T>(call: number, descriptor: Descriptor, limits: Limits, body: Promise<T>): Promise<T> {
+    const { diagnosis, unsettled } = this;
+    unsettled.set(call, descriptor);
+    const wait = {
+      text: () => `call ${call}, ${describe(descriptor)},`,
+      peers: () => diagnosis.absent(call),
+      inquire: () => diagnosis.inquire(call),
+      blame: () => diagnosis.blame(call),
+    };
+    const settled = body.then((result) => {
+      unsettled.delete(call);
+      diagnosis.settled(call);
+      return result;
+    });
+    return this.group.track(wait, limits, settled);
+  }
+
+  private firstAcceptedFrom(first: number): number {
+    let call = first;
+    while (this.descriptorOf(call)?.refused) call++;
+    return call;
+  }
+
+  private failForAbsence(peer: number, call: number): void {
+    const { group } = this;
+    const descriptor = this.descriptorOf(call);
+    const text = descriptor ? describe(descriptor) : 'a collective';
+    if (call >= (group.goodbyes.get(peer)?.issued ?? 0)) group.failForClosed(peer, `call ${call}, ${text},`);
+    else
+      group.fail('MISMATCH', `call ${call}: rank ${peer} refused its arguments, rank ${group.rank} has ${text}`, [
+        peer,
+      ]);
+  }
+}

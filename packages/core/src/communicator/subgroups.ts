@@ -1,0 +1,113 @@
+import type { Route } from '../backend/endpoint.js';
+import type { Messages } from '../backend/message.js';
+import { checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkInteger, checkList, checkRank } from '../call/scalars.js';
+import { CclError, invalid } from '../errors.js';
+import { Fifo } from '../fifo.js';
+import { type Deferred, deferred } from './call-promise.js';
+import type { Group } from './group.js';
+import type { Sequence } from './sequence.js';
+import type { Values } from './values.js';
+
+type Join = Messages['join'];
+
+/** Makes the routes of new communicators. Each member picks its own context number and tells the others. */
+export class Subgroups<C> {
+  /**
+   * For each sender and set of ranks, its joins in order. An entry is made by whichever comes first, the message or
+   * the call that needs it, and removed by the other.
+   */
+  private readonly joins = new Map<string, { byMessage: boolean; entries: Fifo<Deferred<Join>> }>();
+  /** How many joins each rank still owes. */
+  private readonly awaited = new Map<number, number>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly values: Values,
+    private readonly create: (route: Route) => C,
+  ) {
+    group.on('join', (from, join) => {
+      this.owe(from, -1);
+      this.meet(from, join.ranks, true).resolve(join);
+    });
+    group.on('goodbye', (from) => this.owe(from, 0));
+  }
+
+  split(given: unknown): Promise<C | null> {
+    const { group, sequence } = this;
+    return sequence.attempt('split', () => {
+      const options = readOptions(given, limitsAnd('color', 'key'));
+      const { color, key = 0 } = options;
+      if (color !== null && !Number.isSafeInteger(color)) throw invalid('color', 'an integer or null', color);
+      const numbers = [(color ?? NaN) as number, checkInteger('key', key, Number.MIN_SAFE_INTEGER)];
+      const descriptor = { call: 'split' } as const;
+      return sequence.startStaged(descriptor, checkLimits(options), async (turn) => {
+        const context = color === null ? 0 : group.world.reserve();
+        const all = await this.values.gatherNumbers(turn, descriptor, [...numbers, context]);
+        if (color === null) return null;
+        const ranks = [...all.keys()].filter((rank) => all[rank][0] === color).sort((a, b) => all[a][1] - all[b][1]);
+        return this.create(
+          this.routeOf(
+            ranks,
+            ranks.map((rank) => all[rank][2]),
+          ),
+        );
+      });
+    });
+  }
+
+  subgroup(list: unknown, given: unknown): Promise<C> {
+    const { group } = this;
+    return group.attempt('subgroup', () => {
+      const ranks = checkList('ranks', list).map((rank, i) => checkRank(`ranks[${i}]`, rank, group.size));
+      if (new Set(ranks).size < ranks.length || !ranks.includes(group.rank)) {
+        throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
+      }
+      const limits = checkLimits(readOptions(given, limitsAnd()));
+      const joined = group.world.reserve();
+      const missing = new Set(ranks.filter((rank) => rank !== group.rank));
+      const contexts = ranks.map(async (rank) => {
+        if (rank === group.rank) return joined;
+        group.post(rank, { type: 'join', ranks, joined });
+        const arrival = this.meet(rank, ranks, false).promise;
+        this.owe(rank, 1);
+        const join = await arrival;
+        missing.delete(rank);
+        if (join.ranks.join() === ranks.join()) return join.joined;
+        const sides = `rank ${rank} has subgroup([${join.ranks}]), rank ${group.rank} has subgroup([${ranks}])`;
+        throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
+      });
+      const wait = { text: () => `subgroup([${ranks}])`, peers: () => [...missing] };
+      return group.track(
+        wait,
+        limits,
+        Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all))),
+      );
+    });
+  }
+
+  private owe(rank: number, joins: number): void {
+    const owed = (this.awaited.get(rank) ?? 0) + joins;
+    if (joins !== 0) this.awaited.set(rank, owed);
+    if (owed > 0 && this.group.goodbyes.has(rank)) this.group.failForClosed(rank, 'a subgroup');
+  }
+
+  private meet(rank: number, ranks: readonly number[], byMessage: boolean): Deferred<Join> {
+    const key = `${rank} ${ranks.toSorted((a, b) => a - b)}`;
+    const waiting = this.joins.get(key) ?? { byMessage, entries: new Fifo() };
+    if (waiting.byMessage !== byMessage) {
+      if (waiting.entries.length === 1) this.joins.delete(key);
+      return waiting.entries.shift() as Deferred<Join>;
+    }
+    const entry = deferred<Join>();
+    waiting.entries.push(entry);
+    this.joins.set(key, waiting);
+    return entry;
+  }
+
+  private routeOf(ranks: number[], contexts: number[]): Route {
+    const { rank, route } = this.group;
+    return { rank: ranks.indexOf(rank), members: ranks.map((member) => route.members[member]), contexts };
+  }
+}

@@ -1,0 +1,134 @@
+import { algorithmsFor } from '../algorithms/catalogue.js';
+import type { CallName, Descriptor } from '../call/descriptor.js';
+import { checkFixed } from '../call/fixed.js';
+import { checkLearned } from '../call/learned.js';
+import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkAlgorithm, type FixedRequest } from '../call/request.js';
+import { checkRank } from '../call/scalars.js';
+import { checkShaped, type ReceivedArray } from '../call/transfer.js';
+import { newView, type View, viewOf } from '../call/view.js';
+import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
+import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
+import { CclError, invalid, reasonText } from '../errors.js';
+import { packedParts } from '../plan/blocks.js';
+import type { Binder } from './binder.js';
+import type { Exchange } from './exchange.js';
+import type { Group } from './group.js';
+import { checkLearnedSize } from './parcels.js';
+import type { Sequence, Turn } from './sequence.js';
+
+const GATHER_OPTIONS = limitsAnd('label', 'algorithm');
+const BROADCAST_OPTIONS = limitsAnd('root', 'label', 'algorithm');
+
+interface Shaped {
+  readonly view: View;
+  readonly shape: readonly number[];
+}
+
+/** The collectives on values whose size only their sender knows: shaped arrays and JSON. */
+export class Values {
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly binder: Binder,
+    private readonly exchange: Exchange,
+  ) {}
+
+  broadcastArray(array: unknown, options: unknown): Promise<ReceivedArray> {
+    const present = ({ view, shape }: Shaped, from: number) => ({
+      dtype: view.dtype,
+      shape,
+      data: view.data as TypedArray,
+      from,
+    });
+    return this.broadcast('broadcastArray', () => checkShaped(array), options, present);
+  }
+
+  broadcastObject(value: unknown, options: unknown): Promise<unknown> {
+    const shaped = () => {
+      const view = viewOf('value', toJson(value));
+      return { view, shape: [view.length] };
+    };
+    return this.broadcast('broadcastObject', shaped, options, ({ view }) => fromJson(view.memory));
+  }
+
+  allGatherObject(value: unknown, options: unknown): Promise<unknown[]> {
+    return this.sequence.attempt('allGatherObject', () => {
+      const checked = checkLearned('allGatherV', toJson(value), readOptions(options, GATHER_OPTIONS), this.group);
+      const { label, algorithm } = checked.descriptor;
+      const request = { ...checked, descriptor: { call: 'allGatherObject', label, algorithm } as const };
+      return this.sequence.startStaged(request.descriptor, request.limits, async (turn) => {
+        const { output, counts } = await this.exchange.run(request, turn);
+        return packedParts(counts).map(({ offset, length }) =>
+          fromJson((output as TypedArray).subarray(offset, offset + length)),
+        );
+      });
+    });
+  }
+
+  /** Every rank's `numbers`, in rank order, as a step of the call `descriptor`. */
+  async gatherNumbers(turn: Turn, descriptor: Descriptor, numbers: readonly number[]): Promise<number[][]> {
+    const request = checkFixed('allGather', Float64Array.from(numbers), undefined, this.group);
+    await this.execute(turn, descriptor, request, true);
+    const all = [...(request.result as Float64Array)];
+    return this.group.route.members.map((_, rank) => all.slice(rank * numbers.length, (rank + 1) * numbers.length));
+  }
+
+  /** Runs an ordinary collective as a step of the call `descriptor`, which its tiles then answer for. */
+  execute(turn: Turn, descriptor: Descriptor, request: FixedRequest, last: boolean): Promise<void> {
+    const { bound } = this.binder.bind({
+      ...request,
+      descriptor: { ...request.descriptor, call: descriptor.call, label: descriptor.label },
+    });
+    return turn.execute(bound, request.input, request.output, last);
+  }
+
+  /** Broadcasts the dtype and shape, and then the elements. */
+  private broadcast<T>(
+    call: CallName,
+    atRoot: () => Shaped,
+    given: unknown,
+    present: (shaped: Shaped, root: number) => T,
+  ): Promise<T> {
+    const { group, sequence } = this;
+    return sequence.attempt(call, () => {
+      const options = readOptions(given, BROADCAST_OPTIONS);
+      const root = checkRank('root', options.root ?? 0, group.size);
+      const algorithm = checkAlgorithm(options, algorithmsFor('broadcast'));
+      const descriptor = { call, root, algorithm, label: checkLabel(options.label) };
+      const limits = checkLimits(options);
+      const own = group.rank === root ? atRoot() : undefined;
+      const request = ({ data, dtype }: View) => checkFixed('broadcast', data, { root, algorithm, dtype }, group);
+
+      return sequence.startStaged(descriptor, limits, async (turn) => {
+        const head = new Float64Array(2 + MAX_DIMENSIONS);
+        if (own) head.set([DTYPES.indexOf(own.view.dtype), own.shape.length, ...own.shape]);
+        await this.execute(turn, descriptor, request(viewOf('head', head)), false);
+        const shaped = own ?? this.allocate(head);
+        await this.execute(turn, descriptor, request(shaped.view), true);
+        return present(shaped, root);
+      });
+    });
+  }
+
+  private allocate([dtypeIndex, dimensions, ...extents]: Float64Array): Shaped {
+    const [dtype, shape] = [DTYPES[dtypeIndex], extents.slice(0, dimensions)];
+    checkLearnedSize(this.group, elementsIn(shape) * elementBytes(dtype));
+    return { view: newView(dtype, elementsIn(shape)), shape };
+  }
+}
+
+function toJson(value: unknown): Uint8Array {
+  let text: string | undefined;
+  try {
+    text = JSON.stringify(value);
+  } catch (cause) {
+    throw new CclError('INVALID_ARGUMENT', `value must be a JSON value: ${reasonText(cause)}`, { cause });
+  }
+  if (text === undefined) throw invalid('value', 'a JSON value', value);
+  return new TextEncoder().encode(text);
+}
+
+function fromJson(bytes: TypedArray): unknown {
+  return JSON.parse(new TextDecoder().decode(bytes as Uint8Array));
+}

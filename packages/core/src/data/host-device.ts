@@ -1,0 +1,57 @@
+import { checkDType, checkInteger } from '../call/scalars.js';
+import { CclError } from '../errors.js';
+import type { HostBuffer, HostDevice } from './buffer.js';
+import { type ArrayOf, bytesOf, type DType, elementBytes, newArray, viewAs } from './dtype.js';
+import { allocating, checkArray } from './typed-array.js';
+
+/** The garbage collector owns the memory, so `free()` only has to stop further calls from using it. */
+export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
+  constructor(
+    readonly dtype: T,
+    readonly length: number,
+    readonly array: ArrayOf<T>,
+    private readonly allocation = { freed: false },
+  ) {}
+
+  get freed(): boolean {
+    return this.allocation.freed;
+  }
+
+  async write(array: ArrayOf<T>, offset = 0): Promise<void> {
+    this.checkLive();
+    const length = checkInteger('the length of array', checkArray('array', array, this.dtype), 0, this.length);
+    checkInteger('offset', offset, 0, this.length - length);
+    bytesOf(this.array, this.dtype, offset, length).set(bytesOf(array, this.dtype, 0, length));
+  }
+
+  async read(): Promise<ArrayOf<T>> {
+    this.checkLive();
+    return this.array.slice() as ArrayOf<T>;
+  }
+
+  view(start = 0, end = this.length): this {
+    this.checkLive();
+    checkInteger('start', start, 0, this.length);
+    checkInteger('end', end, start, this.length);
+    const array = viewAs(this.dtype, bytesOf(this.array, this.dtype, start, end - start));
+    return new HostAllocation(this.dtype, end - start, array, this.allocation) as this;
+  }
+
+  free(): void {
+    this.allocation.freed = true;
+  }
+
+  checkLive(name = 'the buffer'): void {
+    if (this.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
+  }
+}
+
+/** Host memory as a device. */
+export const hostDevice: HostDevice = {
+  kind: 'host',
+  alloc(dtype, length) {
+    const bytes = elementBytes(checkDType(dtype)) * checkInteger('length', length);
+    const array = allocating(bytes, () => newArray(dtype, length));
+    return new HostAllocation(dtype, length, array);
+  },
+};

@@ -1,0 +1,70 @@
+import { checkDType } from '../call/scalars.js';
+import { CclError, invalid } from '../errors.js';
+import { DTYPES, type DType, TRAITS, type TypedArray } from './dtype.js';
+
+/** For each class of typed array, the dtypes that it can carry. The first is what it means by itself. */
+const CARRIED = new Map<string | undefined, DType[]>([
+  ['Uint8Array', ['u8']],
+  ['Uint8ClampedArray', ['u8']],
+  ['Float16Array', ['f16']],
+]);
+for (const dtype of DTYPES) {
+  const { name } = TRAITS[dtype].carrier;
+  CARRIED.set(name, [...new Set(CARRIED.get(name)).add(dtype)]);
+}
+
+/** The built-in class of a typed array, from any realm, and undefined for all else. */
+export function classOf(value: unknown): string | undefined {
+  return ArrayBuffer.isView(value) ? Reflect.get(Int8Array.prototype, Symbol.toStringTag, value) : undefined;
+}
+
+/** The dtypes that a typed array can carry. */
+export function dtypesOf(array: TypedArray): readonly DType[] {
+  return CARRIED.get(classOf(array)) ?? [];
+}
+
+export function isTypedArray(value: unknown): value is TypedArray {
+  return CARRIED.has(classOf(value));
+}
+
+/** Checks that `array` has memory that stays put and can carry `dtype`, and returns its length in elements. */
+export function checkArray(name: string, array: unknown, dtype: DType): number {
+  if (!isTypedArray(array) || !dtypesOf(array).includes(checkDType(dtype))) {
+    throw invalid(name, `a ${TRAITS[checkDType(dtype)].carrier.name}, which carries dtype ${dtype}`, array);
+  }
+  const buffer: ArrayBufferLike & { resizable?: boolean; growable?: boolean } = array.buffer;
+  if (buffer.resizable || buffer.growable) {
+    throw new CclError('INVALID_ARGUMENT', `${name} must be on a buffer of fixed length, but its buffer is resizable`);
+  }
+  if (array.length === 0 && isDetached(array)) {
+    throw new CclError('INVALID_ARGUMENT', `${name} must own its memory, but its buffer is detached (transferred)`);
+  }
+  const length = array.byteLength / TRAITS[dtype].bytes;
+  if (!Number.isInteger(length)) throw invalid(`${name}.length`, `even, to hold ${dtype} pairs`, array.length);
+  return length;
+}
+
+function isDetached(array: TypedArray): boolean {
+  try {
+    new Uint8Array(array.buffer, 0, 0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** A zeroed array of the same class as `model`. A `Buffer` gives a `Buffer`, whose own constructor is deprecated. */
+export function newArrayLike(model: TypedArray, bytes: number): TypedArray {
+  const builtIn: new (length: number) => TypedArray = Reflect.get(globalThis, classOf(model) as string);
+  return Reflect.construct(builtIn, [bytes / model.BYTES_PER_ELEMENT], model.constructor);
+}
+
+/** Turns the runtime's refusal to allocate into `LIMIT`. */
+export function allocating<T>(bytes: number, allocate: () => T): T {
+  try {
+    return allocate();
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new CclError('LIMIT', `cannot allocate an array of ${bytes} bytes: ${cause.message}`, { cause });
+  }
+}

@@ -1,0 +1,68 @@
+import type { Backend } from './backend/endpoint.js';
+import type { Communicator } from './communicator/communicator.js';
+import { Member } from './communicator/member.js';
+import type { Device } from './data/buffer.js';
+import { invalid, reasonText } from './errors.js';
+
+/** What each rank runs. */
+export type Program<D extends Device, T> = (comm: Communicator<D>) => T | PromiseLike<T>;
+
+/** Opens a backend, after checking that it is one. */
+export function openBackend<D extends Device>(backend: Backend<D>): Promise<Communicator<D>[]> {
+  if (typeof backend?.open !== 'function') throw invalid('backend', 'what simulator() or tcp() returns', backend);
+  return backend.open();
+}
+
+async function runAll<D extends Device, T>(backend: Backend<D>, program: Program<D, T>) {
+  if (typeof program !== 'function') throw invalid('program', 'a function', program);
+  const comms = await openBackend(backend);
+  const thrown: unknown[] = [];
+  const unobserved = new Map<number, unknown>();
+  let observed = false;
+
+  const results = await Promise.allSettled(
+    comms.map(async (comm, index) => {
+      const group = Member.groupOf(comm);
+      try {
+        return await program(comm);
+      } catch (error) {
+        thrown.push(error);
+        group.fail('PEER_LOST', `rank ${comm.rank} threw: ${reasonText(error)}`, [comm.rank]);
+        throw error;
+      } finally {
+        observed ||= group.world.observed;
+        await comm.close().catch((error) => unobserved.set(index, error));
+      }
+    }),
+  );
+  if (thrown.length > 0 || observed) return { results, errors: thrown };
+  for (const [index, reason] of unobserved) results[index] = { status: 'rejected', reason };
+  return { results, errors: [...unobserved.values()] };
+}
+
+/**
+ * Opens the backend, runs the program on each rank in this process, closes each as its program ends, and gives the
+ * results in rank order. A program that throws ends its rank as a crash would. Once all have ended, this rejects with
+ * the earliest error, or with a failure that no program observed.
+ *
+ * @example
+ * ```ts
+ * const sums = await run(simulator({ ranks: 3 }), async (comm) => {
+ *   const { output } = await comm.allReduce(Int32Array.of(comm.rank));
+ *   return output[0];
+ * }); // [3, 3, 3]
+ * ```
+ */
+export async function run<D extends Device, T>(backend: Backend<D>, program: Program<D, T>): Promise<T[]> {
+  const { results, errors } = await runAll(backend, program);
+  if (errors.length > 0) throw errors[0];
+  return results.map((result) => (result as PromiseFulfilledResult<T>).value);
+}
+
+/** Like {@link run}, but gives each local rank's outcome. It rejects only if the backend does not open. */
+export async function runSettled<D extends Device, T>(
+  backend: Backend<D>,
+  program: Program<D, T>,
+): Promise<PromiseSettledResult<T>[]> {
+  return (await runAll(backend, program)).results;
+}

@@ -1,0 +1,76 @@
+import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
+import type { Topology } from '../backend/endpoint.js';
+
+/** What selection may look at. Every rank of a call has the same facts, or the call is a mismatch. */
+export interface Facts {
+  readonly pattern: Pattern;
+  /** The bytes of the whole buffer or, where each rank has a block, of one block. */
+  readonly bytes: number;
+  readonly size: number;
+  readonly topology: Topology;
+}
+
+export interface Choice {
+  readonly algorithm: Algorithm;
+  readonly divide: boolean;
+  readonly runLength: number;
+}
+
+const KIB = 1024;
+
+type Rule = readonly [Algorithm, (facts: Facts, hostRun: number) => boolean];
+
+const spansHosts = ({ size }: Facts, hostRun: number) => hostRun > 1 && hostRun < size;
+const LARGE_ACROSS_HOSTS: Rule = ['hierarchical', (f, run) => spansHosts(f, run) && f.bytes >= 256 * KIB];
+
+/**
+ * What `'auto'` picks: the first rule that holds, and otherwise direct. The ring is offered only where nothing is
+ * combined, since it has its own order.
+ */
+const RULES: Record<Pattern, readonly Rule[]> = {
+  allReduce: [
+    LARGE_ACROSS_HOSTS,
+    ['tree', (f) => f.size > 32 && f.bytes < f.size * KIB],
+    ['butterfly', (f) => f.size > 3 && f.bytes <= 8 * KIB && !(f.topology.sharedMemory && f.size <= 8)],
+  ],
+  barrier: [
+    ['tree', (f) => f.size > 32],
+    ['butterfly', (f) => f.size > (f.topology.sharedMemory ? 8 : 3)],
+  ],
+  reduce: [['tree', (f) => f.size > 4]],
+  broadcast: [
+    ['ring', (f) => f.size > 2 && f.bytes >= f.size * 256 * KIB],
+    ['tree', (f) => f.size > 4],
+  ],
+  allGather: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => f.size > 8 && f.bytes <= KIB]],
+  reduceScatter: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => f.size > 8 && f.bytes <= KIB]],
+  gather: [],
+  scatter: [],
+  allToAll: [['butterfly', (f) => f.size > 16 && f.bytes <= 256]],
+};
+
+/** Whether a direct all-reduce is better off giving each rank a part. */
+function divides({ pattern, bytes, size, topology }: Facts): boolean {
+  if (pattern !== 'allReduce') return false;
+  // Two ranks send the same bytes either way, so the second round pays only where replies reuse the slots.
+  return topology.sharedMemory ? bytes > 4 * KIB : size > 2 && bytes > 32 * KIB;
+}
+
+/** The largest power of two whose aligned runs of ranks each stay on one host. */
+function longestHostRun(hosts: readonly number[]): number {
+  let length = 1;
+  const fits = (run: number) => hosts.every((host, rank) => host === hosts[rank - (rank % run)]);
+  while (length < hosts.length && fits(2 * length)) length *= 2;
+  return length;
+}
+
+export function select(requested: Algorithm | 'auto', facts: Facts): Choice {
+  const hostRun = longestHostRun(facts.topology.hosts);
+  const picked = RULES[facts.pattern].find(([, holds]) => holds(facts, hostRun))?.[0] ?? 'direct';
+  return {
+    algorithm: requested === 'auto' ? picked : requested,
+    divide: divides(facts),
+    // With no hosts to follow, runs of about √N give the fewest neighbours.
+    runLength: spansHosts(facts, hostRun) ? hostRun : 2 ** Math.round(Math.log2(facts.size) / 2),
+  };
+}
