@@ -1,0 +1,1 @@
+export { type SimulatorOptions, simulator } from './simulator.js';
