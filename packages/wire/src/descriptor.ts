@@ -1,0 +1,42 @@
+import { ALGORITHMS, CALL_NAMES, type Descriptor, MAX_LABEL_BYTES, REDUCE_OPS } from '@ccl/core/backend';
+import { malformed, Reader, Writer } from './bytes.js';
+import { count, digest, dtype, type Field, oneOf, optional, record, text } from './fields.js';
+
+const VERSION = 1;
+const MAX_DESCRIPTOR_BYTES = 1024;
+
+/** A field that takes no bytes, so that being present is all it says. */
+const mark: Field<true> = { write() {}, read: () => true };
+
+export const descriptor = record<Descriptor>({
+  call: oneOf('call', CALL_NAMES),
+  refused: optional(mark),
+  dtype: optional(dtype),
+  outputDtype: optional(dtype),
+  op: optional(oneOf('op', REDUCE_OPS)),
+  count: optional(count),
+  digest: optional(digest),
+  rowLength: optional(count),
+  root: optional(count),
+  peer: optional(count),
+  algorithm: optional(oneOf('algorithm', ALGORITHMS)),
+  label: optional(text('label', MAX_LABEL_BYTES)),
+});
+
+/** What ranks compare about a call, in at most 1,024 bytes. */
+export function encodeDescriptor(value: Descriptor): Uint8Array {
+  const writer = new Writer().u8(VERSION);
+  descriptor.write(writer, value);
+  return writer.finish();
+}
+
+/** Decodes exactly one descriptor. */
+export function decodeDescriptor(bytes: Uint8Array): Descriptor {
+  const reader = new Reader(bytes, 'a descriptor');
+  if (bytes.length > MAX_DESCRIPTOR_BYTES) throw malformed(`a descriptor has more than ${MAX_DESCRIPTOR_BYTES} bytes`);
+  const version = reader.u8();
+  if (version !== VERSION) throw malformed(`a descriptor has version ${version}, and this is version ${VERSION}`);
+  const value = descriptor.read(reader);
+  reader.end();
+  return value;
+}

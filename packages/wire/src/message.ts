@@ -1,0 +1,85 @@
+import {
+  ERROR_CODES,
+  elementBytes,
+  elementsIn,
+  MAX_DIMENSIONS,
+  type Message,
+  type Messages,
+  type MessageType,
+  type Parcel,
+} from '@ccl/core/backend';
+import { malformed, Reader, Writer } from './bytes.js';
+import { decodeCounts, encodeCounts } from './counts.js';
+import { descriptor } from './descriptor.js';
+import {
+  bytes,
+  count,
+  counts,
+  dtype,
+  type Field,
+  type Fields,
+  oneOf,
+  optional,
+  record,
+  signed,
+  text,
+} from './fields.js';
+import type { Frame } from './frame.js';
+
+type ControlType = Exclude<MessageType, 'counts'>;
+
+const parcel: Fields<Parcel> = { id: count, dtype, count, data: optional(bytes) };
+
+/** A type is stored as its index here, so new ones go at the end. */
+const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
+  send: record({ tag: signed, shape: optional(counts), ...parcel }),
+  accept: record({ id: count }),
+  allowance: record({ bytes: count }),
+  put: record({ window: count, offset: count, request: count, ...parcel }),
+  landed: record({ request: count }),
+  get: record({ window: count, offset: count, count, request: count }),
+  got: record({ request: count, ...parcel }),
+  signal: record({ window: count }),
+  join: record({ ranks: counts, joined: count }),
+  ask: record({ call: count }),
+  answer: record({ call: count, issued: count, descriptor: optional(descriptor) }),
+  goodbye: record({ issued: count, accepted: count, matched: count }),
+  dismiss: record({}),
+  left: record({}),
+  revoke: record({ code: oneOf('code', ERROR_CODES), message: text('message'), worldRanks: counts }),
+};
+
+const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);
+
+/** The frame for a message between two ranks. One that opens an uneven call is a counts-prefixed data frame. */
+export function encodeMessage(message: Message): Frame {
+  const queue = message.context;
+  if (message.type === 'counts') return encodeCounts(message, { ...message, queue });
+  const writer = new Writer();
+  type.write(writer, message.type);
+  LAYOUTS[message.type].write(writer, message as never);
+  const payload = writer.finish();
+  return { kind: 'control', dtype: 'u8', queue, call: 0, fingerprint: 0n, count: payload.length, payload };
+}
+
+/** The message in a frame. Any data in it borrows from the frame. */
+export function decodeMessage(frame: Frame): Message {
+  const { kind, queue: context, call, fingerprint } = frame;
+  if (kind === 'data') return { type: 'counts', context, call, fingerprint, ...decodeCounts(frame) };
+  if (kind !== 'control' || frame.prefix) throw malformed(`a ${kind} frame is not a message`);
+  const reader = new Reader(frame.payload, 'a message');
+  const name = type.read(reader);
+  const message = { type: name, context, ...LAYOUTS[name].read(reader) } as Message;
+  reader.end();
+  if ('dtype' in message && 'count' in message) checkParcel(message);
+  return message;
+}
+
+function checkParcel({ dtype, count, data, shape }: Parcel & { readonly shape?: readonly number[] | undefined }): void {
+  if (data && data.length !== count * elementBytes(dtype)) {
+    throw malformed(`a message has ${data.length} bytes for ${count} ${dtype} elements`);
+  }
+  if (shape && (shape.length > MAX_DIMENSIONS || elementsIn(shape) !== count)) {
+    throw malformed(`a message has a shape that does not fit its ${count} elements`);
+  }
+}
