@@ -1,0 +1,122 @@
+import type { DType, TypedArray } from '@ccl/core';
+import { algorithmsFor, DTYPES, elementBytes, newArray, opsOf, type Pattern } from '@ccl/core/backend';
+import fc from 'fast-check';
+import type { Call } from './call.js';
+import { extremeCodes, fromCodes, partOf } from './extremes.js';
+import { bytesOf, join, lengthOf, slice, tabulate } from './oracle/arrays.js';
+import { OPERATIONS, type Operation } from './oracle/oracle.js';
+
+/** Any dtype. */
+export function dtypes(): fc.Arbitrary<DType> {
+  return fc.constantFrom<DType>('f32', ...DTYPES.filter((dtype) => dtype !== 'f32'));
+}
+
+/** Arrays of a dtype. Ordinary values are mixed with any bits at all, NaNs, signed zeros, subnormals and extremes. */
+export function values(dtype: DType, { minLength = 0, maxLength = 32 } = {}): fc.Arbitrary<TypedArray> {
+  const part = partOf(dtype);
+  const isFloat = /^b?f/.test(part);
+  const extreme = fc.constantFrom(...extremeCodes(dtype)).map((code) => fromCodes(part, [code]));
+  const anyBits = fc.bigInt(0n, 2n ** BigInt(8 * elementBytes(part)) - 1n).map((code) => fromCodes(part, [code]));
+  // Values of like size with all their bits in use, so that the order of a sum shows in its rounding.
+  const ordinary = fc
+    .integer({ min: -999, max: 999 })
+    .map((n) => tabulate(part, 1, () => (isFloat ? n / 97 : BigInt(n))));
+  const scalar = dtype === 'bool' ? extreme : fc.oneof({ arbitrary: ordinary, weight: 6 }, extreme, anyBits);
+  const element = part === dtype ? scalar : fc.tuple(scalar, scalar).map((pair) => join(part, pair));
+  return fc.array(element, { minLength, maxLength, size: 'max' }).map((elements) => join(dtype, elements));
+}
+
+function countsUpTo(maxCount: number): fc.Arbitrary<number> {
+  return fc.oneof({ arbitrary: fc.nat(Math.min(maxCount, 20)), weight: 3 }, fc.constant(0), fc.nat(maxCount));
+}
+
+/** `ranks` rows of `ranks` counts, many of them zero. */
+export function countMatrices(ranks: number, maxCount = 20): fc.Arbitrary<number[][]> {
+  const each = { minLength: ranks, maxLength: ranks };
+  return fc.array(fc.array(countsUpTo(maxCount), each), each);
+}
+
+export interface CallConstraints {
+  readonly ranks: number;
+  readonly operations?: readonly Operation[];
+  readonly dtypes?: readonly DType[];
+  /** The most elements, or rows, in a block. The default is 100. */
+  readonly maxCount?: number;
+}
+
+/**
+ * Whole collectives, with any dtype, op, algorithm and options, for {@link checkCall}.
+ *
+ * @example
+ * ```ts
+ * await fc.assert(fc.asyncProperty(calls({ ranks: 3 }), async (call) => {
+ *   await run(simulator({ ranks: 3 }), (comm) => checkCall(comm, call));
+ * }));
+ * ```
+ */
+export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
+  const { ranks, operations = OPERATIONS, maxCount = 100 } = constraints;
+  const types = constraints.dtypes ? fc.constantFrom(...constraints.dtypes) : dtypes();
+  return fc.tuple(fc.constantFrom(...operations), types).chain(([operation, dtype]) => {
+    const uneven = /VC?$/.test(operation);
+    const reduces = /reduce/i.test(operation);
+    const drawn = fc.record({
+      op: fc.constantFrom(...opsOf(dtype)),
+      root: fc.nat(ranks - 1),
+      algorithm: fc.constantFrom(
+        'auto' as const,
+        ...(uneven ? ['direct' as const] : algorithmsFor(operation as Pattern)),
+      ),
+      widens: fc.boolean(),
+      rows: uneven
+        ? countMatrices(ranks, maxCount)
+        : countsUpTo(maxCount).map((count) => [new Array<number>(ranks).fill(count)]),
+      pool: values(dtype, { minLength: 1 }),
+      style: fc.record({
+        output: fc.constantFrom(...(['omitted', 'separate', 'in place'] as const)),
+        onDevice: fc.boolean(),
+        gap: fc.constantFrom(0, 0, 1, 3),
+        rowLength: uneven ? fc.constantFrom(1, 1, 2, 3) : fc.constant(1),
+        countsGiven: fc.boolean(),
+        prepared: fc.boolean(),
+        label: fc.constantFrom(undefined, 'layer 1', 'é ✓'),
+      }),
+    });
+    return drawn.map(({ op, root, algorithm, widens, rows, pool, style }): Call => {
+      const matrix = rows.map((row) => row.map((count) => count * style.rowLength));
+      const [counts] = matrix;
+      const total = (row: number[]) => row.reduce((sum, count) => sum + count, 0);
+      const lengthOn = (rank: number) =>
+        /^allToAllV/.test(operation)
+          ? total(matrix[rank])
+          : /scatter|ToAll/i.test(operation)
+            ? total(counts)
+            : counts[rank];
+      const isWide = widens && reduces && /^(f8|b?f16)/.test(dtype);
+      return {
+        operation,
+        dtype,
+        algorithm,
+        op: reduces ? op : undefined,
+        root,
+        outputDtype: isWide ? 'f32' : undefined,
+        counts: /scatterV/i.test(operation) ? counts : undefined,
+        matrix: /^allToAllV/.test(operation) ? matrix : undefined,
+        style: isWide ? { ...style, output: 'separate' } : style,
+        inputs: counts.map((_, rank) => spread(dtype, pool, lengthOn(rank), rank)),
+      };
+    });
+  });
+}
+
+/** `length` elements picked from a small pool, differently at each position and for each `salt`. */
+export function spread(dtype: DType, pool: TypedArray, length: number, salt: number): TypedArray {
+  const choices = Array.from({ length: lengthOf(dtype, pool) }, (_, index) => bytesOf(slice(dtype, pool, index, 1)));
+  const array = newArray(dtype, length);
+  const [bytes, size] = [bytesOf(array), elementBytes(dtype)];
+  for (let index = 0; index < length; index++) {
+    const mixed = Math.imul(index + 1, 0x9e3779b1) ^ Math.imul(salt + 1, 0x85ebca6b);
+    bytes.set(choices[(Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 8) % choices.length], index * size);
+  }
+  return array;
+}

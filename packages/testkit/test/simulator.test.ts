@@ -1,0 +1,18 @@
+import { run } from '@ccl/core';
+import { simulator } from '@ccl/inprocess';
+import fc from 'fast-check';
+import { describe, test } from 'vitest';
+import { calls, checkCall, conformance } from '../src/index.js';
+
+describe.each([1, 2, 3, 5])('conformance on %i simulated ranks', (ranks) => {
+  const options = { backend: simulator({ ranks }), ranks, detectsDeadlock: true, large: ranks === 3, runs: 120 };
+  for (const { name, run } of conformance(options)) test(name, run);
+});
+
+test("any call on any number of ranks, under any schedule, gives the oracle's bits", async () => {
+  const anyCall = fc.integer({ min: 1, max: 12 }).chain((ranks) => calls({ ranks }));
+  const property = fc.asyncProperty(anyCall, fc.array(fc.nat(), { size: 'medium' }), async (call, schedule) => {
+    await run(simulator({ ranks: call.inputs.length, schedule }), (comm) => checkCall(comm, call));
+  });
+  await fc.assert(property, { numRuns: 1000 });
+});
