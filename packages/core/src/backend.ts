@@ -11,6 +11,7 @@ export {
   MAX_CONTEXTS,
   type Route,
   type Settings,
+  type Start,
   type Topology,
   type Waiting,
   type Work,

@@ -53,11 +53,12 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   bind(work: Work): Bound {
     const bound = this.executor.bind(work);
     if (!work.together) return bound;
-    return {
-      start: (call, input, output) => {
+    return (input, output) => {
+      const start = bound(input, output);
+      return (call) => {
         const met = this.cluster.meetings.attend(work.route, call);
-        return bound.start(call, input, output)?.then((fault) => fault ?? met.then(() => undefined));
-      },
+        return start(call)?.then((fault) => fault ?? met.then(() => undefined));
+      };
     };
   }
 

@@ -42,7 +42,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   signal: record({ window: count }),
   join: record({ ranks: counts, joined: count }),
   ask: record({ call: count }),
-  answer: record({ call: count, issued: count, descriptor: optional(descriptor) }),
+  answer: record({ call: count, issued: count, pending: count, descriptor: optional(descriptor) }),
   goodbye: record({ issued: count, accepted: count, matched: count }),
   dismiss: record({}),
   left: record({}),

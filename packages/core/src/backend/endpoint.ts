@@ -74,10 +74,11 @@ export interface Fault {
   readonly call?: number | undefined;
 }
 
-export interface Bound {
-  /** Returns undefined if the work is done already. The promise of cancelled work need not settle. */
-  start(call: number, input: TypedArray, output: TypedArray): undefined | Promise<Fault | undefined>;
-}
+/** Starts work on its buffers. It returns undefined if that is done already. Cancelled work need never settle. */
+export type Start = (call: number) => undefined | Promise<Fault | undefined>;
+
+/** Gives work its buffers. The work may be given others too, and each pair may be started any number of times. */
+export type Bound = (input: TypedArray, output: TypedArray) => Start;
 
 /** What ends every call of every rank. */
 export interface Failure {

@@ -38,8 +38,16 @@ export interface Messages {
   join: { readonly ranks: readonly number[]; readonly joined: number };
   /** Asks what the receiver's collective of this number is. */
   ask: { readonly call: number };
-  /** The sender has issued `issued` collectives. The descriptor is of `call` if it is among them, else of the last. */
-  answer: { readonly call: number; readonly issued: number; readonly descriptor?: Descriptor | undefined };
+  /**
+   * The sender has issued `issued` collectives, of which `pending` have not settled. The descriptor is of `call` if that
+   * is among them, and otherwise of the last.
+   */
+  answer: {
+    readonly call: number;
+    readonly issued: number;
+    readonly pending: number;
+    readonly descriptor?: Descriptor | undefined;
+  };
   /**
    * The sender makes no more calls. It issued `issued` collectives, refused all from number `accepted` on, and matched
    * `matched` of the receiver's sends.

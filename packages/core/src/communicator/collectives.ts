@@ -1,6 +1,6 @@
 import type { Pattern } from '../algorithms/algorithm.js';
 import { checkFixed, isPattern, NO_DATA } from '../call/fixed.js';
-import type { Unchecked } from '../call/options.js';
+import { OptionsSnapshot } from '../call/options-snapshot.js';
 import type { Caller, FixedRequest } from '../call/request.js';
 import { checkAllToAllVC, checkReduceScatterV } from '../call/shared-counts.js';
 import { isIntact } from '../call/view.js';
@@ -19,10 +19,10 @@ export function checkRequest(name: FixedName, data: unknown, options: unknown, c
   return checkFixed(name, data, options, caller);
 }
 
-/** The last call that was made on a buffer. `options` alternates names and values. */
+/** The last call that was made on a buffer. */
 interface Memo {
   readonly name: FixedName;
-  readonly options: readonly unknown[];
+  readonly options: OptionsSnapshot;
   readonly launch: Launch<Result>;
 }
 
@@ -38,7 +38,7 @@ export class Collectives {
 
   issue(name: FixedName, data: unknown, options: unknown): Promise<Result> {
     const memo = this.memos.get((data ?? NO_DATA) as object);
-    if (memo?.name === name && areSame(options, memo.options) && isUsable(memo.launch)) {
+    if (memo?.name === name && memo.options.matches(options) && isUsable(memo.launch)) {
       return this.sequence.start(memo.launch);
     }
     return this.issueAnew(name, data, options);
@@ -68,7 +68,8 @@ export class Collectives {
     const { descriptor, limits, input, output, counts } = request;
     const { bound, stats } = this.binder.bind(request);
     const result = counts ? { output: request.result, stats, counts } : { output: request.result, stats };
-    return { descriptor, limits, bound, input, output, result: Promise.resolve(Object.freeze(result)) };
+    const start = bound(input.memory, output.memory);
+    return { descriptor, limits, start, input, output, result: Promise.resolve(Object.freeze(result)) };
   }
 
   private issueAnew(name: FixedName, data: unknown, options: unknown): Promise<Result> {
@@ -77,7 +78,7 @@ export class Collectives {
       const launch = this.launchOf(request);
       // A list of counts may be changed in place, which comparing the options would miss.
       if (!request.allocated && !request.counts && typeof (data ?? NO_DATA) === 'object') {
-        this.memos.set((data ?? NO_DATA) as object, { name, options: entriesOf(options), launch });
+        this.memos.set((data ?? NO_DATA) as object, { name, options: new OptionsSnapshot(options), launch });
       }
       return this.sequence.start(launch);
     });
@@ -86,20 +87,4 @@ export class Collectives {
 
 function isUsable({ input, output }: Launch<Result>): boolean {
   return isIntact(input) && isIntact(output);
-}
-
-function entriesOf(options: unknown): unknown[] {
-  const entries: unknown[] = [];
-  for (const name in options as Unchecked) entries.push(name, (options as Unchecked)[name]);
-  return entries;
-}
-
-function areSame(options: unknown, entries: readonly unknown[]): boolean {
-  if (options === undefined) return entries.length === 0;
-  if (typeof options !== 'object' || options === null) return false;
-  let index = 0;
-  for (const name in options) {
-    if (entries[index++] !== name || entries[index++] !== (options as Unchecked)[name]) return false;
-  }
-  return index === entries.length && (index > 0 || !Array.isArray(options));
 }

@@ -9,6 +9,7 @@ const VERDICT_MS = 500;
 /** A rank's own record of its collectives. */
 export interface Ledger {
   readonly issued: number;
+  readonly pending: number;
   /** Undefined for a call that is yet to come or long past. */
   descriptorOf(call: number): Descriptor | undefined;
 }
@@ -66,8 +67,11 @@ export class Diagnosis {
     return this.group.others().filter((rank) => (answers?.get(rank)?.issued ?? 0) <= call);
   }
 
+  /** A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. */
   blame(call: number): { ranks: number[]; text: string } {
-    const ranks = this.absent(call);
+    const absent = this.absent(call);
+    const idle = absent.filter((rank) => !this.inquiries.get(call)?.get(rank)?.pending);
+    const ranks = idle.length > 0 ? idle : absent;
     const states = groupBy(ranks, (rank) => {
       const answer = this.inquiries.get(call)?.get(rank);
       if (!answer) return 'did not answer';
@@ -79,8 +83,8 @@ export class Diagnosis {
   }
 
   private answerAbout(call: number): Messages['answer'] {
-    const { issued } = this.ledger;
-    return { call, issued, descriptor: this.ledger.descriptorOf(Math.min(call, issued - 1)) };
+    const { issued, pending } = this.ledger;
+    return { call, issued, pending, descriptor: this.ledger.descriptorOf(Math.min(call, issued - 1)) };
   }
 
   private answer(to: number, call: number): void {

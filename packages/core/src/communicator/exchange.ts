@@ -76,7 +76,7 @@ export class Exchange {
         stream: group.stream(0),
         together: false,
       });
-      await turn.execute(bound, input, output, true);
+      await turn.execute(bound(input.memory, output.memory), true);
     } else bytesIn(sliceOf(output, arrivals[rank])).set(bytesIn(sliceOf(input, sends[rank])));
 
     const transferredBytes = sum(others.map((other) => sends[other].length)) * elementBytes(dtype);

@@ -1,15 +1,14 @@
 import {
-  type Bound,
   type Failure,
   type Fault,
   MAX_CONTEXTS,
   type Route,
+  type Start,
   type Topology,
   type Waiting,
 } from '../backend/endpoint.js';
 import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
 import type { Limits } from '../call/options.js';
-import type { View } from '../call/view.js';
 import type { Device } from '../data/buffer.js';
 import { CclError, type ErrorCode, inCall, ranksText } from '../errors.js';
 import { CallPromise, never } from './call-promise.js';
@@ -111,9 +110,9 @@ export class Group implements Tenant {
   }
 
   /** Starts work. If it meets a fault the world fails, and the promise never settles. */
-  execute(bound: Bound, call: number, input: View, output: View): Promise<void> | undefined {
+  execute(start: Start, call: number): Promise<void> | undefined {
     if (this.world.failure) return never();
-    return bound.start(call, input.memory, output.memory)?.then((fault) => fault && this.onFault(call, fault));
+    return start(call)?.then((fault) => fault && this.onFault(call, fault));
   }
 
   fail(code: ErrorCode, message: string, ranks: readonly number[]): void {

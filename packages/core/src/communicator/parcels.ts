@@ -88,6 +88,6 @@ export class Parcels {
       together: false,
       fingerprint: fingerprintOf({ call: 'send', dtype, count: length }),
     });
-    return group.execute(bound, id, from, to);
+    return group.execute(bound(from.memory, to.memory), id);
   }
 }

@@ -13,6 +13,7 @@ export interface Exposure {
   readonly view: View;
   /** For each rank, its signals that no wait has taken. */
   readonly signals: Map<number, number>;
+  closing: boolean;
 }
 
 /** Carries puts, gets and signals. A target serves each origin's in the order in which they were issued. */
@@ -64,17 +65,22 @@ export class RemoteAccess {
   }
 
   expose(id: number, view: View): Exposure {
-    const exposure = { id, view, signals: new Map() };
+    const exposure = { id, view, signals: new Map(), closing: false };
     this.exposures.set(id, exposure);
     return exposure;
   }
 
-  conceal({ id }: Exposure): void {
-    this.exposures.delete(id);
+  /** Ends the waits on a window that is being closed. */
+  cancelWaits(exposure: Exposure): void {
+    exposure.closing = true;
     for (const pending of this.group.pending) {
-      if (this.waits.get(pending.wait)?.window === id)
+      if (this.waits.get(pending.wait)?.window === exposure.id)
         pending.withdraw('CLOSED', 'the window was closed before a signal came');
     }
+  }
+
+  conceal({ id }: Exposure): void {
+    this.exposures.delete(id);
   }
 
   async put({ id }: Exposure, to: number, offset: number, view: View): Promise<void> {
@@ -95,7 +101,8 @@ export class RemoteAccess {
     return answered;
   }
 
-  wait({ id, signals }: Exposure, from: number, limits: Limits): Promise<void> {
+  wait(exposure: Exposure, from: number, limits: Limits): Promise<void> {
+    const { id, signals } = exposure;
     const { group } = this;
     const held = signals.get(from) ?? 0;
     if (held > 0) {
@@ -109,7 +116,7 @@ export class RemoteAccess {
       resolve();
     });
     // Only closing takes a wait back: one that timed out alone would leave its signal to the next.
-    const withdraw = () => (group.closed || !this.exposures.has(id)) && remove() && this.waits.delete(wait);
+    const withdraw = () => (group.closed || exposure.closing) && remove() && this.waits.delete(wait);
     const wait = { passive: true, text: () => `wait(${from}) on a window`, peers: () => [from], withdraw };
     this.waits.set(wait, { window: id, from });
     return group.track(wait, limits, promise);

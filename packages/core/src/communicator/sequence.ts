@@ -1,4 +1,4 @@
-import type { Bound } from '../backend/endpoint.js';
+import type { Start } from '../backend/endpoint.js';
 import { type CallName, type Descriptor, describe } from '../call/descriptor.js';
 import type { Limits } from '../call/options.js';
 import type { View } from '../call/view.js';
@@ -14,7 +14,7 @@ const REMEMBERED_CALLS = 256;
 export interface Launch<T> {
   readonly descriptor: Descriptor;
   readonly limits: Limits;
-  readonly bound: Bound;
+  readonly start: Start;
   readonly input: View;
   readonly output: View;
   /** Already resolved, so that a call that finishes at once allocates nothing. */
@@ -25,7 +25,7 @@ export interface Launch<T> {
 export interface Turn {
   readonly call: number;
   /** Runs a plan, once every earlier collective has started all of its own. `last` lets later ones start. */
-  execute(bound: Bound, input: View, output: View, last: boolean): Promise<void>;
+  execute(start: Start, last: boolean): Promise<void>;
 }
 
 /** Numbers a communicator's collectives, and starts their plans in that order. */
@@ -46,6 +46,10 @@ export class Sequence implements Ledger {
       // Its sender takes no part in these, though this rank may have finished them by only sending.
       if (goodbye.accepted < this.accepted) this.failForAbsence(from, this.firstAcceptedFrom(goodbye.accepted));
     });
+  }
+
+  get pending(): number {
+    return this.unsettled.size;
   }
 
   descriptorOf(call: number): Descriptor | undefined {
@@ -79,15 +83,13 @@ export class Sequence implements Ledger {
 
   start<T>(launch: Launch<T>): Promise<T> {
     const { group } = this;
-    const { descriptor, limits, bound, input, output, result } = launch;
+    const { descriptor, limits, start, result } = launch;
     if (group.closed || group.world.failure || this.queue || group.goodbyes.size > 0 || limits.signal?.aborted) {
-      return this.startStaged(descriptor, limits, (turn) =>
-        turn.execute(bound, input, output, true).then(() => result),
-      );
+      return this.startStaged(descriptor, limits, (turn) => turn.execute(start, true).then(() => result));
     }
     const call = this.number(descriptor);
     this.accepted = call + 1;
-    const running = group.execute(bound, call, input, output);
+    const running = group.execute(start, call);
     return running
       ? this.track(
           call,
@@ -114,9 +116,9 @@ export class Sequence implements Ledger {
       if (this.queue === queue) this.queue = undefined;
     });
     this.queue = queue;
-    const execute: Turn['execute'] = async (bound, input, output, last) => {
+    const execute: Turn['execute'] = async (start, last) => {
       if (earlier) await earlier;
-      const running = group.execute(bound, call, input, output);
+      const running = group.execute(start, call);
       if (last) started.resolve();
       await running;
     };

@@ -80,7 +80,7 @@ export class Values {
       ...request,
       descriptor: { ...request.descriptor, call: descriptor.call, label: descriptor.label },
     });
-    return turn.execute(bound, request.input, request.output, last);
+    return turn.execute(bound(request.input.memory, request.output.memory), last);
   }
 
   /** Broadcasts the dtype and shape, and then the elements. */

@@ -50,7 +50,7 @@ export interface Window {
   wait(from: number, limits?: Limits): Promise<void>;
   /** Resolves once all of this rank's earlier puts and gets have. */
   flush(limits?: Limits): Promise<void>;
-  /** Collective. Resolves once no rank can reach the buffer any more. */
+  /** Collective. Cancels this rank's waits, and resolves once no rank can reach the buffer any more. */
   close(limits?: Limits): Promise<void>;
 }
 
@@ -157,6 +157,7 @@ class OpenWindow implements Window {
     return sequence.attempt('closeWindow', () => {
       const descriptor = { call: 'closeWindow', label: `window of call ${this.exposure.id}` } as const;
       this.closing = sequence.startStaged(descriptor, checkLimits(readOptions(given, LIMITS)), async (turn) => {
+        access.cancelWaits(this.exposure);
         await this.flushed();
         await values.execute(turn, descriptor, checkFixed('barrier', undefined, undefined, group), true);
         access.conceal(this.exposure);

@@ -22,15 +22,13 @@ export class Executor {
 
   bind(work: Work): Bound {
     const program = lower(work, this.links.tileBytes);
-    return {
-      start: (call, input, output) =>
-        new Promise((settle) => {
-          const jobs = this.streams.get(work.stream) ?? new Fifo();
-          jobs.push({ run: new Run(this.links, work, program, call, input, output), settle });
-          this.streams.set(work.stream, jobs);
-          this.wake();
-        }),
-    };
+    return (input, output) => (call) =>
+      new Promise((settle) => {
+        const jobs = this.streams.get(work.stream) ?? new Fifo();
+        jobs.push({ run: new Run(this.links, work, program, call, input, output), settle });
+        this.streams.set(work.stream, jobs);
+        this.wake();
+      });
   }
 
   /** Moves the first call of each stream a step forward. Returns false once nothing can move until a link changes. */
