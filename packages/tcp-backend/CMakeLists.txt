@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.18)
+project(ccl LANGUAGES CXX)
+
+# cmake-js builds the addon. Plain CMake builds the tests, which need no Node.
+set(CCL_SANITIZE "" CACHE STRING "Sanitizers for the tests, such as address,undefined or thread")
+option(CCL_WERROR "Treat warnings as errors" $ENV{CI})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+find_package(Threads REQUIRED)
+
+# Every float operation must round by itself, or results would depend on the compiler.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-trapping-math $<$<BOOL:${CCL_WERROR}>:-Werror>)
+include_directories(native)
+if(CCL_SANITIZE)
+  # The fences that ThreadSanitizer cannot follow order only memory that is shared with other processes.
+  add_compile_options(-O1 -g -fsanitize=${CCL_SANITIZE} -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_link_options(-fsanitize=${CCL_SANITIZE})
+endif()
+
+add_library(engine STATIC
+  native/executor/engine.cc
+  native/executor/run.cc
+  native/links/frame.cc
+  native/links/shm.cc
+  native/links/tcp.cc
+  native/reduce/combine.cc
+  native/reduce/dispatch.cc
+  native/system.cc)
+target_link_libraries(engine PUBLIC Threads::Threads)
+
+# One source gives each variant of the kernels, compiled for other instructions.
+function(add_variant name)
+  add_library(kernels_${name} OBJECT native/reduce/variant.cc)
+  target_compile_definitions(kernels_${name} PRIVATE CCL_VARIANT=${name}_variant)
+  target_compile_options(kernels_${name} PRIVATE ${ARGN})
+  target_sources(engine PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+endfunction()
+
+add_variant(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_variant(avx2 -mavx2 -mf16c)
+  add_variant(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mf16c -mprefer-vector-width=512)
+endif()
+
+if(CMAKE_JS_VERSION)
+  add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc)
+  set_target_properties(ccl PROPERTIES PREFIX "" SUFFIX ".node")
+  target_include_directories(ccl SYSTEM PRIVATE ${CMAKE_JS_INC})
+  target_compile_definitions(ccl PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
+    # A report can reach an environment that is shutting down and runs no more JavaScript.
+    NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+  target_link_libraries(ccl PRIVATE engine ${CMAKE_JS_LIB})
+else()
+  file(GLOB tests CONFIGURE_DEPENDS native/test/*.cc)
+  add_executable(native_test ${tests})
+  target_compile_definitions(native_test PRIVATE CCL_GOLDEN="${CMAKE_SOURCE_DIR}/../wire/test/golden")
+  target_link_libraries(native_test PRIVATE engine gtest gtest_main)
+endif()

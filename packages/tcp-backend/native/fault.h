@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace ccl {
+
+// Why a call cannot go on. It is thrown inside the engine and reported to core, which fails the job.
+struct Fault {
+  const char* code;  // One of core's error codes.
+  std::string message;
+  int peer = -1;
+  uint32_t call = 0;  // With MISMATCH, the number that the stray tile carried.
+};
+
+// Runs an action on the link to `peer`, which does not itself know whom it leads to.
+template <typename Action>
+auto Blaming(int peer, Action action) try {
+  return action();
+} catch (Fault& fault) {
+  fault.peer = peer;
+  throw;
+}
+
+}  // namespace ccl

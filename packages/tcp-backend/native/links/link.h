@@ -1,0 +1,93 @@
+// A link moves tiles between two ranks through numbered queues, and knows no collective. One thread uses it at a time.
+#pragma once
+
+#include <poll.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "system.h"
+#include "types.h"
+
+namespace ccl {
+
+// Core's limit on communicators, times its channels.
+inline constexpr uint32_t kQueues = 1024 * 5;
+
+// What both ends of a link agree on.
+struct Capacity {
+  size_t tile_bytes;
+  size_t slots;  // Tiles that a queue holds; at least 4.
+};
+
+// What a tile says about itself.
+struct Label {
+  uint64_t fingerprint;
+  uint32_t call;
+  DType dtype;
+  size_t bytes;
+
+  bool SameCall(const Label& other) const { return fingerprint == other.fingerprint && call == other.call; }
+};
+
+struct Tile {
+  Label label;
+  const std::byte* data;
+};
+
+class Inbox {
+ public:
+  virtual ~Inbox() = default;
+  // The oldest tile, valid until it is released, or null. `due` is what the reader expects of it. If `place` is not
+  // null, a tile that is as expected may be delivered there.
+  virtual const Tile* Peek(const Label& due, std::byte* place) = 0;
+  virtual void Release() = 0;
+  // Waits a fraction of a microsecond for a tile, if that can be done more lightly than by asking again and again.
+  virtual void Linger() { Relax(); }
+};
+
+class Outbox {
+ public:
+  virtual ~Outbox() = default;
+  // Whether a tile of this size fits now. It must have said so before Reserve or SendFrom.
+  virtual bool Ready(size_t bytes) = 0;
+  virtual std::byte* Reserve(size_t bytes) = 0;
+  // Sends what was reserved. If `answered`, the reply will come through Link::RepliesFrom.
+  virtual void Commit(const Label& label, bool answered) = 0;
+  // Sends a tile from where it lies, in place of Reserve and Commit. Returns false if this link needs a copy anyway.
+  virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/) { return false; }
+};
+
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  virtual Inbox& In(uint32_t queue) = 0;
+  virtual Outbox& Out(uint32_t queue) = 0;
+  // The two ends of the way back through the slots of a queue, or null if this link has none.
+  virtual Outbox* RepliesTo(uint32_t /*incoming_queue*/) { return nullptr; }
+  virtual Inbox* RepliesFrom(uint32_t /*outgoing_queue*/) { return nullptr; }
+
+  // Sends what is buffered, and reads if a queue was found empty or full. Returns whether any bytes moved.
+  virtual bool Pump() { return false; }
+  // Whether all that was committed is out of this process's hands.
+  virtual bool Drained() const { return true; }
+  // Wakes the peer if it sleeps and has something new. It may be put off for a moment, but not for good.
+  virtual void Nudge() {}
+
+  // What to sleep on, and what to do when that is ready.
+  virtual pollfd Watch() const = 0;
+  virtual void OnReady() = 0;
+  // Asks the peer for a nudge, or stops asking.
+  virtual void SetSleeping(bool /*sleeping*/) {}
+  // Forgets every `place` that Peek was given.
+  virtual void Abandon() {}
+
+  // Whether nothing more will ever arrive.
+  bool broken() const { return broken_; }
+
+ protected:
+  bool broken_ = false;
+};
+
+}  // namespace ccl

@@ -1,0 +1,272 @@
+#include "links/shm.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+#include <unordered_map>
+
+#include "fault.h"
+
+namespace ccl {
+namespace {
+
+// A multiple of every page size in use.
+constexpr size_t kPageBytes = 64 * 1024;
+constexpr uint32_t kCells = 32;
+constexpr size_t kCellDataBytes = 32;
+
+struct SegmentHead {
+  std::byte cookie[kSegmentCookieBytes];
+  std::atomic<uint32_t> sleeping;
+};
+
+// Announces one tile. The smallest tiles are in the cell itself, so that one cache line carries everything.
+struct alignas(kCacheLine) Cell {
+  std::atomic<uint32_t> sequence;  // One more than the number of the tile, once it is there.
+  uint32_t call;
+  uint64_t fingerprint;
+  uint32_t bytes;
+  uint32_t offset;
+  alignas(kCellDataBytes) std::byte data[kCellDataBytes];
+};
+
+// Followed by the ring in which larger tiles lie.
+struct alignas(4096) QueueHead {
+  Cell cells[kCells];
+  alignas(2 * kCacheLine) std::atomic<uint32_t> released;
+
+  std::byte* ring() { return reinterpret_cast<std::byte*>(this + 1); }
+};
+
+size_t RingBytes(Capacity capacity) { return std::bit_ceil(capacity.slots * capacity.tile_bytes); }
+
+size_t QueueBytes(Capacity capacity) {
+  return (sizeof(QueueHead) + RingBytes(capacity) + kPageBytes - 1) / kPageBytes * kPageBytes;
+}
+
+uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {
+  return kPageBytes + (uint64_t{writer} * kQueues + queue) * QueueBytes(capacity);
+}
+
+// The reading end. A reply is written over the tile that is being read, and releasing that sends it.
+class Incoming final : public Inbox {
+ public:
+  Incoming(const Descriptor& segment, uint64_t offset, Capacity capacity, bool& news)
+      : mapping_(segment, offset, QueueBytes(capacity)),
+        head_(mapping_.as<QueueHead>()),
+        ring_bytes_(RingBytes(capacity)),
+        news_(news) {}
+
+  const Tile* Peek(const Label& due, std::byte*) override {
+    Cell& cell = head_.cells[read_ % kCells];
+    if (cell.sequence.load(std::memory_order_acquire) != read_ + 1) return nullptr;
+    const size_t bytes = cell.bytes, offset = cell.offset;
+    if (offset % kCacheLine != 0 || offset + bytes > ring_bytes_)
+      throw Fault{"PROTOCOL", "a tile lies outside its queue"};
+    tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
+             bytes <= kCellDataBytes ? cell.data : head_.ring() + offset};
+    return &tile_;
+  }
+
+  void Release() override {
+    head_.released.store(++read_, std::memory_order_release);
+    news_ = true;
+  }
+
+  void Linger() override {
+    const auto& sequence = head_.cells[read_ % kCells].sequence;
+    for (int i = 0; i < 8 && sequence.load(std::memory_order_relaxed) != read_ + 1; i++) Relax();
+  }
+
+  Outbox& replies() { return replies_; }
+
+ private:
+  struct Replies final : Outbox {
+    explicit Replies(const Tile& request) : request(request) {}
+    bool Ready(size_t) override { return true; }
+    std::byte* Reserve(size_t) override { return const_cast<std::byte*>(request.data); }
+    void Commit(const Label&, bool) override {}
+    const Tile& request;
+  };
+
+  const Mapping mapping_;
+  QueueHead& head_;
+  const size_t ring_bytes_;
+  bool& news_;
+  uint32_t read_ = 0;
+  Tile tile_{};
+  Replies replies_{tile_};
+};
+
+// The writing end. A tile's room is free again once the reader has released it and any reply has been read.
+class Outgoing final : public Outbox {
+ public:
+  Outgoing(const Descriptor& segment, uint64_t offset, Capacity capacity, bool& news)
+      : mapping_(segment, offset, QueueBytes(capacity)),
+        head_(mapping_.as<QueueHead>()),
+        ring_bytes_(RingBytes(capacity)),
+        news_(news) {}
+
+  // The reader's count is on a cache line that it keeps changing, so it is read only when the last reading falls short.
+  bool Ready(size_t bytes) override {
+    if (Fits(bytes)) return true;
+    released_ = head_.released.load(std::memory_order_acquire);
+    return Fits(bytes);
+  }
+
+  // The reader is polling the cell, and takes its line back between any two stores that are not close together.
+  std::byte* Reserve(size_t bytes) override {
+    return bytes <= kCellDataBytes ? staged_ : head_.ring() + Wrapped(StartFor(bytes));
+  }
+
+  void Commit(const Label& label, bool answered) override {
+    const uint64_t start = starts_[written_ % kCells] = StartFor(label.bytes);
+    end_ = start + RoomFor(label.bytes);
+    Cell& cell = head_.cells[written_ % kCells];
+    memcpy(cell.data, staged_, kCellDataBytes);
+    cell.call = label.call;
+    cell.fingerprint = label.fingerprint;
+    cell.bytes = static_cast<uint32_t>(label.bytes);
+    cell.offset = static_cast<uint32_t>(Wrapped(start));
+    cell.sequence.store(++written_, std::memory_order_release);
+    unanswered_ += answered;
+    news_ = true;
+  }
+
+  Inbox& replies() { return replies_; }
+
+ private:
+  // A reply has no label of its own: its writer has checked the request's.
+  struct Replies final : Inbox {
+    explicit Replies(Outgoing& queue) : queue(queue) {}
+
+    const Tile* Peek(const Label& due, std::byte*) override {
+      const uint32_t oldest = queue.written_ - queue.unanswered_;
+      const auto answered = [&] { return queue.written_ - queue.released_ < queue.unanswered_; };
+      if (!answered()) queue.released_ = queue.head_.released.load(std::memory_order_acquire);
+      if (!answered()) return nullptr;
+      tile = {due, queue.Address(oldest, queue.starts_[oldest % kCells], due.bytes)};
+      return &tile;
+    }
+
+    void Release() override { queue.unanswered_--; }
+
+    Outgoing& queue;
+    Tile tile{};
+  };
+
+  static size_t RoomFor(size_t bytes) {
+    return bytes <= kCellDataBytes ? 0 : (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+  }
+
+  size_t Wrapped(uint64_t position) const { return position & (ring_bytes_ - 1); }
+
+  // Positions count on for ever. A tile that would pass the ring's end starts at its beginning.
+  uint64_t StartFor(size_t bytes) const {
+    if (bytes <= kCellDataBytes) return end_;
+    const size_t left = ring_bytes_ - Wrapped(end_);
+    return bytes <= left ? end_ : end_ + left;
+  }
+
+  bool Fits(size_t bytes) const {
+    const uint32_t held = std::max(written_ - released_, unanswered_);
+    return held == 0 ||
+           (held < kCells && StartFor(bytes) + RoomFor(bytes) - starts_[(written_ - held) % kCells] <= ring_bytes_);
+  }
+
+  std::byte* Address(uint32_t tile, uint64_t start, size_t bytes) const {
+    return bytes <= kCellDataBytes ? head_.cells[tile % kCells].data : head_.ring() + Wrapped(start);
+  }
+
+  const Mapping mapping_;
+  QueueHead& head_;
+  const size_t ring_bytes_;
+  bool& news_;
+  uint32_t written_ = 0;
+  uint32_t released_ = 0;
+  uint32_t unanswered_ = 0;  // The latest tiles, whose replies have not been read.
+  uint64_t starts_[kCells] = {};
+  uint64_t end_ = 0;
+  alignas(kCellDataBytes) std::byte staged_[kCellDataBytes] = {};
+  Replies replies_{*this};
+};
+
+class ShmLink final : public Link {
+ public:
+  ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer)
+      : socket_(std::move(socket)),
+        capacity_(capacity),
+        self_(std::move(self)),
+        peer_(std::move(peer)),
+        own_head_(*self_.segment, 0, sizeof(SegmentHead)),
+        peer_head_(*peer_.segment, 0, sizeof(SegmentHead)) {}
+
+  Incoming& In(uint32_t queue) override {
+    const uint64_t offset = QueueOffset(capacity_, peer_.rank, queue);
+    return incoming_.try_emplace(queue, *self_.segment, offset, capacity_, news_).first->second;
+  }
+
+  Outgoing& Out(uint32_t queue) override {
+    const uint64_t offset = QueueOffset(capacity_, self_.rank, queue);
+    return outgoing_.try_emplace(queue, *peer_.segment, offset, capacity_, news_).first->second;
+  }
+
+  Outbox* RepliesTo(uint32_t incoming_queue) override { return &In(incoming_queue).replies(); }
+  Inbox* RepliesFrom(uint32_t outgoing_queue) override { return &Out(outgoing_queue).replies(); }
+
+  // This fence pairs with the one in SetSleeping: either the peer sees the news, or this sees that it sleeps.
+  void Nudge() override {
+    if (!std::exchange(news_, false)) return;
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    auto& sleeping = peer_head_.as<SegmentHead>().sleeping;
+    if (sleeping.load(std::memory_order_relaxed) && sleeping.exchange(0))
+      send(socket_.get(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+  }
+
+  void SetSleeping(bool sleeping) override {
+    own_head_.as<SegmentHead>().sleeping.store(sleeping, std::memory_order_relaxed);
+    if (sleeping) std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+
+  pollfd Watch() const override { return {broken_ ? -1 : socket_.get(), POLLIN, 0}; }
+
+  void OnReady() override {
+    char nudges[64];
+    const ssize_t result = recv(socket_.get(), nudges, sizeof nudges, MSG_DONTWAIT);
+    broken_ = result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR);
+  }
+
+ private:
+  const Descriptor socket_;
+  const Capacity capacity_;
+  const SegmentOwner self_, peer_;
+  const Mapping own_head_, peer_head_;
+  bool news_ = false;
+  std::unordered_map<uint32_t, Incoming> incoming_;
+  std::unordered_map<uint32_t, Outgoing> outgoing_;
+};
+
+}  // namespace
+
+Descriptor CreateSegment(size_t ranks, Capacity capacity) {
+  Descriptor segment(memfd_create("ccl", MFD_CLOEXEC | MFD_ALLOW_SEALING), "cannot create shared memory");
+  // A mapped page past the end of a file would be SIGBUS, so the size is sealed.
+  if (ftruncate(segment.get(), static_cast<off_t>(QueueOffset(capacity, ranks, 0))) != 0 ||
+      fcntl(segment.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot size shared memory");
+  }
+  return segment;
+}
+
+std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer) {
+  return std::make_unique<ShmLink>(std::move(socket), capacity, std::move(self), std::move(peer));
+}
+
+}  // namespace ccl

@@ -1,0 +1,30 @@
+#include "system.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace ccl {
+
+Descriptor::Descriptor(int fd, const char* what) : fd_(fd) {
+  if (fd < 0) throw std::system_error(errno, std::generic_category(), what);
+}
+
+Descriptor::~Descriptor() {
+  if (fd_ >= 0) close(fd_);
+}
+
+Descriptor Descriptor::CopyOf(int fd) { return {fcntl(fd, F_DUPFD_CLOEXEC, 0), "cannot take over a descriptor"}; }
+
+Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t bytes)
+    : address_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), static_cast<off_t>(offset))),
+      bytes_(bytes) {
+  if (address_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot map shared memory");
+}
+
+Mapping::~Mapping() { munmap(address_, bytes_); }
+
+}  // namespace ccl

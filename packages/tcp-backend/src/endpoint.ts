@@ -1,0 +1,87 @@
+import type { HostDevice } from '@ccl/core';
+import { afterRealTime, type Endpoint, hostDevice } from '@ccl/core/backend';
+import { Control } from './control.js';
+import { capacityFor, type DataPlane } from './data-plane.js';
+import { isLoopback } from './launch/address.js';
+import type { Config } from './launch/config.js';
+import { isCrowded, type Machine } from './launch/machine.js';
+import type { Addon } from './native/addon.js';
+import { descriptorOf, NativePlane } from './native/native-plane.js';
+import type { Segments } from './native/segments.js';
+import { PortablePlane } from './portable/portable-plane.js';
+import type { Sockets } from './rendezvous/mesh.js';
+
+/** All that is known once the ranks have agreed and connected. `segments` is set if shared memory is in use. */
+export interface Connected {
+  readonly rank: number;
+  readonly localRank: number | undefined;
+  readonly machines: readonly Machine[];
+  readonly sockets: Sockets;
+  readonly addon: Addon | undefined;
+  readonly segments: Segments | undefined;
+}
+
+/** Puts a rank's control connections and its engine together. */
+export function assemble(config: Config, connected: Connected): Endpoint<HostDevice> {
+  const { rank, machines, sockets, addon, segments } = connected;
+  const size = machines.length;
+  const hostNames = machines.map(({ host }) => host);
+  const hosts = hostNames.map((name) => hostNames.indexOf(name));
+  const sharedMemory = segments !== undefined && hosts.every((host) => host === 0);
+  const capacity = capacityFor(size, sharedMemory);
+  const control = new Control(sockets.control);
+  const plane = addon
+    ? takeOverSockets(addon, config, connected, sharedMemory)
+    : new PortablePlane(sockets.data, capacity);
+  const transports = new Set([...sockets.data.keys()].map((peer) => (segments?.peers.has(peer) ? 'shm' : 'tcp')));
+  return {
+    rank,
+    size,
+    localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
+    device: hostDevice,
+    info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports: [...transports].sort() },
+    topology: { hosts, sharedMemory },
+    settings: config.settings,
+    eager: true,
+    listen(listener) {
+      control.listen(listener);
+      plane.listen?.(listener);
+    },
+    post: (to, message) => control.post(to, message),
+    bind: (work) => plane.bind(work),
+    cancel: async () => plane.cancel(),
+    after: afterRealTime,
+    async close() {
+      await control.close();
+      plane.close();
+    },
+  };
+}
+
+function takeOverSockets(addon: Addon, config: Config, connected: Connected, sharedMemory: boolean): DataPlane {
+  const { rank, machines, sockets, segments } = connected;
+  const own = machines[rank];
+  const peers = machines.map((_, peer) => {
+    const socket = sockets.data.get(peer);
+    return (
+      socket && {
+        socket: descriptorOf(socket),
+        segment: segments?.peers.get(peer) ?? -1,
+        loopback: isLoopback(socket.remoteAddress ?? ''),
+      }
+    );
+  });
+  const plane = new NativePlane(addon, {
+    ...capacityFor(machines.length, sharedMemory),
+    rank,
+    peers,
+    segment: segments?.own ?? -1,
+    simd: config.simd ?? addon.simd[0],
+    crowded: isCrowded(own, machines),
+    sharesThread: machines.some(
+      (other, peer) => peer !== rank && other.host === own.host && other.thread === own.thread,
+    ),
+  });
+  for (const socket of sockets.data.values()) socket.destroy();
+  return plane;
+}

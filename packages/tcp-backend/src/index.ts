@@ -1,0 +1,2 @@
+export type { TcpOptions } from './launch/config.js';
+export { tcp } from './tcp.js';

@@ -1,0 +1,29 @@
+import { BlockList, isIP } from 'node:net';
+import { invalid } from '@ccl/core/backend';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Whether a host is loopback as written. A name that only resolves to loopback here may be reachable from elsewhere. */
+export function isLoopback(host: string): boolean {
+  const family = isIP(host);
+  return family === 0 ? host === 'localhost' : LOOPBACK.check(host, family === 4 ? 'ipv4' : 'ipv6');
+}
+
+export function parseAddress(name: string, text: unknown): Address {
+  const parts =
+    typeof text === 'string' && /^(?:tcp:\/\/)?(?:\[([^\]\s]+)\]|([^:\s/[\]]+)) *: *(\d{1,5})\/?$/i.exec(text.trim());
+  const port = parts ? Number(parts[3]) : 0;
+  if (!parts || port < 1 || port > 65535) throw invalid(name, 'host:port, such as node1:29400 or [::1]:29400', text);
+  return { host: (parts[1] ?? parts[2]).toLowerCase(), port };
+}
+
+export function addressText({ host, port }: Address): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}

@@ -1,0 +1,124 @@
+import { CclError } from '@ccl/core';
+import {
+  type BackendOptions,
+  checkChoice,
+  checkInteger,
+  invalid,
+  readOptions,
+  type Settings,
+  settingsOf,
+} from '@ccl/core/backend';
+import { type Address, addressText, isLoopback, parseAddress } from './address.js';
+import { type Environment, startUpError } from './environment.js';
+import { DEFAULT_PORT, launcherOf } from './launchers.js';
+
+export const MAX_RANKS = 4096;
+const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;
+const ENGINES = ['auto', 'native', 'portable'] as const;
+
+export type Transport = (typeof TRANSPORTS)[number];
+export type EngineName = (typeof ENGINES)[number];
+
+/** Each option but `ranks` can also be set by the variable that it names. */
+export interface TcpOptions extends BackendOptions {
+  /** Runs this many ranks in this process, over real connections. Without it, this process is one rank. */
+  readonly ranks?: number | undefined;
+  /** `CCL_RANK`, or a launcher's variable. */
+  readonly rank?: number | undefined;
+  /** `CCL_WORLD_SIZE`, or a launcher's variable. */
+  readonly size?: number | undefined;
+  /** `CCL_LOCAL_RANK`, or a launcher's variable. By default the ranks of a host are numbered in order. */
+  readonly localRank?: number | undefined;
+  /** `CCL_ADDRESS`: the `host:port` where rank 0 listens. The default is `127.0.0.1:29400`. */
+  readonly address?: string | undefined;
+  /** `CCL_TOKEN`: the job's secret. It is needed off loopback, unless `CCL_INSECURE=1`. */
+  readonly token?: string | undefined;
+  /** `CCL_TRANSPORT`: `'auto'` uses shared memory within a host. A named one that is not there is an error. */
+  readonly transport?: Transport | undefined;
+  /** `CCL_ENGINE`: `'auto'` is native if every rank has the addon. */
+  readonly engine?: EngineName | undefined;
+}
+
+/** What holds for every rank in this process. */
+export interface Config {
+  readonly settings: Settings;
+  readonly transport: Transport;
+  readonly engine: EngineName;
+  /** The kernels to use in place of the fastest. */
+  readonly simd: string | undefined;
+}
+
+/** Where one rank is in its job. */
+export interface Place {
+  readonly rank: number;
+  readonly size: number;
+  readonly localRank: number | undefined;
+  readonly address: Address;
+  readonly token: string;
+  /** Whether something other than rank 0 serves the rendezvous. */
+  readonly hosted: boolean;
+}
+
+const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address'];
+const OPTIONS = ['ranks', ...PLACE_OPTIONS, 'token', 'transport', 'engine', 'timeoutMs', 'maxMessageBytes'];
+
+/** Options win over variables. The result has either a number of local ranks or this process's place. */
+export function configure(given: unknown, env: Environment): Config & ({ ranks: number } | { place: Place }) {
+  const options = readOptions(given, OPTIONS);
+  const choice = <T extends string>(name: string, variable: string, choices: readonly T[]) =>
+    checkChoice(name, options[name] ?? env.choice(variable, choices) ?? 'auto', choices);
+  const timeoutMs =
+    options.timeoutMs ??
+    (/^inf(inity)?$/i.test(env.text('CCL_TIMEOUT_MS') ?? '') ? Infinity : env.integer('CCL_TIMEOUT_MS', 0));
+  const config = {
+    settings: settingsOf({ ...options, timeoutMs } as BackendOptions),
+    transport: choice('transport', 'CCL_TRANSPORT', TRANSPORTS),
+    engine: choice('engine', 'CCL_ENGINE', ENGINES),
+    simd: env.choice('CCL_SIMD', ['avx512', 'avx2', 'portable']),
+  };
+  if (options.ranks === undefined) {
+    const place = placeOf(options, env);
+    return place ? { ...config, place } : { ...config, ranks: 1 };
+  }
+  const extra = PLACE_OPTIONS.find((name) => name in options);
+  if (extra)
+    throw new CclError('INVALID_ARGUMENT', `ranks puts every rank in this process, so ${extra} must be left out`);
+  return { ...config, ranks: checkInteger('ranks', options.ranks, 1, MAX_RANKS) };
+}
+
+/** Undefined for a world of one. */
+function placeOf(options: Readonly<Record<string, unknown>>, env: Environment): Place | undefined {
+  const launcher = launcherOf(env);
+  const givenSize = options.size ?? env.integer(launcher.size, 1, MAX_RANKS);
+  if (givenSize === undefined) {
+    if ((options.rank ?? env.text(launcher.rank)) === undefined) return undefined;
+    throw startUpError(`this process has a rank, but the number of ranks is not known. Set ${launcher.size}.`);
+  }
+  const size = checkInteger('size', givenSize, 1, MAX_RANKS);
+  const givenRank = options.rank ?? env.integer(launcher.rank, 0, size - 1) ?? (size === 1 ? 0 : undefined);
+  if (givenRank === undefined)
+    throw startUpError(`the job has ${size} ranks, but this one's is not known. Set ${launcher.rank}.`);
+  const rank = checkInteger('rank', givenRank, 0, size - 1);
+  if (size === 1) return undefined;
+
+  const localRank = options.localRank ?? env.integer(launcher.localRank ?? 'CCL_LOCAL_RANK', 0);
+  const named = options.address ?? env.text('CCL_ADDRESS');
+  const address =
+    named === undefined
+      ? (launcher.address?.(env) ?? { host: '127.0.0.1', port: DEFAULT_PORT })
+      : parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named);
+  const token = options.token ?? env.text('CCL_TOKEN') ?? '';
+  if (typeof token !== 'string') throw invalid('token', 'a string', token);
+  if (token === '' && !isLoopback(address.host) && !env.flag('CCL_INSECURE')) {
+    const fix = 'Set CCL_TOKEN to the same secret on every rank or, on a trusted network, CCL_INSECURE=1.';
+    throw startUpError(`${addressText(address)} is not a loopback address, so the job needs a token. ${fix}`);
+  }
+  return {
+    rank,
+    size,
+    localRank: localRank === undefined ? undefined : checkInteger('localRank', localRank),
+    address,
+    token,
+    hosted: options.address === undefined && env.flag('CCL_HOSTED'),
+  };
+}

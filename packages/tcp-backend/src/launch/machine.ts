@@ -1,0 +1,35 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { availableParallelism, hostname } from 'node:os';
+import { threadId } from 'node:worker_threads';
+
+/** Where a rank runs, in terms that can be compared between ranks. */
+export interface Machine {
+  /** Shared by ranks that compete for cores. */
+  readonly kernel: string;
+  /** Shared by ranks that count as one host. Containers and network namespaces are hosts of their own. */
+  readonly host: string;
+  readonly thread: string;
+  /** The cores that it may run on, as a hexadecimal mask. */
+  readonly cores: string;
+}
+
+export function thisMachine(): Machine {
+  const thread = `${process.pid}.${threadId}`;
+  try {
+    const kernel = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+    const host = [kernel, readlinkSync('/proc/self/ns/net'), readlinkSync('/proc/self/ns/pid')].join(' ');
+    const [, mask] = readFileSync('/proc/self/status', 'utf8').split(/^Cpus_allowed:\s*(\S+)/m);
+    return { kernel, host, thread, cores: mask.replaceAll(',', '') };
+  } catch {
+    // There is no /proc off Linux.
+    const cores = (2n ** BigInt(availableParallelism()) - 1n).toString(16);
+    return { kernel: hostname(), host: hostname(), thread, cores };
+  }
+}
+
+/** Whether the ranks that share a kernel with `own` outnumber the cores that they may use between them. */
+export function isCrowded(own: Machine, all: readonly Machine[]): boolean {
+  const rivals = all.filter(({ kernel }) => kernel === own.kernel);
+  const mask = rivals.reduce((union, { cores }) => union | BigInt(`0x${cores}`), 0n);
+  return rivals.length > mask.toString(2).replaceAll('0', '').length;
+}

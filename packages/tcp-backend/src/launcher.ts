@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import { checkInteger } from '@ccl/core/backend';
+import { addressText } from './launch/address.js';
+import { MAX_RANKS } from './launch/config.js';
+import { Registry } from './rendezvous/registry.js';
+
+/** A rendezvous on loopback for processes that the caller starts. */
+export interface LocalJob {
+  /** The variables that make `tcp()` in a process this rank. */
+  environment(rank: number): Record<string, string>;
+  /** Says that a rank's process has ended, so that the others do not wait for it to start. */
+  exited(rank: number): void;
+  close(): Promise<void>;
+}
+
+/**
+ * Serves the rendezvous for `size` local processes. It holds its port from the start, so jobs never race for one.
+ *
+ * @example
+ * ```ts
+ * const job = await hostLocalJob(2);
+ * const children = [0, 1].map((rank) => fork('rank.js', { env: { ...process.env, ...job.environment(rank) } }));
+ * ```
+ */
+export async function hostLocalJob(size: number): Promise<LocalJob> {
+  const token = randomUUID();
+  const registry = new Registry({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), token });
+  const address = addressText(await registry.listen({ host: '127.0.0.1', port: 0 }));
+  return {
+    environment: (rank) => ({
+      CCL_RANK: `${rank}`,
+      CCL_LOCAL_RANK: `${rank}`,
+      CCL_WORLD_SIZE: `${size}`,
+      CCL_ADDRESS: address,
+      CCL_TOKEN: token,
+      CCL_HOSTED: '1',
+    }),
+    exited: (rank) => registry.exited(rank),
+    close: () => registry.close(),
+  };
+}

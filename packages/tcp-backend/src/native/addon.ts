@@ -1,0 +1,63 @@
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import type { TypedArray } from '@ccl/core';
+import { type Fault, reasonText } from '@ccl/core/backend';
+import type { Capacity } from '../data-plane.js';
+
+/** The places in `registers`. */
+export const [PROGRAM, CALL, INPUT, OUTPUT, OUTCOME] = [0, 1, 2, 3, 4];
+
+/** The outcomes that are not tickets: the call is done, or done and the event loop is due a turn. */
+export const DONE = 0;
+export const DONE_AND_OVERDUE = -1;
+
+export interface NativeProgram {
+  /** It holds for as long as this object is reachable. */
+  readonly address: number;
+  /** What a call's buffers must hold. */
+  readonly inputBytes: number;
+  readonly outputBytes: number;
+}
+
+export interface NativeEngine {
+  bind(program: Float64Array, fingerprint: bigint): NativeProgram;
+  /** The arguments and outcome of `start`. Passing them through Node-API would take longer than a small call does. */
+  readonly registers: Float64Array;
+  /** The outcome of a call that is handed to the engine's thread is a ticket, which is reported when it ends. */
+  start(): void;
+  cancel(): void;
+  close(): void;
+}
+
+/** The engine copies every descriptor that it is given. A segment of −1 is none. */
+export interface EngineOptions extends Capacity {
+  readonly rank: number;
+  readonly segment: number;
+  readonly peers: readonly ({ socket: number; segment: number; loopback: boolean } | undefined)[];
+  readonly simd: string;
+  readonly crowded: boolean;
+  readonly sharesThread: boolean;
+}
+
+export interface Addon {
+  /** The kernels that this CPU can run, fastest first. */
+  readonly simd: readonly string[];
+  /** It holds until the array is detached or collected. */
+  addressOf(array: TypedArray): number;
+  createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
+  createEngine(options: EngineOptions, report: (ticket: number, fault: Fault | undefined) => void): NativeEngine;
+}
+
+/** The addon, or why there is none and what to do about it. */
+export function loadAddon(): Addon | string {
+  if (process.platform !== 'linux') return "the native engine runs only on Linux. Use engine: 'portable'.";
+  const root = new URL('..', import.meta.url);
+  try {
+    return createRequire(root)('./build/Release/ccl.node');
+  } catch (error) {
+    const cause =
+      (error as NodeJS.ErrnoException).code === 'MODULE_NOT_FOUND' ? 'it has not been built' : reasonText(error);
+    const fix = `With CMake and a C++ compiler, run "npm run build:native" in ${fileURLToPath(root)}, or use engine: 'portable'.`;
+    return `the native addon cannot be loaded: ${cause}. ${fix}`;
+  }
+}

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { CclError, type HostDevice } from '@ccl/core';
+import type { Endpoint } from '@ccl/core/backend';
+import { agreeOnEngine, agreeOnSharedMemory, type Wishes } from './agreement.js';
+import { assemble } from './endpoint.js';
+import { isLoopback } from './launch/address.js';
+import type { Config, Place } from './launch/config.js';
+import { thisMachine } from './launch/machine.js';
+import { type Addon, loadAddon } from './native/addon.js';
+import { type SegmentOffer, Segments } from './native/segments.js';
+import { Attendee } from './rendezvous/attendee.js';
+import { Mesh } from './rendezvous/mesh.js';
+
+/** What each rank tells the others first. */
+interface Card extends Wishes {
+  readonly host: string;
+  readonly port: number;
+  readonly key: string;
+  readonly segment?: SegmentOffer | undefined;
+}
+
+function wishesOf({ engine, transport, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
+  const loaded = engine === 'portable' ? "its engine is 'portable'." : loadAddon();
+  const [addon, noAddon] = typeof loaded === 'string' ? [undefined, loaded] : [loaded, undefined];
+  if (addon && simd && !addon.simd.includes(simd)) {
+    throw new CclError('UNAVAILABLE', `CCL_SIMD is ${simd}, and this CPU has only ${addon.simd.join(' and ')}`);
+  }
+  return { wishes: { engine, transport, noAddon, machine: thisMachine() }, addon };
+}
+
+/** A world of one, which needs no network. */
+export function startAlone(config: Config): Endpoint<HostDevice> {
+  const { wishes, addon } = wishesOf(config);
+  agreeOnEngine([wishes]);
+  const sockets = { control: new Map(), data: new Map() };
+  return assemble(config, { rank: 0, localRank: 0, machines: [wishes.machine], sockets, addon, segments: undefined });
+}
+
+/** Joins a job in three rounds: the ranks trade cards, say if shared memory works, and say that they are connected. */
+export async function startRank(config: Config, place: Place): Promise<Endpoint<HostDevice>> {
+  const attendee = await Attendee.join(place, config.settings.timeoutMs);
+  const key = randomUUID();
+  const mesh = new Mesh(place, key);
+  let segments: Segments | undefined;
+  let endpoint: Endpoint<HostDevice> | undefined;
+  try {
+    const { wishes, addon } = wishesOf(config);
+    const { localHost: host, registryHost } = attendee;
+    // A host's own name often resolves to loopback there, so the registry's host has to listen everywhere.
+    const port = await mesh.listen(isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
+    segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
+    const cards = await attendee.trade<Card>({ ...wishes, host, port, key, segment: segments?.offer });
+
+    const { native, transport } = agreeOnEngine(cards);
+    const tries = native && transport !== 'tcp';
+    cards.forEach(({ machine, segment }, peer) => {
+      if (tries && peer !== place.rank && machine.host === wishes.machine.host) segments?.open(peer, segment);
+    });
+    const shares = agreeOnSharedMemory(transport, await attendee.trade(segments?.problem ?? null)) && tries;
+
+    const reachable = cards.map((card) =>
+      isLoopback(card.host) && !isLoopback(host) ? { ...card, host: registryHost } : card,
+    );
+    const sockets = await attendee.during(mesh.connect(reachable));
+    const machines = cards.map(({ machine }) => machine);
+    endpoint = assemble(config, {
+      ...place,
+      machines,
+      sockets,
+      addon: native ? addon : undefined,
+      segments: shares ? segments : undefined,
+    });
+    // No rank sends a tile before every engine has its sockets, or Node would read it.
+    await attendee.trade(null);
+    return endpoint;
+  } catch (error) {
+    const reported = await attendee.fail(error);
+    mesh.destroy();
+    await endpoint?.close();
+    throw reported;
+  } finally {
+    segments?.close();
+    attendee.leave();
+  }
+}

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import type { Backend, HostDevice } from '@ccl/core';
+import { communicatorOf, type Endpoint } from '@ccl/core/backend';
+import { type Config, configure, type Place, type TcpOptions } from './launch/config.js';
+import { Environment } from './launch/environment.js';
+import { Registry } from './rendezvous/registry.js';
+import { startAlone, startRank } from './start-up.js';
+
+/**
+ * Ranks on host memory, over shared memory within a host and TCP between hosts.
+ *
+ * @example
+ * ```ts
+ * await run(tcp(), program); // this process is one rank, placed by its launcher
+ * await run(tcp({ ranks: 4, transport: 'tcp' }), program); // four ranks in this process
+ * ```
+ */
+export function tcp(options?: TcpOptions): Backend<HostDevice> {
+  return {
+    async open() {
+      const config = configure(options, new Environment(process.env));
+      const endpoints =
+        'place' in config ? [await startPlaced(config, config.place)] : await startAll(config, config.ranks);
+      return endpoints.map((endpoint) => communicatorOf(endpoint));
+    },
+  };
+}
+
+async function startPlaced(config: Config, place: Place): Promise<Endpoint<HostDevice>> {
+  if (place.rank !== 0 || place.hosted) return startRank(config, place);
+  const registry = new Registry({ ...place, once: true });
+  await registry.listen(place.address);
+  return startRank(config, place).finally(() => registry.close());
+}
+
+async function startAll(config: Config, size: number): Promise<Endpoint<HostDevice>[]> {
+  if (size === 1) return [startAlone(config)];
+  const token = randomUUID();
+  const registry = new Registry({ size, token, once: true });
+  const address = await registry.listen({ host: '127.0.0.1', port: 0 });
+  const starts = Array.from({ length: size }, (_, rank) =>
+    startRank(config, { rank, size, localRank: rank, address, token, hosted: true }),
+  );
+  const outcomes = await Promise.allSettled(starts);
+  await registry.close();
+  const endpoints = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  if (endpoints.length < size) await Promise.all(endpoints.map((endpoint) => endpoint.close()));
+  return Promise.all(starts);
+}
