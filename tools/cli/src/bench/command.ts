@@ -1,0 +1,68 @@
+import { fileURLToPath } from 'node:url';
+import { ALGORITHMS, DTYPES, REDUCE_OPS } from '@ccl/core/backend';
+import { Command, Option } from 'commander';
+import { oneOf, parseSize, wholeNumber } from '../arguments.js';
+import { launch } from '../launch.js';
+import { type Job, runJob } from './job.js';
+import { OPERATIONS, type OperationName } from './operations.js';
+
+interface Flags extends Omit<Job, 'operation' | 'sizes' | 'dtype'> {
+  readonly ranks?: number;
+  readonly minbytes: number;
+  readonly maxbytes?: number;
+  readonly stepfactor: number;
+  readonly sizes?: number[];
+  readonly datatype: Job['dtype'];
+  readonly backend: 'tcp' | 'simulator';
+  readonly bind?: boolean;
+}
+
+const NAMES = Object.keys(OPERATIONS) as OperationName[];
+const DEFAULT_MAX_BYTES = 64 * 2 ** 20;
+
+function sizesOf({ sizes, minbytes, maxbytes = Math.max(minbytes, DEFAULT_MAX_BYTES), stepfactor }: Flags): number[] {
+  const swept: number[] = [];
+  for (let size = minbytes; size <= maxbytes; size = Math.max(size * stepfactor, 1)) swept.push(size);
+  return sizes ?? swept;
+}
+
+const choice = <T extends string>(flags: string, text: string, choices: readonly T[]) =>
+  new Option(flags, `${text}: ${choices.join(', ')}`).argParser(oneOf(choices));
+
+export const benchCommand = new Command('bench')
+  .description('time a collective over a sweep of sizes, and check its results')
+  .argument('<operation>', NAMES.join(', '), oneOf(NAMES))
+  .option('-n, --ranks <count>', 'local ranks to start; leave it out under another launcher', wholeNumber(1))
+  .option('-b, --minbytes <size>', 'the first size', parseSize, 8)
+  .option('-e, --maxbytes <size>', 'the last size (default: 64M)', parseSize)
+  .option('-f, --stepfactor <factor>', 'what each size is multiplied by', wholeNumber(2), 2)
+  .option('--sizes <list>', 'these sizes, such as 8,1K,64M, in place of a sweep', (list) =>
+    list.split(',').map(parseSize),
+  )
+  .addOption(choice('-d, --datatype <dtype>', 'the elements', DTYPES).default('f32'))
+  .addOption(choice('-o, --op <op>', 'the reduction', REDUCE_OPS).default('sum'))
+  .option('-r, --root <rank>', 'the root', wholeNumber(0), 0)
+  .addOption(choice('--algorithm <name>', 'the algorithm', ['auto', ...ALGORITHMS]).default('auto'))
+  .addOption(choice('--backend <name>', 'the backend', ['tcp', 'simulator']).default('tcp'))
+  .addOption(choice('--transport <name>', 'the links', ['auto', 'tcp', 'shm']))
+  .addOption(choice('--engine <name>', 'the engine', ['auto', 'native', 'portable']))
+  .option('--prepared', 'use prepare() and start()', false)
+  .option('--rewrite', 'copy the input afresh before each call, inside the timing', false)
+  .option('--bind', 'pin each rank to a core')
+  .option('--json', 'print one object a line', false)
+  .addHelpText('after', '\nExample:\n  ccl bench all_reduce -n 2 -b 8 -e 64M -f 2')
+  .action(async (operation: OperationName, flags: Flags, command: Command) => {
+    const sizes = sizesOf(flags);
+    if (sizes.length === 0) command.error('error: --minbytes must not be above --maxbytes');
+    const simulated = flags.backend === 'simulator' ? (flags.ranks ?? 1) : undefined;
+    const job: Job = { ...flags, operation, sizes, dtype: flags.datatype, simulated };
+    const script = new URL('./bench/rank.js', import.meta.url);
+    if (flags.ranks !== undefined && !simulated) {
+      process.exitCode = await launch({
+        ranks: flags.ranks,
+        args: [fileURLToPath(script), JSON.stringify(job)],
+        prefix: false,
+        bind: flags.bind,
+      });
+    } else process.exitCode = await runJob(job);
+  });

@@ -1,0 +1,90 @@
+import type { Communicator } from '@ccl/core';
+import { shapeOf } from './operations.js';
+import { type TrialSettings, trialOf } from './trial.js';
+
+const WARM_UP_BATCHES = 3;
+const BATCHES = 7;
+const BATCH_MS = 20;
+const MAX_CALLS = 2 ** 18;
+
+export interface Sweep extends TrialSettings {
+  readonly sizes: readonly number[];
+  readonly json: boolean;
+}
+
+const COLUMNS = [
+  ['size (B)', 12],
+  ['count', 12],
+  ['type', 7],
+  ['op', 5],
+  ['algorithm', 13],
+  ['time (µs)', 12],
+  ['algbw (GB/s)', 13],
+  ['busbw (GB/s)', 13],
+  ['wrong', 6],
+] as const;
+const row = (cells: readonly unknown[]) =>
+  cells.map((cell, column) => `${cell}`.padStart(COLUMNS[column][1])).join(' ');
+
+/** The slowest rank's milliseconds for `calls` calls, each awaited before the next. */
+async function timeBatch(comm: Communicator, call: () => Promise<unknown>, calls: number): Promise<number> {
+  await comm.barrier();
+  const start = performance.now();
+  for (let i = 0; i < calls; i++) await call();
+  const { output } = await comm.allReduce(Float64Array.of(performance.now() - start), { op: 'max' });
+  return output[0];
+}
+
+/** Grows the batch until it is long enough to time, warms up, and then takes the median batch. */
+async function microsecondsPerCall(comm: Communicator, call: () => Promise<unknown>): Promise<number> {
+  let calls = 2;
+  while ((await timeBatch(comm, call, calls)) < BATCH_MS && calls < MAX_CALLS) calls *= 2;
+  const samples: number[] = [];
+  while (samples.length < WARM_UP_BATCHES + BATCHES)
+    samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
+  return samples.slice(WARM_UP_BATCHES).sort((a, b) => a - b)[BATCHES >> 1];
+}
+
+/** Measures and checks each size. Rank 0 prints. It throws at the end if any element was wrong on any rank. */
+export async function sweep(comm: Communicator, settings: Sweep): Promise<void> {
+  const { operation, dtype, json } = settings;
+  const { backend, engine, transports } = comm.info;
+  const print = (line: string) => comm.rank === 0 && console.log(line);
+  const redop = operation.includes('reduce') ? settings.op : 'none';
+  let allWrong = 0;
+  for (const [index, size] of settings.sizes.entries()) {
+    const { count, bytes, call, countWrong } = trialOf(comm, settings, size);
+    const { algorithm } = (await call()).stats;
+    if (index === 0 && !json) {
+      print(
+        `# ${operation}, out of place, ${comm.size} ranks, ${backend} backend, ${engine} engine, ${transports.join(' and ') || 'no links'}`,
+      );
+      print(row(COLUMNS.map(([title]) => title)));
+    }
+    const wrongBefore = await countWrong();
+    const us = await microsecondsPerCall(comm, call);
+    const [wrong] = (await comm.allReduce(Float64Array.of(wrongBefore + (await countWrong())))).output;
+    const algbw = bytes / us / 1000;
+    const busbw = algbw * shapeOf(operation).busFactor(comm.size);
+    if (json)
+      print(
+        JSON.stringify({
+          op: operation,
+          bytes,
+          count,
+          dtype,
+          redop,
+          ranks: comm.size,
+          algorithm,
+          transports,
+          us,
+          algbw,
+          busbw,
+          wrong,
+        }),
+      );
+    else print(row([bytes, count, dtype, redop, algorithm, us.toFixed(2), algbw.toFixed(3), busbw.toFixed(3), wrong]));
+    allWrong += wrong;
+  }
+  if (allWrong > 0) throw new Error(`${allWrong} elements were wrong`);
+}
