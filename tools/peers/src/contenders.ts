@@ -1,0 +1,110 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { HOME } from './install.js';
+
+export interface Setting {
+  readonly operation: string;
+  readonly transport: 'tcp' | 'shm';
+  readonly ranks: number;
+  readonly sizes: readonly number[];
+  readonly rewrite: boolean;
+  /** More flags for `ccl bench`. */
+  readonly flags: readonly string[];
+}
+
+interface Invocation {
+  readonly command: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+/** How to run a library, or undefined if it lacks the transport. */
+type Contender = (setting: Setting) => Invocation | undefined;
+
+/** Huge pages, and memory that is never given back. It makes MPI two to three times as fast at 64 MiB. */
+const TUNED = {
+  GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4294967296',
+};
+const LONGEST_RUN_MS = 300_000;
+
+const hasOwnCores = ({ ranks }: Setting) => ranks <= availableParallelism();
+const driver = (name: string, { operation, sizes }: Setting) => [
+  join(HOME, `${name}-driver`),
+  operation,
+  ...sizes.map(String),
+];
+
+function mpirun(launcher: string, setting: Setting, bind = hasOwnCores(setting)): string[] {
+  const placement = bind ? '--bind-to core' : '--oversubscribe --bind-to none --mca mpi_yield_when_idle 1';
+  return [launcher, ...`--allow-run-as-root -np ${setting.ranks} ${placement}`.split(' ')];
+}
+
+function openMpi(name: string, launcher: string, sharedMemory: string): Contender {
+  return (setting) => {
+    const links = `--mca pml ob1 --mca btl ${setting.transport === 'shm' ? sharedMemory : 'tcp'},self --mca btl_tcp_if_include lo`;
+    return { command: [...mpirun(launcher, setting), ...links.split(' '), ...driver(name, setting)], env: TUNED };
+  };
+}
+
+const mpich: Contender = (setting) => {
+  const flags = `-launcher fork -iface lo -hosts 127.0.0.1 -np ${setting.ranks} -bind-to ${hasOwnCores(setting) ? 'core' : 'none'}`;
+  const links =
+    setting.transport === 'shm'
+      ? { MPIR_CVAR_CH4_NETMOD: 'ucx', UCX_TLS: 'sm,self', UCX_NET_DEVICES: 'lo' }
+      : { MPIR_CVAR_NOLOCAL: '1', MPIR_CVAR_CH4_NETMOD: 'ofi', FI_PROVIDER: 'tcp', FI_TCP_IFACE: 'lo' };
+  return {
+    command: [join(HOME, 'mpich/bin/mpiexec'), ...flags.split(' '), ...driver('mpich', setting)],
+    env: { ...TUNED, ...links },
+  };
+};
+
+export const PEERS: Readonly<Record<string, Contender>> = {
+  'Open MPI 5': openMpi('openmpi', join(HOME, 'openmpi/bin/mpirun'), 'sm'),
+  'Open MPI 4': openMpi('openmpi4', 'mpirun.openmpi', 'vader'),
+  'MPICH 5': mpich,
+  // It has a second thread in each rank, so it is not pinned.
+  Gloo: (setting) =>
+    setting.transport === 'tcp'
+      ? { command: [...mpirun('mpirun.openmpi', setting, false), ...driver('gloo', setting)], env: TUNED }
+      : undefined,
+};
+
+/** ccl runs as a user would run it, with no tuning of the allocator. */
+export const ccl: Contender = (setting) => {
+  const { operation, ranks, transport, sizes, rewrite, flags } = setting;
+  const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${sizes} --json`.split(
+    ' ',
+  );
+  const optional = [...(hasOwnCores(setting) ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
+  return {
+    command: [process.execPath, fileURLToPath(import.meta.resolve('@ccl/cli/bin')), ...bench, ...optional, ...flags],
+  };
+};
+
+/** Microseconds for each size. It runs in a network namespace that has only loopback, with Reno as its congestion control. */
+export function measure(contender: Contender, setting: Setting): number[] | undefined {
+  const invocation = contender(setting);
+  if (!invocation) return undefined;
+  const isolate = 'ip link set lo up && echo reno > /proc/sys/net/ipv4/tcp_congestion_control && exec "$@"';
+  const store = mkdtempSync(join(tmpdir(), 'ccl-peers-'));
+  try {
+    const env = {
+      ...process.env,
+      ...invocation.env,
+      BENCH_STORE: store,
+      ...(setting.rewrite && { BENCH_REWRITE: '1' }),
+    };
+    const args = ['--net', 'sh', '-c', isolate, 'sh', ...invocation.command];
+    const output = execFileSync('unshare', args, {
+      env,
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'pipe'],
+      timeout: LONGEST_RUN_MS,
+    });
+    return output.split('\n').flatMap((line) => (line.startsWith('{') ? [JSON.parse(line).us as number] : []));
+  } finally {
+    rmSync(store, { recursive: true });
+  }
+}
