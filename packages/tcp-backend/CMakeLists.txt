@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.18)
 project(ccl LANGUAGES CXX)
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(STATUS "The native engine needs Linux, so tcp() will use the portable one")
+  return()
+endif()
+
 # cmake-js builds the addon. Plain CMake builds the tests, which need no Node.
 set(CCL_SANITIZE "" CACHE STRING "Sanitizers for the tests, such as address,undefined or thread")
 option(CCL_WERROR "Treat warnings as errors" $ENV{CI})

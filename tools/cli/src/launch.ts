@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { hostLocalJob } from '@ccl/tcp-backend/launcher';
 
-/** After a rank fails or a signal comes, the others get this long to end by themselves, and as long again after SIGTERM. */
+/** After a rank fails, the others get this long to end by themselves, and as long again after SIGTERM. */
 const GRACE_MS = 3000;
 /** Something that a rank started may hold its output open after the rank has gone. */
 const OUTPUT_LINGER_MS = 1000;
@@ -33,11 +33,9 @@ export async function launch(options: Launch): Promise<number> {
   const children = Array.from({ length: options.ranks }, (_, rank) => {
     const pin = cores ? ['taskset', '--cpu-list', `${cores[rank % cores.length]}`] : [];
     const [command, ...args] = [...pin, process.execPath, ...options.args];
-    // In a group of its own, a rank gets the terminal's Ctrl-C once, from here, and not twice.
     const child = spawn(command, args, {
       env: { ...process.env, ...job.environment(rank) },
       stdio: ['ignore', 'pipe', 'pipe'],
-      detached: true,
     });
     relay(child, options.prefix ? `[${rank}] ` : '');
     return child;

@@ -86,16 +86,17 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   }
 
   /** Zeroed buffers of one length, or of a length for each rank. `dtype` is for the f32 output of a small float. */
-  alloc<U extends Wider<T> = T>(lengths: number | Counts, dtype?: U): DistributedBuffer<U, D> {
+  alloc(lengths: number | Counts): DistributedBuffer<T, D>;
+  alloc<U extends Wider<T>>(lengths: number | Counts, dtype: U): DistributedBuffer<U, D>;
+  alloc(lengths: number | Counts, dtype: DType = this.dtype): DistributedBuffer<DType, D> {
     const each =
       typeof lengths === 'number'
         ? this.devices.map(() => checkInteger('length', lengths))
         : checkCounts('lengths', lengths, this.size);
-    const type = (dtype ?? this.dtype) as U;
     return new Shards(
-      type,
+      dtype,
       this.devices,
-      this.devices.map((device, rank) => device.alloc(type, each[rank])),
+      this.devices.map((device, rank) => device.alloc(dtype, each[rank])),
     );
   }
 
@@ -221,7 +222,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
       const checked = readOptions(options, limitsAnd('from', 'to', 'output'));
       const [from, to] = [checkRank('from', checked.from, this.size), checkRank('to', checked.to, this.size)];
       const sent = this.buffersOf('input', input, this.dtype)[from];
-      const output = options.output ?? this.alloc<T>(this.devices.map((_, rank) => (rank === to ? sent.length : 0)));
+      const output = options.output ?? this.alloc(this.devices.map((_, rank) => (rank === to ? sent.length : 0)));
       const place = this.buffersOf('output', output, this.dtype)[to];
       if (place.length !== sent.length)
         throw invalid(`the length of output on rank ${to}`, `${sent.length}`, place.length);

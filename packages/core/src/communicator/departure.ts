@@ -39,8 +39,8 @@ export class Departure {
     });
   }
 
-  /** Resolves, and never rejects, once this rank has left or the world has failed. `before` holds up the leaving. */
-  async leave(before: () => Promise<unknown>): Promise<void> {
+  /** Resolves, and never rejects, once this rank has left or the world has failed. */
+  async leave(closeChildren: () => Promise<unknown>): Promise<void> {
     const { group, sequence, transfers } = this;
     group.closed = true;
     for (const pending of group.pending) {
@@ -54,13 +54,14 @@ export class Departure {
           group.post(other, { type: 'goodbye', issued, accepted, matched: transfers.matchedFrom(other) });
       }
       const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused.has(rank)) };
-      this.leaving = { wait, free: deferred() };
-      const children = before();
-      const ended = group.trackQuietly(wait, this.leaving.free.promise);
+      const free = deferred();
+      const ended = group.trackQuietly(wait, free.promise);
+      this.leaving = { wait, free };
       this.review();
-      await Promise.all([ended, children]);
+      await Promise.all([ended, closeChildren()]);
     }
-    await before();
+    // A split that was still pending has made another.
+    await closeChildren();
     if (group.world.failure) return group.world.released;
     for (const other of group.others()) group.post(other, { type: 'left' });
     this.hasLeft = true;
@@ -73,14 +74,19 @@ export class Departure {
     // The context's number is reused only when no member can still send to it.
     if (this.hasLeft && this.gone.size === group.size - 1) group.world.vacate(group.context);
     if (this.hasLeft || (this.unanswered.size === 0 && !leaving)) return;
-    const calls = [...group.pending].filter(({ wait }) => wait !== leaving?.wait);
-    const needed = new Set(this.unanswered.size > 0 ? calls.flatMap(({ wait }) => wait.peers()) : []);
     for (const rank of this.unanswered) {
       const accepted = group.goodbyes.get(rank)?.accepted ?? 0;
-      if (!sequence.hasFinished(accepted) || needed.has(rank) || transfers.holdsSendFrom(rank)) continue;
+      if (!sequence.hasFinished(accepted) || transfers.holdsSendFrom(rank) || this.isNeeded(rank)) continue;
       this.unanswered.delete(rank);
       group.post(rank, { type: 'dismiss' });
     }
-    if (calls.length === 0 && this.excused.size === group.size - 1) leaving?.free.resolve();
+    // The one pending call that is left is the closing itself.
+    if (group.pending.size === 1 && this.excused.size === group.size - 1) leaving?.free.resolve();
+  }
+
+  private isNeeded(rank: number): boolean {
+    for (const { wait } of this.group.pending)
+      if (wait !== this.leaving?.wait && wait.peers().includes(rank)) return true;
+    return false;
   }
 }
