@@ -16,14 +16,13 @@ import { startAlone, startRank } from './start-up.js';
  * ```
  */
 export function tcp(options?: TcpOptions): Backend<HostDevice> {
-  return {
-    async open() {
-      const config = configure(options, new Environment(process.env));
-      const endpoints =
-        'place' in config ? [await startPlaced(config, config.place)] : await startAll(config, config.ranks);
-      return endpoints.map((endpoint) => communicatorOf(endpoint));
-    },
-  };
+  return { open: async () => (await openEndpoints(options)).map((endpoint) => communicatorOf(endpoint)) };
+}
+
+/** The ranks of `tcp()` as bare endpoints, for a backend that builds on their messages. */
+export async function openEndpoints(options?: TcpOptions): Promise<Endpoint<HostDevice>[]> {
+  const config = configure(options, new Environment(process.env));
+  return 'place' in config ? [await startPlaced(config, config.place)] : startAll(config, config.ranks);
 }
 
 async function startPlaced(config: Config, place: Place): Promise<Endpoint<HostDevice>> {

@@ -1,6 +1,7 @@
 import type { Communicator } from '../communicator/communicator.js';
 import type { Device } from '../data/buffer.js';
-import type { DType, TypedArray } from '../data/dtype.js';
+import type { DType } from '../data/dtype.js';
+import type { Memory } from '../data/memory.js';
 import type { ReduceOp } from '../data/reduction.js';
 import type { ErrorCode } from '../errors.js';
 import type { Block, Plan } from '../plan/plan.js';
@@ -78,7 +79,7 @@ export interface Fault {
 export type Start = (call: number) => undefined | Promise<Fault | undefined>;
 
 /** Gives work its buffers. The work may be given others too, and each pair may be started any number of times. */
-export type Bound = (input: TypedArray, output: TypedArray) => Start;
+export type Bound = (input: Memory, output: Memory) => Start;
 
 /** What ends every call of every rank. */
 export interface Failure {
@@ -101,6 +102,8 @@ export interface Listener {
   fail(failure: Failure): void;
   /** Starts now the questions that pending calls would ask once they had waited a while. */
   hurry(): void;
+  /** Resolves once every call that is pending now has ended. */
+  settled(): Promise<unknown>;
   /** The pending calls that nothing but another rank can end. */
   waiting(): Waiting[];
 }
@@ -121,6 +124,8 @@ export interface Endpoint<D extends Device = Device> {
   /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */
   post(to: number, message: Message): void;
   bind(work: Work): Bound;
+  /** Makes work that starts from now on wait for what is on a caller's device stream. */
+  follow?(stream: bigint): void;
   /** Drops all work, and resolves once its buffers are released. */
   cancel(): Promise<void>;
   /** Starts a timer that keeps the process alive, and returns what stops it. `ms` is below 2^31. */

@@ -11,8 +11,8 @@ export class OptionsSnapshot {
   constructor(options: unknown) {
     const given = (options ?? {}) as Unchecked;
     for (const name in given) this.names.push(name);
-    const { output, op, dtype, root, algorithm, label, timeoutMs, signal, count, stride } = given;
-    this.values = { output, op, dtype, root, algorithm, label, timeoutMs, signal, count, stride };
+    const { output, op, dtype, root, algorithm, label, timeoutMs, signal, stream, count, stride } = given;
+    this.values = { output, op, dtype, root, algorithm, label, timeoutMs, signal, stream, count, stride };
   }
 
   matches(options: unknown): boolean {
@@ -31,6 +31,7 @@ export class OptionsSnapshot {
       given.label === values.label &&
       given.timeoutMs === values.timeoutMs &&
       given.signal === values.signal &&
+      given.stream === values.stream &&
       given.count === values.count &&
       given.stride === values.stride
     );

@@ -6,11 +6,13 @@ import { CclError, invalid } from '../errors.js';
 import { MAX_LABEL_BYTES } from './descriptor.js';
 import { checkTimeout } from './scalars.js';
 
-/** What ends a call early. */
+/** When a call may start, and what ends it early. */
 export interface Limits {
   /** Counted from when the call is issued. `Infinity` is allowed. The default is the backend's. */
   readonly timeoutMs?: number | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** A `cudaStream_t` whose work so far makes the call's data. Backends with no streams ignore it. */
+  readonly stream?: bigint | undefined;
 }
 
 /** The options of every collective. */
@@ -64,7 +66,7 @@ export interface AllToAllVOptions extends RowOption {
 /** Options as they arrive from a caller: nothing about them is known yet. */
 export type Unchecked = Readonly<Record<string, unknown>>;
 
-const LIMITS = ['timeoutMs', 'signal'];
+const LIMITS = ['timeoutMs', 'signal', 'stream'];
 const COLLECTIVE = [...LIMITS, 'algorithm', 'label', 'dtype', 'output', 'op', 'root'];
 
 /** The names of a call's options: those that it shares with its kind, and its own. */
@@ -92,13 +94,17 @@ export function readOptions(options: unknown, names: readonly string[]): Uncheck
   return copy;
 }
 
-export function checkLimits({ timeoutMs, signal }: Unchecked): Limits {
+export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
+  if (stream !== undefined && (typeof stream !== 'bigint' || stream !== BigInt.asUintN(64, stream))) {
+    throw invalid('stream', 'a cudaStream_t as a bigint', stream);
+  }
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== 'function') {
     throw invalid('signal', 'an AbortSignal', signal);
   }
   return {
     timeoutMs: timeoutMs === undefined ? undefined : checkTimeout(timeoutMs),
     signal: signal as AbortSignal | undefined,
+    stream,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Data, Device } from '../data/buffer.js';
 import { bytesOf, type DType, elementBytes, newArray, TRAITS, type TypedArray } from '../data/dtype.js';
-import { HostAllocation } from '../data/host-device.js';
+import { checkLive, HostAllocation } from '../data/host-device.js';
+import { DeviceMemory, type Memory, onHost } from '../data/memory.js';
 import { allocating, checkArray, classOf, dtypesOf, isTypedArray, newArrayLike } from '../data/typed-array.js';
 import { CclError, invalid } from '../errors.js';
 import type { Block } from '../plan/plan.js';
@@ -10,18 +11,20 @@ import { checkDType } from './scalars.js';
 export interface View {
   /** What the caller passed, or will be given. */
   readonly data: Data;
-  readonly memory: TypedArray;
+  readonly memory: Memory;
   readonly dtype: DType;
   /** In elements. */
   readonly length: number;
 }
 
 export function viewOf(name: string, data: unknown, dtypeOption?: unknown): View {
-  if (data instanceof HostAllocation) {
-    data.checkLive(name);
+  if (data instanceof HostAllocation || data instanceof DeviceMemory) {
+    checkLive(name, data);
     if (dtypeOption !== undefined && dtypeOption !== data.dtype) {
       throw invalid('dtype', `${data.dtype}, which ${name} holds`, dtypeOption);
     }
+    if (data instanceof DeviceMemory)
+      return { data: data as unknown as Data, memory: data, dtype: data.dtype, length: data.length };
     checkArray(name, data.array, data.dtype);
     return { data, memory: data.array, dtype: data.dtype, length: data.length };
   }
@@ -69,17 +72,23 @@ export function newViewLike({ data, dtype }: View, length: number, device: Devic
 }
 
 export function sliceOf(view: View, { offset, length }: Block): View {
+  if (view.memory instanceof DeviceMemory) return { ...view, memory: view.memory.slice(offset, length), length };
   const scale = elementBytes(view.dtype) / view.memory.BYTES_PER_ELEMENT;
   return { ...view, memory: view.memory.subarray(offset * scale, (offset + length) * scale), length };
 }
 
+export function isOnHost(view: View): boolean {
+  return !(view.memory instanceof DeviceMemory);
+}
+
+/** Only for a view that is on the host. */
 export function bytesIn(view: View): Uint8Array {
-  return bytesOf(view.memory, view.dtype, 0, view.length);
+  return bytesOf(onHost(view.memory), view.dtype, 0, view.length);
 }
 
 /** Whether a view is as usable as when it was checked. */
 export function isIntact({ data, memory, length }: View): boolean {
-  return (length === 0 || memory.length > 0) && (data === memory || !(data as HostAllocation).freed);
+  return (length === 0 || memory.length > 0) && (data as { freed?: boolean }).freed !== true;
 }
 
 export function overlaps({ memory: a }: View, { memory: b }: View): boolean {

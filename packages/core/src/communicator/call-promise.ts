@@ -27,7 +27,7 @@ export class CallPromise<T> extends Promise<T> {
       promise,
       resolve,
       reject(error, onSeen = ignore) {
-        Promise.prototype.then.call(promise, undefined, ignore);
+        quietly(promise);
         reject(error);
         if (promise.awaited) onSeen();
         else promise.onSeen = onSeen;
@@ -51,6 +51,10 @@ export class CallPromise<T> extends Promise<T> {
     return super.then(onFulfilled, onRejected);
   }
 }
+
+/** Resolves when a call ends, however it does, without counting as the program having seen its error. */
+export const quietly = (call: Promise<unknown>): Promise<unknown> =>
+  Promise.prototype.then.call(call, undefined, ignore);
 
 /** For a body whose call is about to be ended by a failure. */
 export const never = <T = never>(): Promise<T> => new Promise(ignore);

@@ -10,7 +10,7 @@ import { othersAfter } from '../plan/build.js';
 import type { Block } from '../plan/plan.js';
 import { type Deferred, deferred, never } from './call-promise.js';
 import type { Group } from './group.js';
-import { checkLearnedSize, INLINE_BYTES } from './parcels.js';
+import { checkLearnedSize, fitsInline, type Parcels } from './parcels.js';
 import type { CountedResult } from './results.js';
 import type { Sequence, Turn } from './sequence.js';
 
@@ -31,6 +31,7 @@ export class Exchange {
   constructor(
     private readonly group: Group,
     private readonly sequence: Sequence,
+    private readonly parcels: Parcels,
   ) {
     group.on('counts', (from, opening) => {
       const { openings, full } = this.mailbox(opening.call);
@@ -52,10 +53,14 @@ export class Exchange {
     const { dtype } = input;
     const fingerprint = fingerprintOf(request.descriptor);
     const others = othersAfter(rank, size);
-    const isLarge = ({ length }: Block) => length * elementBytes(dtype) > INLINE_BYTES;
+    const isDeferred = sends.map((block) => block.length > 0 && !fitsInline(sliceOf(input, block)));
     for (const to of others) {
       const counts = sends.map(({ length }, owner) => (owner === to ? length : 0));
-      const data = isLarge(sends[to]) ? undefined : bytesIn(sliceOf(input, sends[to])).slice();
+      const data = isDeferred[to]
+        ? undefined
+        : counts[to] > 0
+          ? bytesIn(sliceOf(input, sends[to])).slice()
+          : new Uint8Array(0);
       group.post(to, { type: 'counts', call: turn.call >>> 0, fingerprint, dtype, counts, data });
     }
 
@@ -63,11 +68,13 @@ export class Exchange {
     const lengths = sends.map(({ length }, from) => openings.get(from)?.counts[rank] ?? length);
     const arrivals = placeBlocks(lengths, request.offsets);
     const output = this.outputFor(request, turn.call, arrivals);
-    for (const [from, { data }] of openings) if (data) bytesIn(sliceOf(output, arrivals[from])).set(data);
+    const moves = [...openings].map(
+      ([from, { data }]) => data && this.parcels.fill(sliceOf(output, arrivals[from]), data),
+    );
 
-    const to = others.filter((other) => isLarge(sends[other]));
+    const to = others.filter((other) => isDeferred[other]);
     const from = others.filter((other) => !openings.get(other)?.data);
-    if (to.length + from.length > 0 || isLarge(sends[rank])) {
+    if (to.length + from.length > 0) {
       const plan = exchange({ rank, size }, to, from);
       const work = { plan, blocks: blockTable(0, sends, arrivals), dtype, outputDtype: dtype, fingerprint };
       const bound = group.world.endpoint.bind({
@@ -76,8 +83,9 @@ export class Exchange {
         stream: group.stream(0),
         together: false,
       });
-      await turn.execute(bound(input.memory, output.memory), true);
-    } else bytesIn(sliceOf(output, arrivals[rank])).set(bytesIn(sliceOf(input, sends[rank])));
+      moves.push(turn.execute(bound(input.memory, output.memory), true));
+    } else moves.push(this.parcels.copy(sliceOf(input, sends[rank]), sliceOf(output, arrivals[rank])));
+    await Promise.all(moves);
 
     const transferredBytes = sum(others.map((other) => sends[other].length)) * elementBytes(dtype);
     const stats = { algorithm: 'direct', steps: request.rounds, transferredBytes } as const;

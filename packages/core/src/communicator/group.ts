@@ -11,7 +11,7 @@ import type { Message, MessageBody, Messages, MessageType } from '../backend/mes
 import type { Limits } from '../call/options.js';
 import type { Device } from '../data/buffer.js';
 import { CclError, type ErrorCode, inCall, ranksText } from '../errors.js';
-import { CallPromise, never } from './call-promise.js';
+import { CallPromise, never, quietly } from './call-promise.js';
 import { Pending, type Wait } from './pending.js';
 import type { Tenant, World } from './world.js';
 
@@ -106,7 +106,12 @@ export class Group implements Tenant {
 
   /** Tracks something that no program awaits. It resolves however that ends, and a failure stays unobserved. */
   trackQuietly(wait: Wait, body: Promise<unknown>): Promise<unknown> {
-    return Promise.prototype.then.call(this.track(wait, {}, body), undefined, () => {});
+    return quietly(this.track(wait, {}, body));
+  }
+
+  /** Orders a call that is being issued after its `stream`, on a backend that has streams. */
+  follow({ stream }: Limits): void {
+    if (stream !== undefined) this.world.endpoint.follow?.(stream);
   }
 
   /** Starts work. If it meets a fault the world fails, and the promise never settles. */
@@ -144,6 +149,10 @@ export class Group implements Tenant {
   interrupt(): void {
     this.stopVerdict?.();
     for (const pending of this.pending) pending.interrupt();
+  }
+
+  settled(): Promise<unknown> {
+    return Promise.all([...this.pending].map(({ promise }) => quietly(promise)));
   }
 
   hurry(): void {

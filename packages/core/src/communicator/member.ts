@@ -3,6 +3,7 @@ import { checkLimits, limitsAnd, readOptions } from '../call/options.js';
 import { checkBatch, checkRecv, checkSend, checkShaped, type Received, type ReceivedArray } from '../call/transfer.js';
 import { type View, viewOf } from '../call/view.js';
 import type { Device } from '../data/buffer.js';
+import { onHost } from '../data/memory.js';
 import { invalid, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
 import { Binder } from './binder.js';
@@ -69,7 +70,7 @@ export class Member implements Record<keyof Communicator, unknown> {
     const binder = new Binder(group);
     const parcels = new Parcels(group);
     this.#collectives = new Collectives(group, sequence, binder);
-    this.#exchange = new Exchange(group, sequence);
+    this.#exchange = new Exchange(group, sequence, parcels);
     this.#transfers = new Transfers(group, parcels);
     this.#values = new Values(group, sequence, binder, this.#exchange);
     this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
@@ -186,7 +187,7 @@ export class Member implements Record<keyof Communicator, unknown> {
       if (options.from === null) throw invalid('from', `a rank or 'any', to have an array to give`, null);
       return this.#transfers.post([checkRecv(undefined, options, this.size)], checkLimits(options), ([outcome]) => {
         const { from, shape, view } = outcome as { from: number; shape: number[]; view: View };
-        return { dtype: view.dtype, shape, data: view.memory, from } satisfies ReceivedArray;
+        return { dtype: view.dtype, shape, data: onHost(view.memory), from } satisfies ReceivedArray;
       });
     });
   }

@@ -1,6 +1,7 @@
 import type { MessageBody, Parcel } from '../backend/message.js';
 import { fingerprintOf } from '../call/descriptor.js';
-import { bytesIn, type View } from '../call/view.js';
+import { bytesIn, isOnHost, type View, viewOf } from '../call/view.js';
+import { viewAs } from '../data/dtype.js';
 import { CclError } from '../errors.js';
 import { blockTable, WHOLE } from '../plan/blocks.js';
 import { input, output, peer, step } from '../plan/build.js';
@@ -9,7 +10,12 @@ import { type Deferred, deferred } from './call-promise.js';
 import type { Group } from './group.js';
 
 /** Data up to this size may travel inside a message. More goes through a plan, with no copy held on the way. */
-export const INLINE_BYTES = 16 * 1024;
+const INLINE_BYTES = 16 * 1024;
+
+/** Device memory never passes through the host to get into a message. */
+export function fitsInline(view: View): boolean {
+  return isOnHost(view) && view.memory.byteLength <= INLINE_BYTES;
+}
 
 /** Refuses to allocate on another rank's word beyond the backend's limit. */
 export function checkLearnedSize(group: Group, bytes: number): void {
@@ -51,13 +57,10 @@ export class Parcels {
   /** Puts a parcel's elements into `view`, which has their dtype and count. */
   unpack(from: number, { id, data }: Parcel, view: View): Promise<void> | undefined {
     const { group } = this;
-    if (data) {
-      bytesIn(view).set(data);
-      return undefined;
-    }
+    if (data) return this.fill(view, data);
     if (from === group.rank) {
       const offer = this.takeOffer(id);
-      const copied = this.move(step(WHOLE, [input()], [output()]), 1 + 2 * from, id, offer.view, view);
+      const copied = this.copy(offer.view, view);
       offer.taken.resolve(copied);
       return copied;
     }
@@ -65,6 +68,19 @@ export class Parcels {
     const received = this.move(receiving, 2 + 2 * from, id, view, view);
     group.post(from, { type: 'accept', id });
     return received;
+  }
+
+  /** Writes bytes that came in a message. */
+  fill(view: View, bytes: Uint8Array): Promise<void> | undefined {
+    if (isOnHost(view)) return void bytesIn(view).set(bytes);
+    return this.copy(viewOf('data', viewAs(view.dtype, new Uint8Array(bytes)), view.dtype), view);
+  }
+
+  /** Copies within this rank. */
+  copy(from: View, to: View): Promise<void> | undefined {
+    if (from.length === 0) return undefined;
+    if (fitsInline(from) && isOnHost(to)) return this.fill(to, bytesIn(from));
+    return this.move(step(WHOLE, [input()], [output()]), 1 + 2 * this.group.rank, 0, from, to);
   }
 
   private takeOffer(id: number): { view: View; taken: Deferred } {

@@ -5,7 +5,7 @@ import { CclError } from '../errors.js';
 import { type Deferred, deferred } from './call-promise.js';
 import type { Group } from './group.js';
 import { MatchPool } from './match-pool.js';
-import { INLINE_BYTES, type Parcels } from './parcels.js';
+import { fitsInline, type Parcels } from './parcels.js';
 
 /** This rank's buffer in a window. `id` is the number of the call that made the window. */
 export interface Exposure {
@@ -42,7 +42,11 @@ export class RemoteAccess {
     group.on('get', (from, get) =>
       this.serve(from, async () => {
         const view = this.rangeOf(get);
-        await parcels.ship(from, view, isSmall(view), (parcel) => ({ type: 'got', ...parcel, request: get.request }));
+        await parcels.ship(from, view, fitsInline(view), (parcel) => ({
+          type: 'got',
+          ...parcel,
+          request: get.request,
+        }));
       }),
     );
     group.on('signal', (from, { window }) => this.serve(from, async () => this.onSignal(window, from)));
@@ -85,7 +89,7 @@ export class RemoteAccess {
 
   async put({ id }: Exposure, to: number, offset: number, view: View): Promise<void> {
     const [request, landed] = this.newRequest(view);
-    await this.parcels.ship(to, view, isSmall(view), (parcel) => ({
+    await this.parcels.ship(to, view, fitsInline(view), (parcel) => ({
       type: 'put',
       ...parcel,
       window: id,
@@ -168,5 +172,3 @@ export class RemoteAccess {
     return request;
   }
 }
-
-const isSmall = (view: View) => view.memory.byteLength <= INLINE_BYTES;

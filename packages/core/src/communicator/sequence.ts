@@ -89,6 +89,7 @@ export class Sequence implements Ledger {
     }
     const call = this.number(descriptor);
     this.accepted = call + 1;
+    group.follow(limits);
     const running = group.execute(start, call);
     return running
       ? this.track(
@@ -107,6 +108,7 @@ export class Sequence implements Ledger {
     if (refusal) return refusal;
     const call = this.number(descriptor);
     this.accepted = call + 1;
+    group.follow(limits);
     for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
     if (group.world.failure || limits.signal?.aborted) return this.track(call, descriptor, limits, never());
 

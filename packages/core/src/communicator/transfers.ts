@@ -6,7 +6,7 @@ import { type DType, elementBytes } from '../data/dtype.js';
 import { deferred, never } from './call-promise.js';
 import type { Group } from './group.js';
 import { MatchPool } from './match-pool.js';
-import { checkLearnedSize, INLINE_BYTES, type Parcels } from './parcels.js';
+import { checkLearnedSize, fitsInline, type Parcels } from './parcels.js';
 
 /** How far small sends to one peer may run ahead of its receives. Past this, a send waits for its match. */
 const ALLOWANCE_BYTES = 1 << 20;
@@ -76,6 +76,7 @@ export class Transfers {
   /** Posts all the transfers at once, as one call. */
   post<T>(transfers: readonly (Send | Recv)[], limits: Limits, present: (outcomes: Outcome[]) => T): Promise<T> {
     const { group } = this;
+    group.follow(limits);
     const aborted = limits.signal?.aborted === true;
     const all = transfers.map((transfer) => (aborted ? unposted(transfer) : this.postOne(transfer)));
     if (all.every(({ done }) => done)) {
@@ -118,8 +119,7 @@ export class Transfers {
     }
     const pair = this.pair(to);
     const bytes = view.memory.byteLength;
-    const inline =
-      group.world.endpoint.eager && bytes <= INLINE_BYTES && bytes + MESSAGE_OVERHEAD_BYTES <= pair.allowance;
+    const inline = group.world.endpoint.eager && fitsInline(view) && bytes + MESSAGE_OVERHEAD_BYTES <= pair.allowance;
     if (inline) pair.allowance -= bytes + MESSAGE_OVERHEAD_BYTES;
     pair.sent++;
     return this.parcels

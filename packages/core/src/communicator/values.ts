@@ -6,7 +6,7 @@ import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options
 import { checkAlgorithm, type FixedRequest } from '../call/request.js';
 import { checkRank } from '../call/scalars.js';
 import { checkShaped, type ReceivedArray } from '../call/transfer.js';
-import { newView, type View, viewOf } from '../call/view.js';
+import { bytesIn, newView, type View, viewOf } from '../call/view.js';
 import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
 import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
 import { CclError, invalid, reasonText } from '../errors.js';
@@ -49,7 +49,7 @@ export class Values {
       const view = viewOf('value', toJson(value));
       return { view, shape: [view.length] };
     };
-    return this.broadcast('broadcastObject', shaped, options, ({ view }) => fromJson(view.memory));
+    return this.broadcast('broadcastObject', shaped, options, ({ view }) => fromJson(bytesIn(view)));
   }
 
   allGatherObject(value: unknown, options: unknown): Promise<unknown[]> {

@@ -182,6 +182,7 @@ class OpenWindow implements Window {
       const [peers, start] = check(options);
       for (const peer of peers) if (group.goodbyes.has(peer)) group.failForClosed(peer, `${name}()`);
       if (group.world.failure) return group.failed();
+      group.follow(limits);
       const body = start();
       this.outstanding.set(body, peers);
       const settled = body.finally(() => this.outstanding.delete(body));

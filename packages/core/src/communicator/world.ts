@@ -15,6 +15,7 @@ export interface Tenant {
   /** Ends every pending call with the world's failure. */
   interrupt(): void;
   hurry(): void;
+  settled(): Promise<unknown>;
   waiting(): Waiting[];
 }
 
@@ -83,9 +84,14 @@ export class World implements Listener {
   }
 
   /** What happens to the other ranks from now on does not concern this one. */
-  end(): Promise<void> {
+  async end(): Promise<void> {
     this.ended = true;
-    return this.endpoint.close();
+    // After a failure, whatever else goes wrong in closing is only its effect.
+    await this.endpoint.close().catch((error) => (this.failure ? undefined : Promise.reject(error)));
+  }
+
+  settled(): Promise<unknown> {
+    return Promise.all([this.released, ...this.tenants().map((tenant) => tenant.settled())]);
   }
 
   hurry(): void {

@@ -18,19 +18,19 @@ export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
   }
 
   async write(array: ArrayOf<T>, offset = 0): Promise<void> {
-    this.checkLive();
+    checkLive('the buffer', this);
     const length = checkInteger('the length of array', checkArray('array', array, this.dtype), 0, this.length);
     checkInteger('offset', offset, 0, this.length - length);
     bytesOf(this.array, this.dtype, offset, length).set(bytesOf(array, this.dtype, 0, length));
   }
 
   async read(): Promise<ArrayOf<T>> {
-    this.checkLive();
+    checkLive('the buffer', this);
     return this.array.slice() as ArrayOf<T>;
   }
 
   view(start = 0, end = this.length): this {
-    this.checkLive();
+    checkLive('the buffer', this);
     checkInteger('start', start, 0, this.length);
     checkInteger('end', end, start, this.length);
     const array = viewAs(this.dtype, bytesOf(this.array, this.dtype, start, end - start));
@@ -40,10 +40,10 @@ export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
   free(): void {
     this.allocation.freed = true;
   }
+}
 
-  checkLive(name = 'the buffer'): void {
-    if (this.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
-  }
+export function checkLive(name: string, buffer: { readonly freed: boolean }): void {
+  if (buffer.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
 }
 
 /** Host memory as a device. */

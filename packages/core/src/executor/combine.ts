@@ -1,7 +1,7 @@
 import { type DType, elementBytes, viewAs } from '../data/dtype.js';
 import { accumulatorOf, pairwiseSplit, type ReduceOp } from '../data/reduction.js';
 import { SMALL_FLOATS } from '../data/small-float.js';
-import type { Instruction } from '../plan/lower.js';
+import type { Port } from '../plan/lower.js';
 import { kernelFor, type Values } from './kernels.js';
 
 export interface Reduction {
@@ -10,6 +10,8 @@ export interface Reduction {
   /** What an average is divided by. */
   readonly ranks: number;
 }
+
+type Typed = Record<'from' | 'to', readonly Pick<Port, 'holds' | 'dtype'>[]>;
 
 /** One tile for each level of the pairwise split. Steps never interleave, so all ranks on a thread share them. */
 const temporaries: Uint8Array[] = [];
@@ -20,7 +22,7 @@ function temporary(level: number, bytes: number): Uint8Array {
 }
 
 /** Computes one tile of a step into `target`, which may be one of the `sources`. */
-export function combine(reduction: Reduction, step: Instruction, sources: Uint8Array[], target: Uint8Array): void {
+export function combine(reduction: Reduction, step: Typed, sources: Uint8Array[], target: Uint8Array): void {
   const { dtype, op } = reduction;
   const accumulator = accumulatorOf(dtype, op);
   const kernel = kernelFor(accumulator, op);

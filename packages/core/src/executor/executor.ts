@@ -1,4 +1,5 @@
 import type { Bound, Fault, Work } from '../backend/endpoint.js';
+import { onHost } from '../data/memory.js';
 import { Fifo } from '../fifo.js';
 import { lower } from '../plan/lower.js';
 import type { Links } from './links.js';
@@ -22,13 +23,16 @@ export class Executor {
 
   bind(work: Work): Bound {
     const program = lower(work, this.links.tileBytes);
-    return (input, output) => (call) =>
-      new Promise((settle) => {
-        const jobs = this.streams.get(work.stream) ?? new Fifo();
-        jobs.push({ run: new Run(this.links, work, program, call, input, output), settle });
-        this.streams.set(work.stream, jobs);
-        this.wake();
-      });
+    return (input, output) => {
+      const arrays = [onHost(input), onHost(output)] as const;
+      return (call) =>
+        new Promise((settle) => {
+          const jobs = this.streams.get(work.stream) ?? new Fifo();
+          jobs.push({ run: new Run(this.links, work, program, call, ...arrays), settle });
+          this.streams.set(work.stream, jobs);
+          this.wake();
+        });
+    };
   }
 
   /** Moves the first call of each stream a step forward. Returns false once nothing can move until a link changes. */

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { markAsUntransferable } from 'node:worker_threads';
 import type { TypedArray } from '@ccl/core';
-import type { Bound, Fault, Work } from '@ccl/core/backend';
+import { type Bound, type Fault, onHost, type Work } from '@ccl/core/backend';
 import type { DataPlane } from '../data-plane.js';
 import {
   type Addon,
@@ -54,7 +54,8 @@ export class NativePlane implements DataPlane {
     const program = this.engine.bind(encodeProgram(work, this.tileBytes), work.fingerprint);
     const { inputBytes, outputBytes } = program;
     const { registers, start } = this.engine;
-    return (input, output) => {
+    return (inputMemory, outputMemory) => {
+      const [input, output] = [onHost(inputMemory), onHost(outputMemory)];
       const inputAddress = this.addon.addressOf(input);
       const outputAddress = output === input ? inputAddress : this.addon.addressOf(output);
       const [inputLength, outputLength] = [

@@ -1,0 +1,3 @@
+// What other backends are built from.
+
+export { openEndpoints } from './tcp.js';
