@@ -12,6 +12,7 @@ const ALLOWED = {
   inprocess: ['@ccl/core'],
   wire: ['@ccl/core'],
   'tcp-backend': ['@ccl/core', '@ccl/wire', 'node:'],
+  'cuda-backend': ['@ccl/core', '@ccl/tcp-backend', 'node:'],
   testkit: ['@ccl/core', '@ccl/inprocess', 'fast-check'],
 };
 
@@ -41,12 +42,14 @@ test.each(readdirSync(join(ROOT, 'packages')))('%s imports and depends on only w
 });
 
 // A package's `exports` hide the rest of it, so importing it by name is importing only what is public.
-test.each(['tools/cli', 'tools/peers', ...readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}`)])(
-  '%s uses only the public exports of its dependencies',
-  (folder) => {
-    expect(violations(folder, ['node:', ...Object.keys(manifestOf(folder).dependencies)])).toEqual([]);
-  },
-);
+test.each([
+  'tools/cli',
+  'tools/peers',
+  'tools/gpu-check',
+  ...readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}`),
+])('%s uses only the public exports of its dependencies', (folder) => {
+  expect(violations(folder, ['node:', ...Object.keys(manifestOf(folder).dependencies)])).toEqual([]);
+});
 
 test('an import that is not allowed is found', () => {
   expect(violations('packages/wire', [])).toContain('bytes.ts imports @ccl/core');

@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.18)
+project(ccl_cuda LANGUAGES CXX)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(STATUS "There is no nvcc, so cuda() will be unavailable")
+  # Forgotten, so that the next build looks again.
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  return()
+endif()
+
+# Machine code for Ampere and Hopper, and PTX for later chips. The static runtime loads without a driver.
+set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+enable_language(CUDA)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.5)
+  message(STATUS "nvcc is older than 12.5, so cuda() will be unavailable")
+  return()
+endif()
+option(CCL_WERROR "Treat warnings as errors" $ENV{CI})
+
+add_library(ccl_cuda MODULE native/driver.cc native/combine.cu)
+set_target_properties(ccl_cuda PROPERTIES PREFIX "" SUFFIX ".node")
+# The arithmetic is the host engine's own header.
+target_include_directories(ccl_cuda PRIVATE ../tcp-backend/native)
+target_include_directories(ccl_cuda SYSTEM PRIVATE ${CMAKE_JS_INC} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+target_compile_definitions(ccl_cuda PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
+target_compile_options(ccl_cuda PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra $<$<BOOL:${CCL_WERROR}>:-Werror>>
+  $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --threads=2 -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
+    -Xcompiler=-Wall,-Wextra $<$<BOOL:${CCL_WERROR}>:--Werror=all-warnings>>)
+target_link_libraries(ccl_cuda PRIVATE ${CMAKE_JS_LIB})

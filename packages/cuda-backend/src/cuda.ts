@@ -1,0 +1,55 @@
+import { type Backend, CclError } from '@ccl/core';
+import { checkInteger, communicatorOf, invalid, readOptions, settingsOf } from '@ccl/core/backend';
+import type { TcpOptions } from '@ccl/tcp-backend';
+import { countDevices, type Driver, deviceError, loadDriver, unavailable } from './driver.js';
+import { openLocal } from './local/open.js';
+import type { CudaDevice } from './memory.js';
+import { openRemote } from './remote/open.js';
+import { MAX_RANKS } from './step.js';
+
+/** Without `devices`, the other options are those of `tcp()`, and the same variables set them. */
+export interface CudaOptions extends Omit<TcpOptions, 'ranks'> {
+  /** Runs one rank for each entry in this process, on that GPU. Ranks may share one. */
+  readonly devices?: readonly number[] | undefined;
+}
+
+const LOCAL_OPTIONS = ['devices', 'timeoutMs', 'maxMessageBytes'];
+const REMOTE_OPTIONS = [...LOCAL_OPTIONS, 'rank', 'size', 'localRank', 'address', 'token', 'transport', 'engine'];
+
+/**
+ * Ranks on GPUs. It never falls back to the CPU: without the addon, a driver or a GPU, opening is `UNAVAILABLE`.
+ *
+ * @example
+ * ```ts
+ * await run(cuda({ devices: [0, 1] }), program); // two GPUs in this process; [0, 0] shares one
+ * await run(cuda(), program); // this process is one rank, on the GPU of its local rank
+ * ```
+ */
+export function cuda(options?: CudaOptions): Backend<CudaDevice> {
+  return cudaOn(loadDriver, options);
+}
+
+export function cudaOn(load: () => Driver, options?: CudaOptions): Backend<CudaDevice> {
+  return {
+    async open() {
+      const { devices, ...rest } = readOptions(
+        options,
+        options?.devices === undefined ? REMOTE_OPTIONS : LOCAL_OPTIONS,
+      );
+      try {
+        if (devices === undefined) return [communicatorOf(await openRemote(load, rest))];
+        if (!Array.isArray(devices) || devices.length === 0) throw invalid('devices', 'a list of GPU numbers', devices);
+        if (devices.length > MAX_RANKS)
+          throw new CclError('LIMIT', `cuda() takes at most ${MAX_RANKS} ranks, not ${devices.length}`);
+        const indexes = devices.map((device, rank) => checkInteger(`devices[${rank}]`, device));
+        const [settings, driver] = [settingsOf(rest), load()];
+        const count = countDevices(driver);
+        if (Math.max(...indexes) >= count)
+          throw unavailable(`there is no GPU ${Math.max(...indexes)}; the driver offers ${count}.`);
+        return openLocal(driver, indexes, settings).map((endpoint) => communicatorOf(endpoint));
+      } catch (error) {
+        throw deviceError(error);
+      }
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { afterRealTime, type Endpoint, type Listener } from '@ccl/core/backend';
+import type { Gpu } from './gpu.js';
+import { type CudaDevice, deviceOn } from './memory.js';
+import { faultOf } from './step.js';
+
+type Own = 'device' | 'info' | 'eager' | 'after' | 'follow';
+
+/** Completes an endpoint with what is the same however its rank reaches the others. */
+export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, Own>): Endpoint<CudaDevice> {
+  let core: Listener | undefined;
+  return {
+    ...rest,
+    device: deviceOn(gpu, async () => core?.settled()),
+    info: { backend: 'cuda', engine: 'cuda', transports },
+    eager: true,
+    after: afterRealTime,
+    listen(listener) {
+      core = listener;
+      rest.listen(listener);
+    },
+    follow(stream) {
+      try {
+        gpu.follow(gpu, stream);
+      } catch (error) {
+        const { code, message } = faultOf(error);
+        core?.fail({
+          code,
+          message: `rank ${rest.rank} cannot wait for its stream: ${message}`,
+          worldRanks: [rest.rank],
+        });
+      }
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export { type CudaOptions, cuda } from './cuda.js';
+export type { CudaBuffer, CudaDevice } from './memory.js';

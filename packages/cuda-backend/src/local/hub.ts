@@ -1,0 +1,134 @@
+import { type Bound, type Fault, Fifo, lower, type Work } from '@ccl/core/backend';
+import type { Gpu } from '../gpu.js';
+import { checkMemory, faultOf } from '../step.js';
+import type { Part } from './dataflow.js';
+import { Launcher } from './launcher.js';
+
+/** A part, with the queues that tie it to other ranks' parts. A queue's number is negative where the part reads it. */
+interface Attached extends Part {
+  readonly id: number;
+  readonly ties: ReadonlyMap<number, ReadonlySet<number>>;
+}
+
+interface Started {
+  readonly part: Attached;
+  readonly call: number;
+  readonly settle: (fault: Fault | undefined) => void;
+  launched: boolean;
+}
+
+/** Brings together the parts of each call among the ranks of one process, and launches it when the last arrives. */
+export class Hub {
+  /** For each rank and stream, the work that has been started and is not yet on the GPUs. */
+  private readonly waiting: Map<number, Fifo<Started>>[];
+  private readonly launcher = new Launcher();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly woken = new Fifo<Started>();
+  private attached = 0;
+  private matching = false;
+  private halted = false;
+
+  constructor(private readonly gpus: readonly Gpu[]) {
+    this.waiting = gpus.map(() => new Map());
+  }
+
+  bind(rank: number, work: Work): Bound {
+    const program = lower(work, Number.MAX_SAFE_INTEGER);
+    const ties = new Map<number, Set<number>>();
+    for (const { from, to } of program.lanes.flatMap(({ steps }) => steps)) {
+      for (const port of [...from, ...to].filter(({ kind }) => kind === 'queue')) {
+        ties.set(
+          port.peer,
+          (ties.get(port.peer) ?? new Set<number>()).add(to.includes(port) ? port.queue : ~port.queue),
+        );
+      }
+    }
+    return (input, output) => {
+      for (const memory of [input, output]) checkMemory(memory, this.gpus);
+      const part = { id: this.attached++, rank, gpu: this.gpus[rank], work, program, input, output, ties };
+      return (call) =>
+        new Promise((settle) => {
+          const queue = this.waiting[rank].get(work.stream) ?? new Fifo();
+          this.waiting[rank].set(work.stream, queue);
+          queue.push({ part, call, settle, launched: false });
+          if (queue.length === 1) this.wake(queue.first as Started);
+        });
+    };
+  }
+
+  /** A failure reaches every rank, so nothing more is launched for any. */
+  async cancel(): Promise<void> {
+    this.halted = true;
+    await Promise.all(this.running);
+  }
+
+  private wake(first: Started): void {
+    this.woken.push(first);
+    if (this.matching) return;
+    this.matching = true;
+    for (let next = this.woken.shift(); next && !this.halted; next = this.woken.shift()) {
+      const all = next.launched ? undefined : this.partnersOf(next);
+      if (all) this.launch(all.sort((a, b) => a.part.rank - b.part.rank));
+    }
+    this.matching = false;
+  }
+
+  /** All the parts that are tied to `first`, directly or not, if they have all arrived and agree. */
+  private partnersOf(first: Started): Started[] | undefined {
+    const all = new Set([first]);
+    for (const own of all) {
+      let complete = true;
+      for (const [peer, queues] of own.part.ties) {
+        const other = this.counterpart(own.part.rank, peer, queues);
+        if (other && (other.call !== own.call || other.part.work.fingerprint !== own.part.work.fingerprint)) {
+          this.halted = true;
+          own.settle({ code: 'MISMATCH', message: 'a peer has started another call', peer, call: other.call >>> 0 });
+          return undefined;
+        }
+        if (other) all.add(other);
+        else complete = false;
+      }
+      if (!complete) return undefined;
+    }
+    return [...all];
+  }
+
+  private counterpart(rank: number, peer: number, queues: ReadonlySet<number>): Started | undefined {
+    for (const { first } of this.waiting[peer].values()) {
+      const theirs = first?.launched ? undefined : first?.part.ties.get(rank);
+      for (const queue of theirs ? queues : []) if (theirs?.has(~queue)) return first;
+    }
+    return undefined;
+  }
+
+  private launch(all: readonly Started[]): void {
+    for (const started of all) started.launched = true;
+    const onEnqueued = () => {
+      const heads = all.map(({ part: { rank, work } }) => {
+        const queue = this.waiting[rank].get(work.stream) as Fifo<Started>;
+        queue.shift();
+        if (queue.length === 0) this.waiting[rank].delete(work.stream);
+        return queue.first;
+      });
+      for (const head of heads) if (head) this.wake(head);
+    };
+    const end = (fault: Fault | undefined) => {
+      this.running.delete(running);
+      for (const { settle } of all) settle(fault);
+    };
+    const running = this.launcher
+      .run(
+        all.map(({ part }) => part),
+        onEnqueued,
+      )
+      .then(
+        () => end(undefined),
+        (error) => {
+          this.halted = true;
+          for (const gpu of new Set(this.gpus)) gpu.quiesce();
+          end(faultOf(error));
+        },
+      );
+    this.running.add(running);
+  }
+}

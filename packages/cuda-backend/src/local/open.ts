@@ -1,0 +1,54 @@
+import type { Endpoint, Listener, Settings } from '@ccl/core/backend';
+import type { Driver } from '../driver.js';
+import { endpointOn } from '../endpoint.js';
+import { Gpu } from '../gpu.js';
+import type { CudaDevice } from '../memory.js';
+import { Hub } from './hub.js';
+
+/** One rank for each entry of `devices`, all in this process. */
+export function openLocal(driver: Driver, devices: readonly number[], settings: Settings): Endpoint<CudaDevice>[] {
+  const distinct = new Map<number, Gpu>();
+  const releaseAll = () => {
+    for (const gpu of distinct.values()) gpu.quiesce();
+    for (const gpu of distinct.values()) gpu.releaseAll();
+  };
+  try {
+    for (const index of new Set(devices)) distinct.set(index, new Gpu(driver, index));
+    for (const gpu of distinct.values()) {
+      for (const other of distinct.values())
+        if (other !== gpu && driver.enablePeerAccess(gpu.index, other.index)) gpu.peers.add(other);
+    }
+  } catch (error) {
+    releaseAll();
+    throw error;
+  }
+
+  const gpus = devices.map((index) => distinct.get(index) as Gpu);
+  const hub = new Hub(gpus);
+  const live = new Map<number, Listener>();
+  const tell = (rank: number, news: (listener: Listener) => void) =>
+    queueMicrotask(() => live.has(rank) && news(live.get(rank) as Listener));
+  return gpus.map((gpu, rank) => {
+    const links = gpus.toSpliced(rank, 1).map((other) => (other === gpu || gpu.peers.has(other) ? 'peer' : 'staged'));
+    return endpointOn(gpu, [...new Set(links)].sort(), {
+      rank,
+      size: gpus.length,
+      localRank: rank,
+      topology: { hosts: gpus.map(() => 0), sharedMemory: true },
+      settings,
+      listen: (listener) => void live.set(rank, listener),
+      post: (to, message) => tell(to, (listener) => listener.message(rank, message)),
+      bind: (work) => hub.bind(rank, work),
+      cancel: () => hub.cancel(),
+      async close() {
+        live.delete(rank);
+        for (const peer of live.keys())
+          tell(peer, (listener) => listener.lost(rank, { code: 'PEER_LOST', message: 'it has ended' }));
+        if (live.size > 0) return;
+        await hub.cancel();
+        releaseAll();
+        for (const each of distinct.values()) each.checkSound();
+      },
+    });
+  });
+}

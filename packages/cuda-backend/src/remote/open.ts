@@ -1,0 +1,115 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { CclError, type Communicator } from '@ccl/core';
+import { communicatorOf, type Endpoint, reasonText } from '@ccl/core/backend';
+import type { TcpOptions } from '@ccl/tcp-backend';
+import { openEndpoints } from '@ccl/tcp-backend/backend';
+import { countDevices, type Driver, deviceError } from '../driver.js';
+import { endpointOn } from '../endpoint.js';
+import { Gpu } from '../gpu.js';
+import type { CudaDevice } from '../memory.js';
+import { MAX_RANKS } from '../step.js';
+import { RemoteExecutor } from './executor.js';
+
+/** How long a rank keeps its slots, after a failure, for the others to let go of them. */
+const LET_GO_MS = 100;
+
+/** The cores of a GPU's NUMA node, if the kernel says. */
+function coresNear(busId: string): number[] {
+  const path = `/sys/bus/pci/devices/${busId.toLowerCase()}/local_cpulist`;
+  return [...(existsSync(path) ? readFileSync(path, 'utf8') : '').matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(
+    ([, first, last = first]) =>
+      Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
+  );
+}
+
+/** Two ranks use IPC if they are different processes of one host, and each can reach the other's GPU. */
+async function agreeOnIpc(
+  gpu: Gpu,
+  host: Communicator,
+  hosts: readonly number[],
+  allowed: boolean,
+): Promise<boolean[]> {
+  const { driver, index } = gpu;
+  const busIds = Array.from({ length: countDevices(driver) }, (_, device) => driver.busId(device));
+  const all = await host.allGatherObject({ pid: process.pid, busId: busIds[index] });
+  const reaches = all.map(({ pid, busId }, rank) => {
+    const device = allowed && hosts[rank] === hosts[host.rank] && pid !== process.pid ? busIds.indexOf(busId) : -1;
+    return device === index || (device >= 0 && driver.enablePeerAccess(index, device));
+  });
+  return (await host.allGatherObject(reaches)).map((theirs, rank) => theirs[host.rank] && reaches[rank]);
+}
+
+/**
+ * This process as one rank. It joins the job twice: one endpoint carries core's messages, and a host communicator
+ * carries the queues' notes and, where there is no IPC, their data.
+ */
+export async function openRemote(load: () => Driver, options: TcpOptions): Promise<Endpoint<CudaDevice>> {
+  const [control] = await openEndpoints(options);
+  const { rank, size, localRank, topology, settings } = control;
+  let gpu: Gpu | undefined;
+  let problem: CclError | undefined;
+  try {
+    if (size > MAX_RANKS) throw new CclError('LIMIT', `cuda() takes at most ${MAX_RANKS} ranks, not ${size}`);
+    const driver = load();
+    gpu = new Gpu(driver, localRank % countDevices(driver));
+    // Before the host link starts its thread, which inherits this.
+    driver.bindThread(coresNear(driver.busId(gpu.index)));
+  } catch (error) {
+    problem = deviceError(error);
+  }
+
+  let host: Communicator | undefined;
+  try {
+    const [link] = await openEndpoints(options);
+    host = communicatorOf({ ...link, settings: { ...settings, timeoutMs: Infinity } });
+    const problems = await host.allGatherObject(problem ? { code: problem.code, message: problem.message } : null, {
+      timeoutMs: settings.timeoutMs,
+    });
+    const ranks = [...problems.keys()].filter((other) => problems[other]);
+    const first = problems[ranks[0]];
+    if (first || !gpu) throw new CclError(first?.code ?? 'DEVICE', `on rank ${ranks[0]}, ${first?.message}`, { ranks });
+    const ipc = await agreeOnIpc(
+      gpu,
+      host,
+      topology.hosts,
+      (options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase()) !== 'tcp',
+    );
+    const transports = ipc.toSpliced(rank, 1).map((shares) => (shares ? 'ipc' : 'staged'));
+    return assemble(gpu, control, host, new RemoteExecutor(gpu, host, ipc), [...new Set(transports)].sort());
+  } catch (error) {
+    if (!(error instanceof CclError)) host?.abort(reasonText(error));
+    gpu?.releaseAll();
+    await Promise.allSettled([host?.close(), control.close()]);
+    throw error;
+  }
+}
+
+function assemble(
+  gpu: Gpu,
+  control: Endpoint,
+  host: Communicator,
+  executor: RemoteExecutor,
+  transports: string[],
+): Endpoint<CudaDevice> {
+  let failed = false;
+  return endpointOn(gpu, transports, {
+    ...control,
+    bind: (work) => executor.bind(work),
+    async cancel() {
+      failed = true;
+      executor.halt();
+      host.abort('the job has failed');
+    },
+    async close() {
+      executor.halt();
+      // CUDA forbids freeing memory that another process still has open, so all let go before any frees.
+      executor.closeImports();
+      await control.close();
+      if (transports.includes('ipc') && failed) await new Promise((resolve) => setTimeout(resolve, LET_GO_MS));
+      await host.barrier({ timeoutMs: control.settings.timeoutMs }).catch(() => {});
+      await host.close().catch(() => {});
+      gpu.releaseAll();
+      gpu.checkSound();
+    },
+  });
+}
