@@ -17,6 +17,9 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:packages/cuda-backend
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:packages/inprocess
@@ -56,6 +59,9 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:../../packages/cuda-backend
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../../packages/inprocess
@@ -77,6 +83,25 @@ importers:
         version: 3.11.6
 
   packages/core: {}
+
+  packages/cuda-backend:
+    dependencies:
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../core
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../tcp-backend
+    devDependencies:
+      '@ccl/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+      cmake-js:
+        specifier: 8.0.0
+        version: 8.0.0
+      node-addon-api:
+        specifier: 8.9.2
+        version: 8.9.2
 
   packages/inprocess:
     dependencies:
@@ -130,6 +155,9 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:../../packages/cuda-backend
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../../packages/inprocess
@@ -142,6 +170,30 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+
+  tools/gpu-check:
+    dependencies:
+      '@ccl/cli':
+        specifier: workspace:^
+        version: link:../cli
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:../../packages/cuda-backend
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../../packages/tcp-backend
+      '@ccl/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
+      markdown-table:
+        specifier: ^3.0.4
+        version: 3.1.0
 
   tools/peers:
     dependencies:

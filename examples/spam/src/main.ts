@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { run } from '@ccl/core';
+import { type Backend, CclError, run } from '@ccl/core';
+import { cuda } from '@ccl/cuda-backend';
 import { simulator } from '@ccl/inprocess';
 import { Presets, SingleBar } from 'cli-progress';
 import { FEATURES, loadCorpus } from './corpus.js';
@@ -13,11 +14,19 @@ const RANKS = 4;
 
 type Training = (onStep: (done: number) => void) => Promise<Report>;
 
-const onSimulator: Training = async (onStep) => {
-  const shardOf = loadCorpus();
-  const [report] = await run(simulator({ ranks: RANKS }), (comm) => train(comm, shardOf(comm.rank, comm.size), onStep));
-  return report;
-};
+function inThisProcess(backend: Backend): Training {
+  return async (onStep) => {
+    const shardOf = loadCorpus();
+    const [report] = await run(backend, (comm) => train(comm, shardOf(comm.rank, comm.size), onStep));
+    return report;
+  };
+}
+
+const gpu = cuda({ devices: new Array(RANKS).fill(0) });
+const hasGpu = await run(gpu, () => {}).then(
+  () => true,
+  (error) => (error instanceof CclError && error.code === 'UNAVAILABLE' ? false : Promise.reject(error)),
+);
 
 function asProcesses(transport: string): Training {
   return async (onStep) => {
@@ -43,9 +52,10 @@ function asProcesses(transport: string): Training {
 }
 
 const TRAININGS: Record<string, Training> = {
-  [`${RANKS} ranks on the simulator`]: onSimulator,
+  [`${RANKS} ranks on the simulator`]: inThisProcess(simulator({ ranks: RANKS })),
   [`${RANKS} processes over TCP`]: asProcesses('tcp'),
   [`${RANKS} processes over shared memory`]: asProcesses('shm'),
+  ...(hasGpu && { [`${RANKS} ranks on one GPU`]: inThisProcess(gpu) }),
 };
 
 console.log(`Training a spam classifier on the SpamAssassin corpus: ${FEATURES} weights, ${STEPS} steps.`);

@@ -10,9 +10,10 @@ test('the main job trains one accurate model on the simulator, over TCP and over
     fileURLToPath(new URL('../dist/main.js', import.meta.url)),
   ]);
   const hashes = stdout.match(/\b[0-9a-f]{64}\b/g);
-  expect(hashes).toEqual(new Array(3).fill(hashes[0]));
+  const runs = stdout.includes('on one GPU') ? 4 : 3;
+  expect(hashes).toEqual(new Array(runs).fill(hashes[0]));
   const accuracies = [...stdout.matchAll(/accuracy ([\d.]+)% on 1210 /g)].map(([, percent]) => Number(percent));
-  expect(accuracies.map((percent) => percent >= 95)).toEqual([true, true, true]);
+  expect(accuracies.map((percent) => percent >= 95)).toEqual(new Array(runs).fill(true));
 });
 
 test('the job fails on a weak model or on models that differ', () => {

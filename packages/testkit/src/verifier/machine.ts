@@ -202,7 +202,12 @@ export class Machine {
     return operand.replyTo === undefined && tiles.length + lent >= LEAST_QUEUE_DEPTH;
   }
 
-  private cellOf({ rank }: Thread, operand: Extract<Operand, { block: number }>, step: Step, tile: number): Cell | undefined {
+  private cellOf(
+    { rank }: Thread,
+    operand: Extract<Operand, { block: number }>,
+    step: Step,
+    tile: number,
+  ): Cell | undefined {
     const { offset, length } = this.blocks[operand.block];
     demand(length === this.blocks[step.block].length, 'its blocks differ in length');
     if (length === 0) return undefined;

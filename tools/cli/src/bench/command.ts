@@ -7,13 +7,11 @@ import { type Job, runJob } from './job.js';
 import { OPERATIONS, type OperationName } from './operations.js';
 
 interface Flags extends Omit<Job, 'operation' | 'sizes' | 'dtype'> {
-  readonly ranks?: number;
   readonly minbytes: number;
   readonly maxbytes?: number;
   readonly stepfactor: number;
   readonly sizes?: number[];
   readonly datatype: Job['dtype'];
-  readonly backend: 'tcp' | 'simulator';
   readonly bind?: boolean;
 }
 
@@ -43,7 +41,10 @@ export const benchCommand = new Command('bench')
   .addOption(choice('-o, --op <op>', 'the reduction', REDUCE_OPS).default('sum'))
   .option('-r, --root <rank>', 'the root', wholeNumber(0), 0)
   .addOption(choice('--algorithm <name>', 'the algorithm', ['auto', ...ALGORITHMS]).default('auto'))
-  .addOption(choice('--backend <name>', 'the backend', ['tcp', 'simulator']).default('tcp'))
+  .addOption(choice('--backend <name>', 'the backend', ['tcp', 'simulator', 'cuda']).default('tcp'))
+  .option('--devices <list>', 'with cuda, run a rank on each of these GPUs in one process, such as 0,0,1', (list) =>
+    list.split(',').map(wholeNumber(0)),
+  )
   .addOption(choice('--transport <name>', 'the links', ['auto', 'tcp', 'shm']))
   .addOption(choice('--engine <name>', 'the engine', ['auto', 'native', 'portable']))
   .option('--prepared', 'use prepare() and start()', false)
@@ -54,10 +55,12 @@ export const benchCommand = new Command('bench')
   .action(async (operation: OperationName, flags: Flags, command: Command) => {
     const sizes = sizesOf(flags);
     if (sizes.length === 0) command.error('error: --minbytes must not be above --maxbytes');
-    const simulated = flags.backend === 'simulator' ? (flags.ranks ?? 1) : undefined;
-    const job: Job = { ...flags, operation, sizes, dtype: flags.datatype, simulated };
+    if (flags.devices && (flags.backend !== 'cuda' || flags.ranks))
+      command.error('error: --devices needs --backend cuda, and replaces -n');
+    if (flags.rewrite && flags.backend === 'cuda') command.error('error: --rewrite is for host memory');
+    const job: Job = { ...flags, operation, sizes, dtype: flags.datatype };
     const script = new URL('./bench/rank.js', import.meta.url);
-    if (flags.ranks !== undefined && !simulated) {
+    if (flags.ranks !== undefined && flags.backend !== 'simulator') {
       process.exitCode = await launch({
         ranks: flags.ranks,
         args: [fileURLToPath(script), JSON.stringify(job)],

@@ -22,6 +22,7 @@ const COLUMNS = [
   ['algbw (GB/s)', 13],
   ['busbw (GB/s)', 13],
   ['wrong', 6],
+  ['of a copy', 10],
 ] as const;
 const row = (cells: readonly unknown[]) =>
   cells.map((cell, column) => `${cell}`.padStart(COLUMNS[column][1])).join(' ');
@@ -45,27 +46,47 @@ async function microsecondsPerCall(comm: Communicator, call: () => Promise<unkno
   return samples.slice(WARM_UP_BATCHES).sort((a, b) => a - b)[BATCHES >> 1];
 }
 
+/** The time in which the ranks' GPUs read and write as many bytes by plain device-to-device copies, one for each rank. */
+async function copyMicroseconds(comm: Communicator, touchedBytes: number): Promise<number> {
+  const alone = await comm.subgroup([comm.rank]);
+  const [from, to] = [0, 1].map(() => comm.device.alloc('u8', Math.ceil(touchedBytes / 2)));
+  const us = await microsecondsPerCall(comm, alone.prepare('broadcast', from, { output: to }).start);
+  for (const buffer of [from, to]) buffer.free();
+  await alone.close();
+  return us;
+}
+
 /** Measures and checks each size. Rank 0 prints. It throws at the end if any element was wrong on any rank. */
 export async function sweep(comm: Communicator, settings: Sweep): Promise<void> {
   const { operation, dtype, json } = settings;
   const { backend, engine, transports } = comm.info;
   const print = (line: string) => comm.rank === 0 && console.log(line);
   const redop = operation.includes('reduce') ? settings.op : 'none';
+  const onGpu = comm.device.kind !== 'host';
   let allWrong = 0;
   for (const [index, size] of settings.sizes.entries()) {
-    const { count, bytes, call, countWrong } = trialOf(comm, settings, size);
+    const { count, bytes, touchedBytes, call, countWrong, free } = await trialOf(comm, settings, size);
     const { algorithm } = (await call()).stats;
     if (index === 0 && !json) {
       print(
         `# ${operation}, out of place, ${comm.size} ranks, ${backend} backend, ${engine} engine, ${transports.join(' and ') || 'no links'}`,
       );
-      print(row(COLUMNS.map(([title]) => title)));
+      print(row(COLUMNS.slice(0, onGpu ? undefined : -1).map(([title]) => title)));
     }
     const wrongBefore = await countWrong();
     const us = await microsecondsPerCall(comm, call);
     const [wrong] = (await comm.allReduce(Float64Array.of(wrongBefore + (await countWrong())))).output;
+    free();
+    const ofCopy = onGpu ? (await copyMicroseconds(comm, touchedBytes)) / us : undefined;
     const algbw = bytes / us / 1000;
     const busbw = algbw * shapeOf(operation).busFactor(comm.size);
+    const figures = [
+      us.toFixed(2),
+      algbw.toFixed(3),
+      busbw.toFixed(3),
+      wrong,
+      ...(ofCopy ? [`${Math.round(100 * ofCopy)}%`] : []),
+    ];
     if (json)
       print(
         JSON.stringify({
@@ -81,9 +102,10 @@ export async function sweep(comm: Communicator, settings: Sweep): Promise<void> 
           algbw,
           busbw,
           wrong,
+          ofCopy,
         }),
       );
-    else print(row([bytes, count, dtype, redop, algorithm, us.toFixed(2), algbw.toFixed(3), busbw.toFixed(3), wrong]));
+    else print(row([bytes, count, dtype, redop, algorithm, ...figures]));
     allWrong += wrong;
   }
   if (allWrong > 0) throw new Error(`${allWrong} elements were wrong`);

@@ -1,5 +1,5 @@
 import { type Algorithm, type Communicator, type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
-import { elementBytes, newArray } from '@ccl/core/backend';
+import { elementBytes, newArray, viewAs } from '@ccl/core/backend';
 import { oracle } from '@ccl/testkit/oracle';
 import { type OperationName, shapeOf } from './operations.js';
 
@@ -43,56 +43,77 @@ function expand(dtype: DType, pattern: TypedArray, blockLength: number): TypedAr
   return array;
 }
 
+/** How many elements of `actual` differ from the expected periods, each repeated to the length of a block. */
+function countDifferences(dtype: DType, actual: Buffer, expected: Buffer, blockLength: number): number {
+  const width = elementBytes(dtype);
+  let wrong = 0;
+  for (let block = 0; block * PERIOD * width < expected.length; block++) {
+    const period = expected.subarray(block * PERIOD * width);
+    for (let start = 0; start < blockLength; start += PERIOD) {
+      const [at, bytes] = [(block * blockLength + start) * width, Math.min(PERIOD, blockLength - start) * width];
+      if (actual.compare(period, 0, bytes, at, at + bytes) === 0) continue;
+      for (let i = 0; i < bytes; i += width)
+        if (actual.compare(period, i, i + width, at + i, at + i + width) !== 0) wrong++;
+    }
+  }
+  return wrong;
+}
+
+/** An array where the benchmark uses it: itself on the host, and a copy of it on a GPU. */
+function placed({ device }: Communicator, dtype: DType, array: TypedArray) {
+  const buffer = device.kind === 'host' ? undefined : device.alloc(dtype, array.byteLength / elementBytes(dtype));
+  return {
+    data: buffer ?? array,
+    bytes: bytesOf(array),
+    upload: () => buffer?.write(viewAs(dtype, array)),
+    download: async () => bytesOf((await buffer?.read()) ?? array),
+    free: () => buffer?.free(),
+  };
+}
+
 /** One collective at one size, out of place, with its buffers. Size is the larger of one rank's input and output. */
-export function trialOf(comm: Communicator, settings: TrialSettings, size: number) {
+export async function trialOf(comm: Communicator, settings: TrialSettings, size: number) {
   const { dtype, op, root, algorithm } = settings;
   const { call, divided } = shapeOf(settings.operation);
   const blocks = divided ? comm.size : 1;
   const blockLength = Math.max(Math.floor(size / elementBytes(dtype) / blocks), Math.min(size, 1));
   const inputs = comm.worldRanks.map((_, rank) => patternOf(settings, rank, divided === 'output' ? 1 : blocks));
-  const input = expand(dtype, inputs[comm.rank], blockLength);
-  const pristine = settings.rewrite ? bytesOf(expand(dtype, inputs[comm.rank], blockLength)) : undefined;
+  const input = placed(comm, dtype, expand(dtype, inputs[comm.rank], blockLength));
+  await input.upload();
+  const pristine = settings.rewrite ? Buffer.from(input.bytes) : undefined;
   // As with MPI_Bcast, the root sends its input and copies nothing.
-  const output =
-    call === 'broadcast' && comm.rank === root
-      ? input
-      : newArray(dtype, blockLength * (divided === 'input' ? 1 : blocks));
-  const options = { output, dtype, op, root, algorithm };
+  const isSource = call === 'broadcast' && comm.rank === root;
+  const output = isSource
+    ? input
+    : placed(comm, dtype, newArray(dtype, blockLength * (divided === 'input' ? 1 : blocks)));
+  const options = { output: output.data, dtype, op, root, algorithm };
   // One signature stands for all of the operations here.
   const name = call as 'allReduce';
-  const issue = settings.prepared ? comm.prepare(name, input, options).start : comm[name].bind(comm, input, options);
-  const inputBytes = bytesOf(input);
+  const issue = settings.prepared
+    ? comm.prepare(name, input.data, options).start
+    : comm[name].bind(comm, input.data, options);
 
   const rewriteAndIssue = () => {
-    pristine?.copy(inputBytes);
+    pristine?.copy(input.bytes);
     return issue();
   };
 
   /** Makes the call once, and counts the elements that are not what the oracle says. */
   async function countWrong(): Promise<number> {
     const expected = oracle({ operation: call, dtype, op, root, inputs })[comm.rank].output;
-    if (output !== input) bytesOf(output).fill(0xff);
+    if (!isSource) output.bytes.fill(0xff);
+    await output.upload();
     await issue();
-    if (!expected) return 0;
-    const [width, actual] = [elementBytes(dtype), bytesOf(output)];
-    const periodBytes = PERIOD * width;
-    let wrong = 0;
-    for (let block = 0; block * periodBytes < expected.byteLength; block++) {
-      const period = bytesOf(expected).subarray(block * periodBytes);
-      for (let start = 0; start < blockLength; start += PERIOD) {
-        const [at, bytes] = [(block * blockLength + start) * width, Math.min(PERIOD, blockLength - start) * width];
-        if (actual.compare(period, 0, bytes, at, at + bytes) === 0) continue;
-        for (let i = 0; i < bytes; i += width)
-          if (actual.compare(period, i, i + width, at + i, at + i + width) !== 0) wrong++;
-      }
-    }
-    return wrong;
+    return expected ? countDifferences(dtype, await output.download(), bytesOf(expected), blockLength) : 0;
   }
 
   return {
     count: blockLength,
     bytes: blockLength * blocks * elementBytes(dtype),
+    /** Each input read once and each output written once. */
+    touchedBytes: input.bytes.length + output.bytes.length,
     call: pristine ? rewriteAndIssue : issue,
     countWrong,
+    free: () => [input, output].map(({ free }) => free()),
   };
 }

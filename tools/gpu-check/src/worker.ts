@@ -1,0 +1,57 @@
+// One process of one check. It prints lines of JSON. Its argument is a Task.
+
+import { sweep } from '@ccl/cli/sweep';
+import { run } from '@ccl/core';
+import { type CudaOptions, cuda } from '@ccl/cuda-backend';
+import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
+import { conformance } from '@ccl/testkit';
+
+export interface Task {
+  readonly testDriver: boolean;
+  readonly ranks: number;
+  /** Whether each rank is a process. */
+  readonly processes?: boolean;
+  readonly transport?: 'tcp';
+  /** Only the conformance tests whose names match. */
+  readonly only?: string;
+  /** Measures these in place of testing. */
+  readonly cases?: readonly { operation: 'all_reduce' | 'all_to_all'; dtype: 'f32' | 'bf16'; bytes: number }[];
+}
+
+const { testDriver, ranks, processes, transport, only = '', cases }: Task = JSON.parse(process.argv[2]);
+const options: CudaOptions = {
+  timeoutMs: 30_000,
+  ...(processes ? { transport } : { devices: new Array(ranks).fill(0) }),
+};
+const backend = testDriver ? cudaOn(() => new TestDriver({ schedule: [63, 5] }), options) : cuda(options);
+const report = (line: object) => console.log(JSON.stringify(line));
+const attempt = (name: string, check: () => Promise<unknown>) =>
+  check().then(
+    () => report({ passed: name }),
+    (error: Error) => report({ failed: `${name}: ${error.message}` }),
+  );
+
+for (const { operation, dtype, bytes } of cases ?? []) {
+  const settings = {
+    operation,
+    dtype,
+    sizes: [bytes],
+    op: 'sum',
+    root: 0,
+    algorithm: 'auto',
+    prepared: true,
+    rewrite: false,
+    json: true,
+  } as const;
+  await attempt(`${operation} of ${dtype}`, () => run(backend, (comm) => sweep(comm, settings)));
+}
+if (!cases) {
+  const link = processes && transport === 'tcp' ? 'staged' : processes ? 'ipc' : 'peer';
+  await attempt('the link is the one meant', () =>
+    run(backend, ({ info }) =>
+      `${info.transports}` === link ? undefined : Promise.reject(new Error(`it is ${info.transports}`)),
+    ),
+  );
+  for (const test of conformance({ backend, ranks, runs: 100 }))
+    if (test.name.match(only)) await attempt(test.name, test.run);
+}
