@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run, runSettled } from '@ccl/core';
 import { simulator } from '@ccl/inprocess';
@@ -84,3 +85,13 @@ test('a rank may have only so many communicators, and closing gives them back', 
     await open[5].close();
     expect((await comm.subgroup([0])).size).toBe(1);
   }));
+
+test('any number of calls may share a signal', async () => {
+  const controller = new AbortController();
+  await run(simulator({ ranks: 1 }), async (comm) => {
+    const receives = Array.from({ length: 20 }, () => comm.recv(floats(1), { from: 0, signal: controller.signal }));
+    expect(getEventListeners(controller.signal, 'abort')).toHaveLength(1);
+    controller.abort();
+    for (const receive of receives) await expect(receive).rejects.toMatchObject({ code: 'ABORTED' });
+  });
+});

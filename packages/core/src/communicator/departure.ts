@@ -43,9 +43,7 @@ export class Departure {
   async leave(closeChildren: () => Promise<unknown>): Promise<void> {
     const { group, sequence, transfers } = this;
     group.closed = true;
-    for (const pending of group.pending) {
-      if (pending.wait.passive) pending.withdraw('CLOSED', `the communicator was closed during ${pending.wait.text()}`);
-    }
+    group.cancelPassive();
     if (!group.world.failure) {
       const { issued, accepted } = sequence;
       if (transfers.holdsSendFrom(group.rank)) group.failForClosed(group.rank, 'a send');

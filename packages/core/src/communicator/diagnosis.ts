@@ -19,6 +19,8 @@ type Answers = Map<number, Messages['answer']>;
 /** Finds out, by asking the other ranks, why a collective is not finishing: who disagrees, or who is not there. */
 export class Diagnosis {
   private readonly inquiries = new Map<number, Answers>();
+  /** The calls for which some rank has another description than this one. */
+  private readonly disputed = new Set<number>();
   /** For calls that this rank has yet to issue, who is waiting to hear of them. */
   private readonly owed = new Map<number, number[]>();
 
@@ -32,7 +34,7 @@ export class Diagnosis {
       if (call >= ledger.issued) this.owed.set(call, [...(this.owed.get(call) ?? []), from]);
     });
     group.on('answer', (from, answer) => {
-      if (this.inquiries.get(answer.call)?.set(from, answer)) this.review(answer.call);
+      if (this.inquiries.get(answer.call)?.set(from, answer)) this.review(answer);
     });
   }
 
@@ -99,8 +101,10 @@ export class Diagnosis {
     );
   }
 
-  private review(call: number): void {
-    if (new Set([...this.versions(call).values()].map(describe)).size < 2) return;
+  private review({ call, issued, descriptor }: Messages['answer']): void {
+    const own = this.inquiries.get(call)?.get(this.group.rank)?.descriptor;
+    if (issued > call && own && descriptor && describe(descriptor) !== describe(own)) this.disputed.add(call);
+    if (!this.disputed.has(call)) return;
     if (this.absent(call).length === 0) this.convict(call);
     else this.group.conclude(VERDICT_MS, () => this.convict(call));
   }

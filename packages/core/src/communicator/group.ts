@@ -146,6 +146,13 @@ export class Group implements Tenant {
     return new CclError(code, message, { ranks, worldRanks });
   }
 
+  /** Ends the calls that only wait for something that may never come. */
+  cancelPassive(): void {
+    for (const pending of this.pending) {
+      if (pending.wait.passive) pending.withdraw('CLOSED', `the communicator was closed during ${pending.wait.text()}`);
+    }
+  }
+
   interrupt(): void {
     this.stopVerdict?.();
     for (const pending of this.pending) pending.interrupt();

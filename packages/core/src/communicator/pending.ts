@@ -1,6 +1,7 @@
 import { LONGEST_TIMER_MS } from '../backend/settings.js';
 import type { Limits } from '../call/options.js';
 import { CclError, type ErrorCode, ranksText, reasonText } from '../errors.js';
+import { onAbort } from './abort-signal.js';
 import { CallPromise } from './call-promise.js';
 import type { Group } from './group.js';
 
@@ -28,6 +29,7 @@ export class Pending<T = unknown> {
   private readonly outcome = CallPromise.create<T>();
   private readonly timeoutMs: number;
   private stopTimer: () => void;
+  private stopListening: (() => void) | undefined;
   private ended = false;
 
   constructor(
@@ -49,8 +51,8 @@ export class Pending<T = unknown> {
       (error) => this.failWith(error),
     );
     if (group.world.failure) this.interrupt();
-    else if (limits.signal?.aborted) this.onAbort();
-    else limits.signal?.addEventListener('abort', this.onAbort);
+    else if (limits.signal?.aborted) this.abort();
+    else if (limits.signal) this.stopListening = onAbort(limits.signal, this.abort);
   }
 
   get promise(): Promise<T> {
@@ -70,7 +72,7 @@ export class Pending<T = unknown> {
     return true;
   }
 
-  private readonly onAbort = (): void => {
+  private readonly abort = (): void => {
     const { rank } = this.group;
     this.stop('ABORTED', `rank ${rank} aborted ${this.wait.text()}: ${reasonText(this.limits.signal?.reason)}`, [rank]);
   };
@@ -103,7 +105,7 @@ export class Pending<T = unknown> {
     if (this.ended) return false;
     this.ended = true;
     this.stopTimer();
-    this.limits.signal?.removeEventListener('abort', this.onAbort);
+    this.stopListening?.();
     this.group.pending.delete(this);
     this.group.onProgress();
     return true;

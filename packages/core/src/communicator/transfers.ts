@@ -22,6 +22,8 @@ export type Outcome =
 /** A transfer that has been posted. */
 interface Posted {
   readonly transfer: Send | Recv;
+  /** The rank at the other end. For a receive from any rank it is known once there is a match. */
+  peer: number | null;
   done: boolean;
   outcome: Promise<Outcome> | Outcome;
   /** Set while it is a receive that has no match. */
@@ -91,14 +93,20 @@ export class Transfers {
           .slice(0, 4)
           .map(({ transfer }) => describeTransfer(transfer))
           .join(' and '),
-      peers: () => [...new Set(open().flatMap(({ transfer }) => this.peersOf(transfer)))],
+      peers: () => [...new Set(open().flatMap(({ peer }) => this.ranksOf(peer)))],
       withdraw: () => open().every(({ withdraw }) => withdraw) && open().every(({ withdraw }) => withdraw?.()),
     };
-    return group.track(wait, limits, Promise.all(all.map(({ outcome }) => outcome)).then(present));
+    // Closing cancels a batch's unmatched receives as soon as they are all that is left of it.
+    const outcomes = all.map(async ({ outcome }) => {
+      const found = await outcome;
+      if (group.closed && all.length > 1 && all.some(({ withdraw }) => withdraw)) group.cancelPassive();
+      return found;
+    });
+    return group.track(wait, limits, Promise.all(outcomes).then(present));
   }
 
   private postOne(transfer: Send | Recv): Posted {
-    const posted: Posted = { transfer, done: false, outcome: undefined };
+    const posted: Posted = { transfer, peer: peerOf(transfer), done: false, outcome: undefined };
     const outcome = 'to' in transfer ? this.send(transfer) : this.receive(transfer, posted);
     posted.done = !(outcome instanceof Promise);
     posted.outcome = !(outcome instanceof Promise)
@@ -131,13 +139,17 @@ export class Transfers {
     const { from, tag } = recv;
     if (from === null) return { ...recv, from };
     const arrival = this.arrivals.take(tag, from === ANY ? undefined : [from]);
-    if (arrival) return this.match(recv, arrival);
+    const match = (found: Arrival) => {
+      posted.peer = found.from;
+      return this.match(recv, found);
+    };
+    if (arrival) return match(arrival);
     const pair = this.pair(from);
     const { promise, resolve } = deferred<Outcome>();
     const remove = this.receives.add(tag, from, (later) => {
       pair.awaited--;
       posted.withdraw = undefined;
-      resolve(this.match(recv, later));
+      resolve(match(later));
     });
     pair.awaited++;
     posted.withdraw = () => remove() && pair.awaited-- > 0;
@@ -186,9 +198,8 @@ export class Transfers {
     group.failForClosed(from === ANY ? ([...group.goodbyes.keys()].at(-1) as number) : from, 'a receive');
   }
 
-  private peersOf(transfer: Send | Recv): number[] {
+  private ranksOf(peer: number | null): number[] {
     const { group } = this;
-    const peer = 'to' in transfer ? transfer.to : transfer.from;
     return peer === ANY ? group.others().filter((rank) => !group.goodbyes.has(rank)) : peer === null ? [] : [peer];
   }
 
@@ -201,9 +212,16 @@ export class Transfers {
 
 /** A transfer whose signal had already fired, so that it must not touch its buffer. */
 function unposted(transfer: Send | Recv): Posted {
-  return { transfer, done: false, outcome: never(), withdraw: 'to' in transfer ? undefined : () => true };
+  return {
+    transfer,
+    peer: peerOf(transfer),
+    done: false,
+    outcome: never(),
+    withdraw: 'to' in transfer ? undefined : () => true,
+  };
 }
 
+const peerOf = (transfer: Send | Recv) => ('to' in transfer ? transfer.to : transfer.from);
 const elements = (dtype: DType, count: number) => `${dtype} × ${count}`;
 
 function describeTransfer(transfer: Send | Recv): string {

@@ -1,4 +1,15 @@
-import { type Case, eachRank, expectEqual, expectError, LENGTHS, next, onEveryRank, previous, ramp } from './case.js';
+import {
+  type Case,
+  eachRank,
+  expectEqual,
+  expectError,
+  LENGTHS,
+  next,
+  onEveryRank,
+  pause,
+  previous,
+  ramp,
+} from './case.js';
 
 export const TRANSFER_CASES: readonly Case[] = [
   onEveryRank('a send and a receive posted together finish at any size', 1, async (comm) => {
@@ -131,6 +142,21 @@ export const TRANSFER_CASES: readonly Case[] = [
     await Promise.all([comm.close(), comm.close(), ...sends]);
     await expectError(unmatched, 'CLOSED');
     await expectError(comm.barrier(), 'CLOSED');
+  }),
+
+  onEveryRank("closing finishes a batch's sends and cancels its unmatched receives", 2, async (comm) => {
+    if (comm.rank === 1) {
+      // It hears of the closing first, and must still let the sender go only once all of the data is here.
+      await pause(20);
+      expectEqual('the data', (await comm.recv(new Int32Array(700_001), { from: 'any' })).output, ramp(700_001, 3));
+    }
+    if (comm.rank !== 0) return;
+    const batch = comm.batch([
+      { send: ramp(700_001, 3), to: 1 },
+      { recv: new Int32Array(1), from: 0 },
+    ]);
+    await comm.close();
+    await expectError(batch, 'CLOSED');
   }),
 
   onEveryRank('an unmatched receive times out or is aborted alone', 2, async (comm) => {
