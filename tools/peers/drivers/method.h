@@ -73,8 +73,13 @@ inline double MicrosecondsPerCall(Library& library, const std::function<void()>&
     return library.Max(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
   };
   int calls = 2;
-  while (time_batch(calls) < 20'000 && calls < 1 << 18) calls *= 2;
-  for (int warm_up = 0; warm_up < 3; warm_up++) time_batch(calls);
+  bool is_short = true;
+  for (double spent = 0; is_short || spent < 200'000;) {
+    const double us = time_batch(calls);
+    spent += us;
+    is_short = us < 20'000 && calls < 1 << 18;
+    if (is_short) calls *= 2;
+  }
   std::array<double, 7> samples;
   for (double& sample : samples) sample = time_batch(calls) / calls;
   std::sort(samples.begin(), samples.end());

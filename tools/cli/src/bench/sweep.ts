@@ -2,7 +2,7 @@ import type { Communicator } from '@ccl/core';
 import { shapeOf } from './operations.js';
 import { type TrialSettings, trialOf } from './trial.js';
 
-const WARM_UP_BATCHES = 3;
+const WARM_UP_MS = 200;
 const BATCHES = 7;
 const BATCH_MS = 20;
 const MAX_CALLS = 2 ** 18;
@@ -36,14 +36,19 @@ async function timeBatch(comm: Communicator, call: () => Promise<unknown>, calls
   return output[0];
 }
 
-/** Grows the batch until it is long enough to time, warms up, and then takes the median batch. */
+/** Warms up while growing the batch until it is long enough to time, and then takes the median batch. */
 async function microsecondsPerCall(comm: Communicator, call: () => Promise<unknown>): Promise<number> {
   let calls = 2;
-  while ((await timeBatch(comm, call, calls)) < BATCH_MS && calls < MAX_CALLS) calls *= 2;
+  // A slow early batch, before the runtime has compiled the call, must not fix the batch's size.
+  for (let spentMs = 0, isShort = true; isShort || spentMs < WARM_UP_MS; ) {
+    const ms = await timeBatch(comm, call, calls);
+    spentMs += ms;
+    isShort = ms < BATCH_MS && calls < MAX_CALLS;
+    if (isShort) calls *= 2;
+  }
   const samples: number[] = [];
-  while (samples.length < WARM_UP_BATCHES + BATCHES)
-    samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
-  return samples.slice(WARM_UP_BATCHES).sort((a, b) => a - b)[BATCHES >> 1];
+  while (samples.length < BATCHES) samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
+  return samples.sort((a, b) => a - b)[BATCHES >> 1];
 }
 
 /** The time in which the ranks' GPUs read and write as many bytes by plain device-to-device copies, one for each rank. */
