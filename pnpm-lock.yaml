@@ -51,6 +51,21 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7))
 
+  examples/elastic:
+    dependencies:
+      '@ccl/cli':
+        specifier: workspace:^
+        version: link:../../tools/cli
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/example-spam':
+        specifier: workspace:^
+        version: link:../spam
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../../packages/tcp-backend
+
   examples/spam:
     dependencies:
       '@ccl/cli':
@@ -149,6 +164,24 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:../core
+
+  tools/chaos:
+    dependencies:
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../../packages/tcp-backend
+      '@ccl/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
 
   tools/cli:
     dependencies:

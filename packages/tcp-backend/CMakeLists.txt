@@ -59,8 +59,11 @@ if(CMAKE_JS_VERSION)
     NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
   target_link_libraries(ccl PRIVATE engine ${CMAKE_JS_LIB})
 else()
-  file(GLOB tests CONFIGURE_DEPENDS native/test/*.cc)
+  file(GLOB tests CONFIGURE_DEPENDS native/test/*_test.cc)
   add_executable(native_test ${tests})
   target_compile_definitions(native_test PRIVATE CCL_GOLDEN="${CMAKE_SOURCE_DIR}/../wire/test/golden")
   target_link_libraries(native_test PRIVATE engine gtest gtest_main)
+
+  # Only for Clang, with CCL_SANITIZE=fuzzer,address,undefined.
+  add_executable(fuzz EXCLUDE_FROM_ALL native/test/fuzz.cc native/links/frame.cc native/links/tcp.cc native/system.cc)
 endif()

@@ -7,12 +7,13 @@ import { cuda } from '@ccl/cuda-backend';
 import { simulator } from '@ccl/inprocess';
 import { Presets, SingleBar } from 'cli-progress';
 import { FEATURES, loadCorpus } from './corpus.js';
-import { type Report, STEPS, train } from './train.js';
+import { STEPS } from './model.js';
+import { type TimedReport, train } from './train.js';
 import { problemsWith } from './verdict.js';
 
 const RANKS = 4;
 
-type Training = (onStep: (done: number) => void) => Promise<Report>;
+type Training = (onStep: (done: number) => void) => Promise<TimedReport>;
 
 function inThisProcess(backend: Backend): Training {
   return async (onStep) => {
@@ -39,9 +40,9 @@ function asProcesses(transport: string): Training {
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     const closed = once(job, 'close');
-    let report: Report | undefined;
+    let report: TimedReport | undefined;
     for await (const line of createInterface({ input: job.stdout })) {
-      const news: { done?: number; report?: Report } = JSON.parse(line.slice('[0] '.length));
+      const news: { done?: number; report?: TimedReport } = JSON.parse(line.slice('[0] '.length));
       if (news.done) onStep(news.done);
       report = news.report;
     }
@@ -59,7 +60,7 @@ const TRAININGS: Record<string, Training> = {
 };
 
 console.log(`Training a spam classifier on the SpamAssassin corpus: ${FEATURES} weights, ${STEPS} steps.`);
-const reports: Report[] = [];
+const reports: TimedReport[] = [];
 for (const [name, training] of Object.entries(TRAININGS)) {
   console.log(`\n${name}`);
   const bar = new SingleBar(

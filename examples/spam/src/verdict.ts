@@ -1,4 +1,4 @@
-import type { Report } from './train.js';
+import type { Report } from './model.js';
 
 const LEAST_ACCURACY = 0.95;
 

@@ -8,6 +8,7 @@ export {
   type Failure,
   type Fault,
   type Listener,
+  type Loss,
   MAX_CONTEXTS,
   type Route,
   type Settings,
@@ -29,7 +30,7 @@ export {
 export { blocksFor } from './call/fixed.js';
 export { readOptions } from './call/options.js';
 export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
-export { communicatorOf } from './communicator/member.js';
+export { communicatorOf, mirror } from './communicator/member.js';
 export { bytesOf, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive, hostDevice } from './data/host-device.js';
 export { DeviceMemory, type Memory, onHost } from './data/memory.js';

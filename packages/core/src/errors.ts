@@ -77,6 +77,16 @@ export function ranksText(ranks: readonly number[]): string {
   return `${ranks.length === 1 ? 'rank' : 'ranks'} ${runs.join(', ')}`;
 }
 
+/** Sorts ranks by what is to be said of each, keeping their order. */
+export function groupBy(ranks: readonly number[], keyOf: (rank: number) => string): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  for (const rank of ranks) {
+    const key = keyOf(rank);
+    if (!groups.get(key)?.push(rank)) groups.set(key, [rank]);
+  }
+  return groups;
+}
+
 function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }

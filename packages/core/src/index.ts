@@ -13,4 +13,6 @@ export type { ArrayOf, DType, TypedArray } from './data/dtype.js';
 export type { ReduceOp } from './data/reduction.js';
 export type { ShapedArray } from './data/shaped-array.js';
 export { CclError, type ErrorCode } from './errors.js';
+export type { CallEvent } from './record/channels.js';
+export type { CallRecord } from './record/recorder.js';
 export { type Program, run, runSettled } from './run.js';

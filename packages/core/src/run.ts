@@ -22,16 +22,16 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
 
   const results = await Promise.allSettled(
     comms.map(async (comm, index) => {
-      const group = Member.groupOf(comm);
+      const { station } = Member.groupOf(comm);
       try {
         return await program(comm);
       } catch (error) {
         thrown.push(error);
-        group.fail('PEER_LOST', `rank ${comm.rank} threw: ${reasonText(error)}`, [comm.rank]);
+        Member.crash(comm, `rank ${comm.rank} threw: ${reasonText(error)}`);
         throw error;
       } finally {
-        observed ||= group.world.observed;
-        await comm.close().catch((error) => unobserved.set(index, error));
+        observed ||= station.world.observed;
+        await Member.closeAll(comm).catch((error) => unobserved.set(index, error));
       }
     }),
   );

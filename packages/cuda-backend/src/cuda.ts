@@ -14,7 +14,17 @@ export interface CudaOptions extends Omit<TcpOptions, 'ranks'> {
 }
 
 const LOCAL_OPTIONS = ['devices', 'timeoutMs', 'maxMessageBytes'];
-const REMOTE_OPTIONS = [...LOCAL_OPTIONS, 'rank', 'size', 'localRank', 'address', 'token', 'transport', 'engine'];
+const REMOTE_OPTIONS = [
+  ...LOCAL_OPTIONS,
+  'rank',
+  'size',
+  'localRank',
+  'address',
+  'token',
+  'transport',
+  'engine',
+  'tls',
+];
 
 /**
  * Ranks on GPUs. It never falls back to the CPU: without the addon, a driver or a GPU, opening is `UNAVAILABLE`.

@@ -74,7 +74,7 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   async close(): Promise<void> {
     const { cluster, rank } = this;
     cluster.live.delete(rank);
-    const fault = { code: 'PEER_LOST', message: 'it has ended' } as const;
+    const fault = { code: 'PEER_LOST', message: 'it has ended', exited: true } as const;
     for (const peer of cluster.live.keys()) cluster.send(rank, peer, (listener) => listener.lost(rank, fault));
     cluster.watch.update();
   }

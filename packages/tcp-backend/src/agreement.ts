@@ -10,13 +10,14 @@ import type { Machine } from './launch/machine.js';
 export interface Wishes {
   readonly engine: EngineName;
   readonly transport: Transport;
+  readonly tls: boolean;
   /** Why it has no native engine. */
   readonly noAddon?: string | undefined;
   readonly machine: Machine;
 }
 
 /** The one value other than `'auto'` that ranks ask for, if any does. */
-function demanded<K extends 'engine' | 'transport'>(all: readonly Wishes[], setting: K): Wishes[K] | 'auto' {
+function demanded<K extends 'engine' | 'transport' | 'tls'>(all: readonly Wishes[], setting: K): Wishes[K] | 'auto' {
   const asked = [...new Set(all.map((wishes) => wishes[setting]))].filter((value) => value !== 'auto');
   if (asked.length <= 1) return asked[0] ?? 'auto';
   const ranksFor = (value: Wishes[K]) => [...all.keys()].filter((rank) => all[rank][setting] === value);
@@ -30,6 +31,7 @@ function demanded<K extends 'engine' | 'transport'>(all: readonly Wishes[], sett
 const unavailable = (message: string, ranks: number[] = []) => new CclError('UNAVAILABLE', message, { ranks });
 
 export function agreeOnEngine(all: readonly Wishes[]): { native: boolean; transport: Transport } {
+  demanded(all, 'tls');
   const [engine, transport] = [demanded(all, 'engine'), demanded(all, 'transport')];
   if (transport === 'ib') throw unavailable("this release has no InfiniBand link. Use transport 'auto' or 'tcp'.");
   if (transport === 'shm' && engine === 'portable') {

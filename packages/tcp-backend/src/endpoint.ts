@@ -1,5 +1,5 @@
 import type { HostDevice } from '@ccl/core';
-import { afterRealTime, type Endpoint, hostDevice } from '@ccl/core/backend';
+import { type Endpoint, hostDevice } from '@ccl/core/backend';
 import { Control } from './control.js';
 import { capacityFor, type DataPlane } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
@@ -29,7 +29,7 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   const hosts = hostNames.map((name) => hostNames.indexOf(name));
   const sharedMemory = segments !== undefined && hosts.every((host) => host === 0);
   const capacity = capacityFor(size, sharedMemory);
-  const control = new Control(sockets.control);
+  const control = new Control(sockets);
   const plane = addon
     ? takeOverSockets(addon, config, connected, sharedMemory)
     : new PortablePlane(sockets.data, capacity);
@@ -50,11 +50,23 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
     post: (to, message) => control.post(to, message),
     bind: (work) => plane.bind(work),
     cancel: async () => plane.cancel(),
-    after: afterRealTime,
+    after: afterReading,
     async close() {
       await control.close();
       plane.close();
     },
+  };
+}
+
+/** A process that was busy or frozen finds its timers due before it has read what came meanwhile, so that goes first. */
+function afterReading(ms: number, fire: () => void): () => void {
+  let immediate: NodeJS.Immediate | undefined;
+  const timer = setTimeout(() => {
+    immediate = setImmediate(fire);
+  }, ms);
+  return () => {
+    clearTimeout(timer);
+    clearImmediate(immediate);
   };
 }
 

@@ -24,7 +24,9 @@ export interface LocalJob {
  */
 export async function hostLocalJob(size: number): Promise<LocalJob> {
   const token = randomUUID();
-  const registry = new Registry({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), token });
+  // The ranks choose whether to encrypt, and compare their choices once they have met.
+  const credentials = { token, tls: undefined };
+  const registry = new Registry({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), credentials });
   const address = addressText(await registry.listen({ host: '127.0.0.1', port: 0 }));
   return {
     environment: (rank) => ({

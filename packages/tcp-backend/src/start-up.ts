@@ -9,7 +9,7 @@ import { thisMachine } from './launch/machine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { type SegmentOffer, Segments } from './native/segments.js';
 import { Attendee } from './rendezvous/attendee.js';
-import { Mesh } from './rendezvous/mesh.js';
+import { Mesh, noSockets } from './rendezvous/mesh.js';
 
 /** What each rank tells the others first. */
 interface Card extends Wishes {
@@ -19,20 +19,20 @@ interface Card extends Wishes {
   readonly segment?: SegmentOffer | undefined;
 }
 
-function wishesOf({ engine, transport, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
+function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
   const loaded = engine === 'portable' ? "its engine is 'portable'." : loadAddon();
   const [addon, noAddon] = typeof loaded === 'string' ? [undefined, loaded] : [loaded, undefined];
   if (addon && simd && !addon.simd.includes(simd)) {
     throw new CclError('UNAVAILABLE', `CCL_SIMD is ${simd}, and this CPU has only ${addon.simd.join(' and ')}`);
   }
-  return { wishes: { engine, transport, noAddon, machine: thisMachine() }, addon };
+  return { wishes: { engine, transport, tls, noAddon, machine: thisMachine() }, addon };
 }
 
 /** A world of one, which needs no network. */
 export function startAlone(config: Config): Endpoint<HostDevice> {
   const { wishes, addon } = wishesOf(config);
   agreeOnEngine([wishes]);
-  const sockets = { control: new Map(), data: new Map() };
+  const sockets = noSockets();
   return assemble(config, { rank: 0, localRank: 0, machines: [wishes.machine], sockets, addon, segments: undefined });
 }
 
@@ -58,9 +58,11 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
     });
     const shares = agreeOnSharedMemory(transport, await attendee.trade(segments?.problem ?? null)) && tries;
 
-    const reachable = cards.map((card) =>
-      isLoopback(card.host) && !isLoopback(host) ? { ...card, host: registryHost } : card,
-    );
+    const reachable = cards.map((card) => ({
+      ...card,
+      host: isLoopback(card.host) && !isLoopback(host) ? registryHost : card.host,
+      isRemote: card.machine.host !== wishes.machine.host,
+    }));
     const sockets = await attendee.during(mesh.connect(reachable));
     const machines = cards.map(({ machine }) => machine);
     endpoint = assemble(config, {

@@ -34,11 +34,11 @@ async function startPlaced(config: Config, place: Place): Promise<Endpoint<HostD
 
 async function startAll(config: Config, size: number): Promise<Endpoint<HostDevice>[]> {
   if (size === 1) return [startAlone(config)];
-  const token = randomUUID();
-  const registry = new Registry({ size, token, once: true });
+  const credentials = { token: randomUUID(), tls: config.tls };
+  const registry = new Registry({ size, credentials, once: true });
   const address = await registry.listen({ host: '127.0.0.1', port: 0 });
   const starts = Array.from({ length: size }, (_, rank) =>
-    startRank(config, { rank, size, localRank: rank, address, token, hosted: true }),
+    startRank(config, { rank, size, localRank: rank, address, credentials, hosted: true }),
   );
   const outcomes = await Promise.allSettled(starts);
   await registry.close();

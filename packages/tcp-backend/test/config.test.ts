@@ -36,7 +36,7 @@ test('settings as people type them mean the same as clean ones', () => {
     rank: 1,
     size: 4,
     address: { host: 'node1', port: 29_400 },
-    token: 'Secret',
+    credentials: { token: 'Secret', tls: false },
     hosted: false,
   });
   expect(configured(typed)).toEqual(configured(CLEAN));
@@ -63,7 +63,7 @@ test.each([
 });
 
 test('a job off loopback may do without a token only if it says so', () => {
-  expect(configured({ ...CLEAN, CCL_TOKEN: '', CCL_INSECURE: 'True' }).place.token).toBe('');
+  expect(configured({ ...CLEAN, CCL_TOKEN: '', CCL_INSECURE: 'True' }).place.credentials.token).toBe('');
 });
 
 test('a misspelt or contradictory option is refused', () => {

@@ -20,6 +20,32 @@ describe.each(Object.entries(LINKS))('over %s', (_, link) => {
     },
   );
 
+  test.each([
+    { frozen: 0, rest: [1, 2] },
+    { frozen: 1, rest: [0] },
+  ])(
+    'rank $frozen, frozen while ranks $rest shrink and finish, learns that it was left out',
+    async ({ frozen, rest }) => {
+      const processes = await startJob(rest.length + 1, 'recover', [], environmentOf(link));
+      const [others, first] = [processes.toSpliced(frozen, 1), ['TIMEOUT', [frozen]]];
+      await nextOfAll(processes);
+      processes[frozen].child.kill('SIGSTOP');
+      expect(await nextOfAll(others)).toEqual(rest.map(() => ({ first, after: rest })));
+      await Promise.all(others.map(({ exited }) => exited));
+      processes[frozen].child.kill('SIGCONT');
+      expect(await processes[frozen].next()).toEqual({ first, after: 'PEER_LOST' });
+    },
+  );
+
+  test('after a death, abort returns, twice, and the survivors can still shrink', async () => {
+    const processes = await startJob(3, 'recover', [], environmentOf(link));
+    await nextOfAll(processes);
+    processes[1].child.kill('SIGKILL');
+    expect(await nextOfAll(processes.toSpliced(1, 1))).toEqual(
+      new Array(2).fill({ first: ['PEER_LOST', [1]], after: [0, 2] }),
+    );
+  });
+
   test('SIGSTOP of rank 2 of 4 is TIMEOUT on all the others, naming it', async () => {
     const processes = await startJob(4, 'loop', [10, 1500], environmentOf(link));
     await nextOfAll(processes);

@@ -7,6 +7,7 @@ test.each([
   ['process.exit() during a call is clean', 'exit', null],
   ['so is terminating a worker thread', 'terminate', null],
   ["a buffer cannot be transferred away from the engine's thread", 'transfer', 2],
+  ['nor is it collected, when the program has dropped it', 'collect', 2],
   ['timers keep firing during an unbroken run of inline calls', 'timers', true],
 ])('%s', async (_, mode, printed) => {
   const { next, exited } = startProgram('lifetime', [mode]);

@@ -8,10 +8,10 @@ const cwd = fileURLToPath(new URL('..', import.meta.url));
 
 async function exec(command) {
   const [file, ...args] = command.split(' ');
-  const { stdout } = await promisify(execFile)(file, args, { cwd, maxBuffer: 2 ** 26 }).catch((error) => {
+  const { stdout, stderr } = await promisify(execFile)(file, args, { cwd, maxBuffer: 2 ** 26 }).catch((error) => {
     throw new Error(`${command} failed:\n${error.stdout}${error.stderr}`);
   });
-  return stdout;
+  return stdout + stderr;
 }
 
 test.for(['address,undefined', 'thread'])(
@@ -26,6 +26,16 @@ test.for(['address,undefined', 'thread'])(
     expect(await exec(`setarch --addr-no-randomize ${folder}/native_test`)).toMatch(/PASSED +\] [1-9]/);
   },
 );
+
+test('libFuzzer finds no fault in the reading of frames', { timeout: 400_000 }, async (context) => {
+  needs(context, 'Clang with libFuzzer (clang, libclang-rt-dev)', 'ls "$(clang++ --print-runtime-dir)"/*fuzzer*');
+  await exec(
+    'cmake -S . -B build/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCCL_SANITIZE=fuzzer,address,undefined -DCCL_WERROR=ON',
+  );
+  await exec('cmake --build build/fuzz --target fuzz --parallel 2');
+  const flags = '-seed=1 -runs=60000 -verbosity=1 -artifact_prefix=build/fuzz/';
+  expect(await exec(`setarch --addr-no-randomize build/fuzz/fuzz ${flags}`)).toContain('Done 60000 runs');
+});
 
 test('the engine builds for arm64', { timeout: 400_000 }, async (context) => {
   needs(context, 'a compiler for arm64 (g++-aarch64-linux-gnu)', 'aarch64-linux-gnu-g++ --version');

@@ -8,23 +8,10 @@ import { fileURLToPath } from 'node:url';
 import { run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { failure, jobOf, sum } from './support/jobs.js';
 import { needs } from './support/needs.js';
 import { freePort, nextOfAll, startJob } from './support/processes.js';
 import { tapConnections } from './support/tap.js';
-
-const sum = async (comm) => (await comm.allReduce(Int32Array.of(comm.rank + 1))).output[0];
-const failure = (code, message, ranks) => ({ code, message: expect.stringMatching(message), ...(ranks && { ranks }) });
-
-/** Starts ranks of one job in this process, each by itself. */
-async function jobOf(size, shared = {}, host = '127.0.0.1') {
-  const port = await freePort();
-  const start = (rank, own = {}) =>
-    run(tcp({ rank, size, address: `${host}:${port}`, ...shared, ...own }), sum).then(
-      ([total]) => total,
-      (error) => error,
-    );
-  return { port, start };
-}
 
 describe('the rendezvous', () => {
   test.for(['127.0.0.1', '[::1]', 'localhost'])('works at %s, with rank 0 last to start', async (host, context) => {

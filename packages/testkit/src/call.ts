@@ -18,6 +18,7 @@ export interface CallStyle {
   readonly countsGiven?: boolean | undefined;
   readonly prepared?: boolean | undefined;
   readonly label?: string | undefined;
+  readonly timeoutMs?: number | undefined;
 }
 
 /** One collective, for all ranks. */
@@ -117,7 +118,7 @@ export async function stageCall(comm: Communicator, call: Call): Promise<() => P
 
   const data = sendsNothing ? undefined : input.view(inputAt, sent.length);
   const given = omitted ? undefined : output?.view(outputAt, capacity);
-  const all = { ...options, dtype, op, root, algorithm, label: style.label, output: given };
+  const all = { ...options, dtype, op, root, algorithm, label: style.label, timeoutMs: style.timeoutMs, output: given };
   const isFixed = !uneven || operation === 'allToAllVC' || operation === 'reduceScatterV';
   // One signature stands for all of the operations here.
   const start =

@@ -29,6 +29,8 @@ import type { Frame } from './frame.js';
 type ControlType = Exclude<MessageType, 'counts'>;
 
 const parcel: Fields<Parcel> = { id: count, dtype, count, data: optional(bytes) };
+const flag = oneOf('flag', [false, true]);
+const stance = { round: count, flag, excluded: counts };
 
 /** A type is stored as its index here, so new ones go at the end. */
 const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
@@ -47,6 +49,11 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   dismiss: record({}),
   left: record({}),
   revoke: record({ code: oneOf('code', ERROR_CODES), message: text('message'), worldRanks: counts }),
+  probe: record({ request: count }),
+  status: record({ request: count, text: text('status') }),
+  position: record({ ...stance, complete: flag, joined: optional(count) }),
+  verdict: record({ ...stance, contexts: counts }),
+  resign: record({}),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -81,6 +81,8 @@ function message(type, fields, more = fc.constant({})) {
     .map(([own, rest]) => ({ ...own, ...rest }));
 }
 
+const stance = { round: count, flag: fc.boolean(), excluded: fc.array(count) };
+
 export const messages = fc.oneof(
   message('send', { tag: fc.maxSafeInteger() }, parcels),
   message(
@@ -103,4 +105,9 @@ export const messages = fc.oneof(
   message('dismiss', {}),
   message('left', {}),
   message('revoke', { code: fc.constantFrom(...ERROR_CODES), message: text, worldRanks: fc.array(count) }),
+  message('probe', { request: count }),
+  message('status', { request: count, text }),
+  message('position', { ...stance, complete: fc.boolean() }, plain({ joined: count }, [])),
+  message('verdict', { ...stance, contexts: fc.array(count) }),
+  message('resign', {}),
 );

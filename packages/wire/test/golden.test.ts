@@ -90,12 +90,18 @@ function decodeAll(bytes) {
   new wire.FrameDecoder((frame) => decoded.push(wire.decodeMessage(frame))).push(bytes);
   return decoded;
 }
-pins(
-  'messages',
-  messages,
-  (all) => new Uint8Array(Buffer.concat(all.map((message) => wire.encodeFrame(wire.encodeMessage(message))))),
-  decodeAll,
-);
+const encodeAll = (all) =>
+  new Uint8Array(Buffer.concat(all.map((message) => wire.encodeFrame(wire.encodeMessage(message)))));
+pins('messages', messages, encodeAll, decodeAll);
+
+const recoveryMessages = [
+  { type: 'probe', request: 3 },
+  { type: 'status', request: 3, text: 'idle' },
+  { type: 'position', round: 2, flag: true, excluded: [4], complete: false, joined: 5 },
+  { type: 'verdict', round: 2, flag: false, excluded: [4], contexts: [5, 6] },
+  { type: 'resign' },
+].map((body) => ({ ...body, context: 1 }));
+pins('recovery-messages', recoveryMessages, encodeAll, decodeAll);
 
 test('a descriptor has a one-line text form', () => {
   expect(wire.describe({ ...descriptor, label: 'a\n"b"' })).toBe(

@@ -18,6 +18,8 @@ export interface Launch {
   readonly prefix: boolean;
   /** Pins each rank to one core. */
   readonly bind?: boolean | undefined;
+  /** Leaves the others running when a rank fails. The job then succeeds if any rank does. */
+  readonly keepGoing?: boolean | undefined;
 }
 
 interface Exit {
@@ -51,7 +53,8 @@ export async function launch(options: Launch): Promise<number> {
       const exit = await exitOf(child, rank);
       job.exited(rank);
       if (exit.status !== 0 && !stopper.hasSignalled) failures.push(exit);
-      if (exit.status !== 0) stopper.stopSoon();
+      if (exit.status !== 0 && options.keepGoing) console.error(`ccl: rank ${rank} ${exit.text}`);
+      else if (exit.status !== 0) stopper.stopSoon();
       const timer = setTimeout(() => {
         for (const stream of [child.stdout, child.stderr]) if (!stream?.isPaused()) stream?.destroy();
       }, OUTPUT_LINGER_MS);
@@ -63,9 +66,10 @@ export async function launch(options: Launch): Promise<number> {
   process.off('exit', stopper.kill);
   await job.close();
 
+  if (options.keepGoing && failures.length < options.ranks) return 0;
   // A rank that only loses a peer ends with 1, as any uncaught error does, so another status is the likelier cause.
   const cause = failures.find(({ status }) => status !== 1) ?? failures.at(0);
-  if (cause) console.error(`ccl: rank ${cause.rank} ${cause.text}`);
+  if (cause && !options.keepGoing) console.error(`ccl: rank ${cause.rank} ${cause.text}`);
   return cause?.status ?? 0;
 }
 

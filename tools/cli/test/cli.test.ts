@@ -41,6 +41,15 @@ describe('ccl run', () => {
     });
   });
 
+  test('with --keep-going, lets survivors live, and fails only if none succeeds', async () => {
+    expect(await ccl(['run', '-n', '2', '--keep-going', RANK, 'outlive'])).toEqual({
+      status: 0,
+      lines: ['[0] alive'],
+      stderr: 'ccl: rank 1 exited with status 7\n',
+    });
+    expect((await ccl(['run', '-n', '2', '--keep-going', RANK, 'exit'])).status).toBe(7);
+  });
+
   test('passes a signal on to every rank', async () => {
     const onOutput = (text, child) => text.includes('ready') && child.kill('SIGINT');
     const { status, lines } = await ccl(['run', '-n', '2', RANK, 'signal'], { onOutput });

@@ -44,6 +44,7 @@ test.each(readdirSync(join(ROOT, 'packages')))('%s imports and depends on only w
 // A package's `exports` hide the rest of it, so importing it by name is importing only what is public.
 test.each([
   'tools/cli',
+  'tools/chaos',
   'tools/peers',
   'tools/gpu-check',
   ...readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}`),

@@ -43,9 +43,11 @@ export interface Route {
   readonly members: readonly number[];
   /** The number, below {@link MAX_CONTEXTS}, by which each member knows this communicator. */
   readonly contexts: readonly number[];
+  /** The route of the communicator, made by `open` or `shrink`, that this one derives from. Those two have none. */
+  readonly root?: Route | undefined;
 }
 
-/** How many communicators a rank may have open at once. */
+/** How many communicators a rank may have, counting those that have failed. */
 export const MAX_CONTEXTS = 1024;
 
 /** A plan with all that it needs to run, except the buffers. */
@@ -75,6 +77,12 @@ export interface Fault {
   readonly call?: number | undefined;
 }
 
+/** Why a peer can no longer be counted on. */
+export interface Loss extends Fault {
+  /** Whether it is sure to have ended. If it may be running somewhere out of reach, `shrink` needs a majority. */
+  readonly exited: boolean;
+}
+
 /** Starts work on its buffers. It returns undefined if that is done already. Cancelled work need never settle. */
 export type Start = (call: number) => undefined | Promise<Fault | undefined>;
 
@@ -97,8 +105,10 @@ export interface Waiting {
 /** The core's side of an endpoint. */
 export interface Listener {
   message(from: number, message: Message): void;
-  /** Nothing more will come from `peer`. Every message that did arrive has been delivered. */
-  lost(peer: number, fault: Fault): void;
+  /** Every message that arrived from `peer` has been delivered. Only the first word about a peer counts. */
+  lost(peer: number, loss: Loss): void;
+  /** A data link has broken. Unless its peer turns out to have exited, that counts as out of reach. */
+  severed(peer: number, fault: Fault): void;
   fail(failure: Failure): void;
   /** Starts now the questions that pending calls would ask once they had waited a while. */
   hurry(): void;
@@ -126,7 +136,9 @@ export interface Endpoint<D extends Device = Device> {
   bind(work: Work): Bound;
   /** Makes work that starts from now on wait for what is on a caller's device stream. */
   follow?(stream: bigint): void;
-  /** Drops all work, and resolves once its buffers are released. */
+  /** Says that `shrink` has made a communicator, before any of its work is bound. */
+  regroup?(route: Route): void;
+  /** Drops all work, and resolves once its buffers are released. Work on new contexts may follow. */
   cancel(): Promise<void>;
   /** Starts a timer that keeps the process alive, and returns what stops it. `ms` is below 2^31. */
   after(ms: number, fire: () => void): () => void;

@@ -10,6 +10,12 @@ export interface Parcel {
   readonly data?: Uint8Array | undefined;
 }
 
+interface Stance {
+  readonly round: number;
+  readonly flag: boolean;
+  readonly excluded: readonly number[];
+}
+
 /** The fields of each type of message. */
 export interface Messages {
   /** A point-to-point send. `shape` marks one from `sendArray`. */
@@ -38,10 +44,7 @@ export interface Messages {
   join: { readonly ranks: readonly number[]; readonly joined: number };
   /** Asks what the receiver's collective of this number is. */
   ask: { readonly call: number };
-  /**
-   * The sender has issued `issued` collectives, of which `pending` have not settled. The descriptor is of `call` if that
-   * is among them, and otherwise of the last.
-   */
+  /** The sender has issued `issued` collectives, of which `pending` have not settled. The descriptor is of `call`. */
   answer: {
     readonly call: number;
     readonly issued: number;
@@ -58,6 +61,18 @@ export interface Messages {
   /** The sender's last message on this communicator. */
   left: Record<never, never>;
   revoke: Failure;
+  /** Asks what the receiver last called. */
+  probe: { readonly request: number };
+  status: { readonly request: number; readonly text: string };
+  /**
+   * Where the sender stands in a round of agreement. It is `complete` once every rank that is not excluded has been
+   * heard. In a `shrink`, the sender will know the result as context `joined`.
+   */
+  position: Stance & { readonly complete: boolean; readonly joined?: number | undefined };
+  /** How a round has ended. In a `shrink`, `contexts` has the `joined` of each rank that remains. */
+  verdict: Stance & { readonly contexts: readonly number[] };
+  /** The sender takes no part in any agreement from now on. */
+  resign: Record<never, never>;
 }
 
 export type MessageType = keyof Messages;

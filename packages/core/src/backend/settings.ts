@@ -1,5 +1,5 @@
 import { checkInteger, checkTimeout } from '../call/scalars.js';
-import type { Settings } from './endpoint.js';
+import type { Endpoint, Settings } from './endpoint.js';
 
 /** The options that every backend takes. */
 export interface BackendOptions {
@@ -21,3 +21,12 @@ export function afterRealTime(ms: number, fire: () => void): () => void {
 
 /** The longest wait that one timer can hold. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** `Endpoint.after` for a wait of any length, `Infinity` included. */
+export function afterAnyTime(clock: Pick<Endpoint, 'after'>, ms: number, fire: () => void): () => void {
+  let stop = clock.after(Math.min(ms, LONGEST_TIMER_MS), () => {
+    if (ms > LONGEST_TIMER_MS) stop = afterAnyTime(clock, ms - LONGEST_TIMER_MS, fire);
+    else fire();
+  });
+  return () => stop();
+}

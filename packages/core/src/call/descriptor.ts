@@ -27,6 +27,8 @@ export const CALL_NAMES = [
   'closeWindow',
   'send',
   'recv',
+  'agree',
+  'shrink',
 ] as const;
 
 export type CallName = (typeof CALL_NAMES)[number];

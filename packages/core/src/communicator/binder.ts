@@ -30,7 +30,7 @@ export class Binder {
   }
 
   private bindAnew({ pattern, descriptor, input, output, blocks }: FixedRequest, fingerprint: bigint): Binding {
-    const { rank, size, topology, route, world } = this.group;
+    const { rank, size, topology, route, endpoint } = this.group;
     const { count = 0, root = 0, op, digest } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const requested = digest === undefined ? (descriptor.algorithm ?? 'auto') : 'direct';
@@ -43,7 +43,7 @@ export class Binder {
     const types = { dtype: input.dtype, outputDtype: output.dtype, op };
     const work = { plan, blocks: blocks(), ...types, route, stream, together: true, fingerprint };
     const stats = Object.freeze({ algorithm, steps: plan.rounds, transferredBytes: bytesSent(work) });
-    return { bound: world.endpoint.bind(work), stats };
+    return { bound: endpoint.bind(work), stats };
   }
 }
 

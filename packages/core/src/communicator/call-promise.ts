@@ -56,6 +56,11 @@ export class CallPromise<T> extends Promise<T> {
 export const quietly = (call: Promise<unknown>): Promise<unknown> =>
   Promise.prototype.then.call(call, undefined, ignore);
 
+/** Like {@link quietly}, and passes on the error if there is one. */
+export function whenSettled(call: Promise<unknown>, then: (error?: unknown) => void): void {
+  Promise.prototype.then.call(call, () => then(), then);
+}
+
 /** For a body whose call is about to be ended by a failure. */
 export const never = <T = never>(): Promise<T> => new Promise(ignore);
 

@@ -22,6 +22,7 @@ import type {
 import type { Data, Device } from '../data/buffer.js';
 import type { DType } from '../data/dtype.js';
 import type { ShapedArray } from '../data/shaped-array.js';
+import type { CallRecord } from '../record/recorder.js';
 import type { CountedResult, Prepared, Result } from './results.js';
 import type { Window } from './window.js';
 
@@ -139,6 +140,27 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   split(options: Limits & { readonly color: number | null; readonly key?: number }): Promise<Communicator<D> | null>;
   /** A communicator of `ranks`, in that order. Only they call it. */
   subgroup(ranks: ArrayLike<number>, limits?: Limits): Promise<Communicator<D>>;
+
+  /**
+   * Collective, and works after a failure and through further deaths. Gives every survivor the same AND of their flags.
+   * Ranks that are silent at the deadline are left out, as by `shrink`.
+   *
+   * @example
+   * ```ts
+   * const summed = await comm.allReduce(gradient).then(() => true, () => false);
+   * if (await comm.agree(summed)) apply(gradient);
+   * else comm = await comm.shrink();
+   * ```
+   */
+  agree(flag: boolean, limits?: Limits): Promise<boolean>;
+  /**
+   * Collective, and works after a failure and through further deaths. Gives the survivors a new communicator, in their
+   * old order, which outlives this one. Ranks that are silent at the deadline are left out and get `PEER_LOST`, but only
+   * by a majority of those not known to have exited. A minority gets `TIMEOUT`.
+   */
+  shrink(limits?: Limits): Promise<Communicator<D>>;
+  /** This rank's last 256 calls on this communicator, oldest first. It works after a failure and after `close`. */
+  history(): CallRecord[];
 
   /** Ends every pending and later call, on every rank, with `ABORTED`. */
   abort(reason?: unknown): void;

@@ -13,7 +13,6 @@ export class Departure {
   private readonly unanswered = new Set<number>();
   /** The members that have dismissed this rank or have left. */
   private readonly excused = new Set<number>();
-  private readonly gone = new Set<number>();
   private leaving: { wait: Wait; free: Deferred } | undefined;
   private hasLeft = false;
 
@@ -32,23 +31,20 @@ export class Departure {
       this.review();
     });
     group.on('left', (from) => {
-      if (group.isRoot) group.world.departed.add(from);
       this.excused.add(from);
-      this.gone.add(from);
+      group.departed.add(from);
       this.review();
     });
   }
 
-  /** Resolves, and never rejects, once this rank has left or the world has failed. */
+  /** Resolves, and never rejects, once this rank has left or the world has failed. No call may follow. */
   async leave(closeChildren: () => Promise<unknown>): Promise<void> {
     const { group, sequence, transfers } = this;
-    group.closed = true;
-    group.cancelPassive();
     if (!group.world.failure) {
       const { issued, accepted } = sequence;
       if (transfers.holdsSendFrom(group.rank)) group.failForClosed(group.rank, 'a send');
       for (const other of group.others()) {
-        if (!this.gone.has(other))
+        if (!group.departed.has(other))
           group.post(other, { type: 'goodbye', issued, accepted, matched: transfers.matchedFrom(other) });
       }
       const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused.has(rank)) };
@@ -60,7 +56,11 @@ export class Departure {
     }
     // A split that was still pending has made another.
     await closeChildren();
-    if (group.world.failure) return group.world.released;
+    if (group.world.failure) {
+      for (const other of group.others()) group.post(other, { type: 'resign' });
+      return group.world.released;
+    }
+    group.world.tenants.delete(group);
     for (const other of group.others()) group.post(other, { type: 'left' });
     this.hasLeft = true;
     this.review();
@@ -70,7 +70,7 @@ export class Departure {
     const { group, sequence, transfers, leaving } = this;
     if (group.world.failure) return;
     // The context's number is reused only when no member can still send to it.
-    if (this.hasLeft && this.gone.size === group.size - 1) group.world.vacate(group.context);
+    if (this.hasLeft && group.route.root && group.departed.size === group.size - 1) group.station.vacate(group.context);
     if (this.hasLeft || (this.unanswered.size === 0 && !leaving)) return;
     for (const rank of this.unanswered) {
       const accepted = group.goodbyes.get(rank)?.accepted ?? 0;

@@ -1,7 +1,8 @@
 import type { Messages } from '../backend/message.js';
 import { type Descriptor, describe } from '../call/descriptor.js';
-import { ranksText } from '../errors.js';
+import { disagreementIn } from '../call/disagreement.js';
 import type { Group } from './group.js';
+import type { Whereabouts } from './roll-call.js';
 
 /** Once ranks are known to disagree, those that have yet to arrive get this long to be counted. */
 const VERDICT_MS = 500;
@@ -69,24 +70,21 @@ export class Diagnosis {
     return this.group.others().filter((rank) => (answers?.get(rank)?.issued ?? 0) <= call);
   }
 
-  /** A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. */
-  blame(call: number): { ranks: number[]; text: string } {
+  /**
+   * A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. If all
+   * arrived, some may have stopped since.
+   */
+  blame(call: number, answers: Whereabouts): number[] {
     const absent = this.absent(call);
-    const idle = absent.filter((rank) => !this.inquiries.get(call)?.get(rank)?.pending);
-    const ranks = idle.length > 0 ? idle : absent;
-    const states = groupBy(ranks, (rank) => {
-      const answer = this.inquiries.get(call)?.get(rank);
-      if (!answer) return 'did not answer';
-      const last = answer.descriptor && `last call: ${answer.issued - 1}, ${describe(answer.descriptor)}`;
-      return `never arrived (${last ?? 'no calls yet'})`;
-    });
-    const text = [...states].map(([state, those]) => `${ranksText(those)} ${state}`).join('; ');
-    return { ranks, text: text || 'every rank had arrived, and the data was still moving' };
+    const isStuck = (rank: number) => answers.has(rank) && this.inquiries.get(call)?.get(rank)?.pending;
+    const idle = absent.filter((rank) => !isStuck(rank));
+    const silent = this.group.others().filter((rank) => !answers.has(rank));
+    return [idle, silent].find((ranks) => ranks.length > 0) ?? absent;
   }
 
   private answerAbout(call: number): Messages['answer'] {
     const { issued, pending } = this.ledger;
-    return { call, issued, pending, descriptor: this.ledger.descriptorOf(Math.min(call, issued - 1)) };
+    return { call, issued, pending, descriptor: this.ledger.descriptorOf(call) };
   }
 
   private answer(to: number, call: number): void {
@@ -112,36 +110,10 @@ export class Diagnosis {
   private convict(call: number, suspect = this.group.rank): void {
     const { group } = this;
     const versions = this.versions(call);
-    const camps = groupBy([...versions.keys()], (rank) => describe(versions.get(rank) as Descriptor));
-    if (camps.size < 2) {
-      const own = versions.get(group.rank);
-      const mine = own ? `rank ${group.rank} has ${describe(own)}` : `rank ${group.rank} had finished`;
-      group.fail('MISMATCH', `call ${call}: ${mine}, but rank ${suspect} sent data for another call`, [suspect]);
-      return;
-    }
-    // Camps are in the order of their lowest ranks, so a tie goes to the lowest rank's.
-    const majority = [...camps.values()].reduce((most, camp) => (camp.length > most.length ? camp : most));
-    const sides = [...camps].map(([text, camp]) => `${ranksText(camp)} ${camp.length === 1 ? 'has' : 'have'} ${text}`);
-    const minority = [...camps.values()].flatMap((camp) => (camp === majority ? [] : camp)).sort((a, b) => a - b);
-    group.fail('MISMATCH', `call ${call}: ${sides.join(', ')}${differences([...versions.values()])}`, minority);
+    const disagreement = disagreementIn(versions);
+    const own = versions.get(group.rank);
+    const mine = own ? `rank ${group.rank} has ${describe(own)}` : `rank ${group.rank} had finished`;
+    const text = disagreement?.text ?? `${mine}, but rank ${suspect} sent data for another call`;
+    group.fail('MISMATCH', `call ${call}: ${text}`, disagreement?.minority ?? [suspect]);
   }
-}
-
-function differences(descriptors: Descriptor[]): string {
-  if (descriptors.some(({ refused }) => refused)) return '';
-  const fields = [...new Set(descriptors.flatMap(Object.keys))] as (keyof Descriptor)[];
-  const differing = fields.filter((field) => descriptors.some((other) => other[field] !== descriptors[0][field]));
-  const names = differing.includes('call')
-    ? ['call']
-    : differing.map((field) => (field === 'digest' ? 'counts' : field));
-  return `; they differ in ${names.join(' and ')}`;
-}
-
-function groupBy(ranks: number[], keyOf: (rank: number) => string): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  for (const rank of ranks) {
-    const key = keyOf(rank);
-    if (!groups.get(key)?.push(rank)) groups.set(key, [rank]);
-  }
-  return groups;
 }

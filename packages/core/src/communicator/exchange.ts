@@ -77,7 +77,7 @@ export class Exchange {
     if (to.length + from.length > 0) {
       const plan = exchange({ rank, size }, to, from);
       const work = { plan, blocks: blockTable(0, sends, arrivals), dtype, outputDtype: dtype, fingerprint };
-      const bound = group.world.endpoint.bind({
+      const bound = group.endpoint.bind({
         ...work,
         route: group.route,
         stream: group.stream(0),

@@ -1,6 +1,8 @@
 import {
+  type Endpoint,
   type Failure,
   type Fault,
+  type Loss,
   MAX_CONTEXTS,
   type Route,
   type Start,
@@ -11,25 +13,34 @@ import type { Message, MessageBody, Messages, MessageType } from '../backend/mes
 import type { Limits } from '../call/options.js';
 import type { Device } from '../data/buffer.js';
 import { CclError, type ErrorCode, inCall, ranksText } from '../errors.js';
+import { Recorder } from '../record/recorder.js';
 import { CallPromise, never, quietly } from './call-promise.js';
 import { Pending, type Wait } from './pending.js';
+import { RollCall } from './roll-call.js';
+import type { Recipient, Station } from './station.js';
 import type { Tenant, World } from './world.js';
-
-/** A data link can break just before the message that says why. This long is left for that message. */
-const CAUSE_GRACE_MS = 500;
 
 type Handler<T extends MessageType> = (from: number, message: Messages[T]) => void;
 
 /** What the parts of one communicator share: its members, its messages, its pending calls and its errors. */
-export class Group implements Tenant {
+export class Group implements Tenant, Recipient {
+  readonly endpoint: Endpoint;
   readonly rank: number;
   readonly size: number;
   readonly device: Device;
   readonly topology: Topology;
   readonly pending = new Set<Pending>();
+  /** The pending calls of `agree` and `shrink`, which a failure does not end. */
+  readonly agreeing = new Set<Wait>();
+  readonly recorder: Recorder;
+  readonly rollCall: RollCall;
   /** The goodbyes of the members that make no more calls. */
   readonly goodbyes = new Map<number, Messages['goodbye']>();
+  /** The members that have closed properly, and so are not missed. */
+  readonly departed = new Set<number>();
   closed = false;
+  /** Called when a member is lost. */
+  onLoss = (): void => {};
   /** Called when a call ends, or anything else happens that a closing member may be waiting for. */
   onProgress = (): void => {};
   /** Called when a tile of another call arrives in place of one of collective `call`. */
@@ -37,19 +48,26 @@ export class Group implements Tenant {
   /** Set while a verdict is on its way, so that the pending calls are not stuck. */
   private stopVerdict: (() => void) | undefined;
   private readonly handlers = new Map<MessageType, Handler<never>[]>();
+  private readonly lastingHandlers = new Map<MessageType, Handler<never>>();
+  /** Left out where ranks are start-up ranks. */
   private readonly ranksByWorldRank: Map<number, number> | undefined;
 
   constructor(
+    readonly station: Station,
     readonly world: World,
     readonly route: Route,
-    readonly isRoot: boolean,
   ) {
-    const { device, topology } = world.endpoint;
+    this.endpoint = station.endpoint;
+    const { device, topology, size } = this.endpoint;
+    const isWhole = route.members.length === size && route.members.every((member, rank) => member === rank);
     this.rank = route.rank;
     this.size = route.members.length;
     this.device = device;
-    this.topology = isRoot ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
-    this.ranksByWorldRank = isRoot ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
+    this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
+    this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
+    this.recorder = new Recorder(route);
+    this.rollCall = new RollCall(this);
+    world.tenants.add(this);
   }
 
   get context(): number {
@@ -69,19 +87,45 @@ export class Group implements Tenant {
     this.handlers.set(type, [...(this.handlers.get(type) ?? []), handler]);
   }
 
+  onEvenAfterFailure<T extends MessageType>(type: T, handler: Handler<T>): void {
+    this.lastingHandlers.set(type, handler);
+  }
+
   post(to: number, body: MessageBody): void {
-    this.world.post(this.route.members[to], { ...body, context: this.route.contexts[to] });
+    // A root's context is never reused, so a member that has left it need not even hear of others leaving.
+    if (!this.route.root && this.departed.has(to)) return;
+    this.station.post(this.route.members[to], { ...body, context: this.route.contexts[to] });
   }
 
   deliver(worldRank: number, message: Message): void {
     const from = this.rankOf(worldRank);
     if (from === undefined) return;
+    if (message.type === 'revoke') {
+      const { code, message: text, worldRanks } = message;
+      this.failUnlessLeft({ code, message: text, worldRanks });
+    }
     try {
-      for (const handler of this.handlers.get(message.type) ?? []) handler(from, message as never);
+      this.lastingHandlers.get(message.type)?.(from, message as never);
+      if (!this.world.failure)
+        for (const handler of this.handlers.get(message.type) ?? []) handler(from, message as never);
     } catch (error) {
       if (!(error instanceof CclError)) throw error;
       this.fail(error.code, error.message, error.ranks.length > 0 ? error.ranks : [from]);
     }
+  }
+
+  lost(peer: number, { code, message }: Loss): void {
+    const rank = this.rankOf(peer);
+    if (rank === undefined) return;
+    if (!this.route.root && !this.departed.has(rank)) {
+      const name = `${this.ranksByWorldRank ? 'world ' : ''}rank ${peer}`;
+      this.failUnlessLeft({ code, message: `${name} is lost: ${message}`, worldRanks: [peer] });
+    }
+    this.onLoss();
+  }
+
+  lossOf(rank: number): Loss | undefined {
+    return this.station.losses.get(this.route.members[rank]);
   }
 
   /** What a call rejects with at once, if it cannot be made. */
@@ -111,7 +155,7 @@ export class Group implements Tenant {
 
   /** Orders a call that is being issued after its `stream`, on a backend that has streams. */
   follow({ stream }: Limits): void {
-    if (stream !== undefined) this.world.endpoint.follow?.(stream);
+    if (stream !== undefined) this.endpoint.follow?.(stream);
   }
 
   /** Starts work. If it meets a fault the world fails, and the promise never settles. */
@@ -122,7 +166,7 @@ export class Group implements Tenant {
 
   fail(code: ErrorCode, message: string, ranks: readonly number[]): void {
     const { members } = this.route;
-    const where = this.isRoot ? '' : ` (in the communicator of world ${ranksText(members)})`;
+    const where = this.ranksByWorldRank ? ` (in the communicator of world ${ranksText(members)})` : '';
     this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) });
   }
 
@@ -153,6 +197,11 @@ export class Group implements Tenant {
     }
   }
 
+  /** The members of a derived communicator are among its root's. */
+  revoke(failure: Failure): void {
+    if (!this.route.root) for (const other of this.others()) this.post(other, { type: 'revoke', ...failure });
+  }
+
   interrupt(): void {
     this.stopVerdict?.();
     for (const pending of this.pending) pending.interrupt();
@@ -169,7 +218,7 @@ export class Group implements Tenant {
   waiting(): Waiting[] {
     if (this.stopVerdict) return [];
     const { members } = this.route;
-    return [...this.pending].map(({ wait }) => ({
+    return [...[...this.pending].map(({ wait }) => wait), ...this.agreeing].map((wait) => ({
       text: wait.text(),
       peers: wait.peers().map((rank) => members[rank]),
     }));
@@ -179,19 +228,18 @@ export class Group implements Tenant {
     return this.ranksByWorldRank ? this.ranksByWorldRank.get(worldRank) : worldRank;
   }
 
+  /** Once this rank has left, what befalls the other members is no concern of the communicators that it still has. */
+  private failUnlessLeft(failure: Failure): void {
+    if (this.world.tenants.has(this)) this.world.fail(failure);
+  }
+
   private onFault(call: number, fault: Fault): Promise<void> {
-    const { world } = this;
     const peer = fault.peer === undefined ? undefined : this.rankOf(fault.peer);
     if (fault.code === 'MISMATCH' && peer !== undefined) {
       // Tiles carry 32 bits of the number. The earlier of the two calls is where the ranks first differed.
       this.onStrayTile(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
     } else if (fault.code === 'PEER_LOST' && fault.peer !== undefined) {
-      const failure = {
-        code: fault.code,
-        message: `rank ${fault.peer} is lost: ${fault.message}`,
-        worldRanks: [fault.peer],
-      };
-      this.conclude(CAUSE_GRACE_MS, () => world.fail(failure));
+      this.station.severed(fault.peer, fault);
     } else {
       const place = peer === undefined ? `rank ${this.rank}` : `rank ${this.rank}, from rank ${peer}`;
       this.fail(fault.code, `on ${place}: ${fault.message}`, [peer ?? this.rank]);
@@ -201,6 +249,6 @@ export class Group implements Tenant {
 
   /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
   conclude(ms: number, verdict: () => void): void {
-    if (!this.world.failure) this.stopVerdict ??= this.world.endpoint.after(ms, verdict);
+    if (!this.world.failure) this.stopVerdict ??= this.endpoint.after(ms, verdict);
   }
 }

@@ -6,6 +6,9 @@ import type { Device } from '../data/buffer.js';
 import { onHost } from '../data/memory.js';
 import { invalid, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
+import { logCallsIfAsked } from '../record/channels.js';
+import type { CallRecord } from '../record/recorder.js';
+import { Recovery } from '../recovery/recovery.js';
 import { Binder } from './binder.js';
 import { Collectives, type FixedName } from './collectives.js';
 import type { Communicator } from './communicator.js';
@@ -15,11 +18,11 @@ import { Group } from './group.js';
 import { Parcels } from './parcels.js';
 import { RemoteAccess } from './remote-access.js';
 import { Sequence } from './sequence.js';
+import { Station } from './station.js';
 import { Subgroups } from './subgroups.js';
 import { type Outcome, Transfers } from './transfers.js';
 import { Values } from './values.js';
 import { openWindow, type WindowParts } from './window.js';
-import { World } from './world.js';
 
 const LIMITS = limitsAnd();
 const SEND_ARRAY = limitsAnd('to', 'tag');
@@ -29,13 +32,22 @@ const RECV = limitsAnd('from', 'tag', 'dtype');
 
 /** Makes a backend's endpoint into the communicator of all its ranks. */
 export function communicatorOf<D extends Device>(endpoint: Endpoint<D>): Communicator<D> {
-  const world = new World(endpoint);
+  logCallsIfAsked();
+  const station = new Station(endpoint);
   const members = range(0, endpoint.size);
-  const context = world.reserve();
-  const member = new Member(world, { rank: endpoint.rank, members, contexts: members.map(() => context) });
-  endpoint.listen(world);
+  const context = station.reserve();
+  const member = new Member(station, { rank: endpoint.rank, members, contexts: members.map(() => context) }, new Set());
+  endpoint.listen(station);
   // The interface ties each call's output type to its input's, which holds but which the checks cannot express.
   return member as unknown as Communicator<D>;
+}
+
+/**
+ * Gives the endpoint of `comm` a communicator on a route that `shrink` agreed on elsewhere, for a backend whose links
+ * are themselves a communicator.
+ */
+export function mirror<D extends Device>(comm: Communicator<D>, route: Route): Communicator<D> {
+  return Member.rootBeside(comm, route) as unknown as Communicator<D>;
 }
 
 /** The {@link Communicator}: it puts the parts together and hands each call, still unchecked, to the one for it. */
@@ -54,18 +66,22 @@ export class Member implements Record<keyof Communicator, unknown> {
   readonly #windows: WindowParts;
   readonly #subgroups: Subgroups<Member>;
   readonly #departure: Departure;
-  readonly #parent: Member | undefined;
+  readonly #recovery: Recovery<Member>;
+  /** The open communicators that it is one of: its parent's children, or all that `open` and `shrink` have made. */
+  readonly #siblings: Set<Member>;
+  readonly #roots: Set<Member>;
   readonly #children = new Set<Member>();
   #left: Promise<void> | undefined;
   #closeCalled = false;
 
-  constructor(world: World, route: Route, parent?: Member) {
-    const group = new Group(world, route, parent === undefined);
+  constructor(station: Station, route: Route, roots: Set<Member>, parent?: Member) {
+    const group = new Group(station, parent ? parent.#group.world : station.healthyWorld(), route);
     ({ rank: this.rank, size: this.size, device: this.device } = group);
-    ({ localRank: this.localRank, info: this.info } = world.endpoint);
+    ({ localRank: this.localRank, info: this.info } = station.endpoint);
     this.worldRanks = Object.freeze(route.members);
     this.#group = group;
-    this.#parent = parent;
+    this.#roots = roots;
+    this.#siblings = (parent ? parent.#children : roots).add(this);
     const sequence = new Sequence(group);
     const binder = new Binder(group);
     const parcels = new Parcels(group);
@@ -74,15 +90,44 @@ export class Member implements Record<keyof Communicator, unknown> {
     this.#transfers = new Transfers(group, parcels);
     this.#values = new Values(group, sequence, binder, this.#exchange);
     this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
-    this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => new Member(world, child, this));
+    this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => new Member(station, child, roots, this));
     this.#departure = new Departure(group, sequence, this.#transfers);
-    if (parent) parent.#children.add(this);
-    world.settle(group.context, group);
+    this.#recovery = new Recovery(group, sequence, (survivors) => {
+      station.endpoint.regroup?.(survivors);
+      const communicator = new Member(station, survivors, roots);
+      return { communicator, recovery: communicator.#recovery };
+    });
+    station.settle(group.context, group);
   }
 
   /** For the rest of core, which needs more than the public interface. */
   static groupOf(comm: object): Group {
     return (comm as Member).#group;
+  }
+
+  static rootBeside(comm: object, route: Route): Member {
+    return new Member((comm as Member).#group.station, route, (comm as Member).#roots);
+  }
+
+  /** Ends a rank's part in everything, as the end of its process would. */
+  static crash(comm: object, message: string): void {
+    const { station } = (comm as Member).#group;
+    station.fail({ code: 'PEER_LOST', message, worldRanks: [station.endpoint.rank] });
+    const resign = (member: Member) => {
+      if (member.#recovery.busy) member.#recovery.resign('PEER_LOST', message);
+      member.#children.forEach(resign);
+    };
+    (comm as Member).#roots.forEach(resign);
+  }
+
+  /** Closes a communicator and all that `shrink` has made, or is still making, beside it. */
+  static async closeAll(comm: object): Promise<void> {
+    const roots = (comm as Member).#roots;
+    const outcomes: PromiseSettledResult<void>[] = [];
+    for (let open = [comm as Member, ...roots]; open.length > 0; open = [...roots]) {
+      outcomes.push(...(await Promise.allSettled([...new Set(open)].map((root) => root.close()))));
+    }
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   allReduce(data: unknown, options: unknown) {
@@ -216,6 +261,18 @@ export class Member implements Record<keyof Communicator, unknown> {
     return this.#subgroups.subgroup(ranks, limits);
   }
 
+  agree(flag: unknown, limits: unknown) {
+    return this.#recovery.agree(flag, limits);
+  }
+
+  shrink(limits: unknown) {
+    return this.#recovery.shrink(limits);
+  }
+
+  history(): CallRecord[] {
+    return this.#group.recorder.history();
+  }
+
   abort(reason?: unknown): void {
     const group = this.#group;
     group.fail('ABORTED', `rank ${this.rank} aborted${reason === undefined ? '' : `: ${reasonText(reason)}`}`, [
@@ -237,13 +294,18 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   #leave(): Promise<void> {
-    this.#left ??= this.#departure
-      .leave(() => Promise.all([...this.#children].map((child) => child.#leave())))
-      .then(async () => {
-        if (this.#parent) this.#parent.#children.delete(this);
-        else await this.#group.world.end();
-      });
+    this.#left ??= this.#depart();
     return this.#left;
+  }
+
+  async #depart(): Promise<void> {
+    const group = this.#group;
+    group.closed = true;
+    group.cancelPassive();
+    if (this.#recovery.busy) await this.#recovery.busy;
+    await this.#departure.leave(() => Promise.all([...this.#children].map((child) => child.#leave())));
+    this.#siblings.delete(this);
+    if (this.#roots.size === 0) await group.station.end();
   }
 }
 

@@ -19,7 +19,7 @@ export function fitsInline(view: View): boolean {
 
 /** Refuses to allocate on another rank's word beyond the backend's limit. */
 export function checkLearnedSize(group: Group, bytes: number): void {
-  const { maxMessageBytes } = group.world.endpoint.settings;
+  const { maxMessageBytes } = group.endpoint.settings;
   if (bytes > maxMessageBytes) {
     throw new CclError('LIMIT', `it is sent ${bytes} bytes, and maxMessageBytes is ${maxMessageBytes}`);
   }
@@ -94,7 +94,7 @@ export class Parcels {
   private move(only: Step, stream: number, id: number, from: View, to: View): Promise<void> | undefined {
     const { group } = this;
     const { dtype, length } = from;
-    const bound = group.world.endpoint.bind({
+    const bound = group.endpoint.bind({
       plan: { rounds: 1, lanes: [{ steps: [only] }] },
       blocks: blockTable(length),
       dtype,

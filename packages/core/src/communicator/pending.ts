@@ -1,9 +1,10 @@
-import { LONGEST_TIMER_MS } from '../backend/settings.js';
+import { afterAnyTime } from '../backend/settings.js';
 import type { Limits } from '../call/options.js';
-import { CclError, type ErrorCode, ranksText, reasonText } from '../errors.js';
+import { CclError, type ErrorCode, reasonText } from '../errors.js';
 import { onAbort } from './abort-signal.js';
 import { CallPromise } from './call-promise.js';
 import type { Group } from './group.js';
+import { absenceText, type RollCall, type Whereabouts } from './roll-call.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {
@@ -12,8 +13,8 @@ export interface Wait {
   peers(): readonly number[];
   /** Called once it has waited long enough to be worth asking the others about. */
   inquire?(): void;
-  /** Who kept it from its deadline, and what is known of them. The default blames `peers`. */
-  blame?(): { ranks: readonly number[]; text: string };
+  /** Who kept it from its deadline, given what every rank says of itself. The default blames `peers`. */
+  blame?(answers: Whereabouts): readonly number[];
   /** Takes the call back, if no other rank has come to depend on it. */
   withdraw?(): boolean;
   /** Whether closing the communicator ends it, if it can be withdrawn. */
@@ -21,7 +22,9 @@ export interface Wait {
 }
 
 const INQUIRE_AFTER_MS = 1000;
-/** A call with a shorter deadline than this still gives the others this long to say where they are. */
+/** How long before the deadline the others are asked where they are. */
+const ROLL_CALL_MS = 250;
+/** A collective with a shorter deadline than this still gives the others this long to say where they are. */
 const LEAST_ANSWER_MS = 100;
 
 /** A call that has not settled: its deadline, its signal and its promise. */
@@ -30,6 +33,7 @@ export class Pending<T = unknown> {
   private readonly timeoutMs: number;
   private stopTimer: () => void;
   private stopListening: (() => void) | undefined;
+  private rollCall: ReturnType<RollCall['ask']> | undefined;
   private ended = false;
 
   constructor(
@@ -38,12 +42,13 @@ export class Pending<T = unknown> {
     private readonly limits: Limits,
     body: Promise<T>,
   ) {
-    const { endpoint } = group.world;
+    const { endpoint } = group;
     this.timeoutMs = limits.timeoutMs ?? endpoint.settings.timeoutMs;
     const firstMs = Math.min(INQUIRE_AFTER_MS, this.timeoutMs / 2);
     this.stopTimer = endpoint.after(firstMs, () => {
       wait.inquire?.();
-      this.expireIn(Math.max(this.timeoutMs - firstMs, wait.inquire ? LEAST_ANSWER_MS : 0));
+      const lastMs = Math.min(ROLL_CALL_MS, this.timeoutMs / 2);
+      this.stopTimer = afterAnyTime(endpoint, this.timeoutMs - firstMs - lastMs, () => this.expireIn(lastMs));
     });
     group.pending.add(this);
     body.then(
@@ -78,12 +83,17 @@ export class Pending<T = unknown> {
   };
 
   private expireIn(ms: number): void {
-    this.stopTimer = this.group.world.endpoint.after(Math.min(ms, LONGEST_TIMER_MS), () => {
-      if (ms > LONGEST_TIMER_MS) return this.expireIn(ms - LONGEST_TIMER_MS);
-      const peers = this.wait.peers();
-      const { ranks, text } = this.wait.blame?.() ?? { ranks: peers, text: `it was waiting for ${ranksText(peers)}` };
-      const call = `${this.wait.text()} on rank ${this.group.rank}`;
-      this.stop('TIMEOUT', `${call} did not finish within ${this.timeoutMs} ms: ${text}`, ranks);
+    const { group, wait } = this;
+    this.rollCall = group.rollCall.ask(wait.blame ? group.others() : wait.peers());
+    const { answers } = this.rollCall;
+    this.stopTimer = group.endpoint.after(Math.max(ms, wait.blame ? LEAST_ANSWER_MS : 0), () => {
+      const ranks = wait.blame?.(answers) ?? wait.peers();
+      const cause = absenceText(ranks, answers) || 'every rank had arrived, and the data was still moving';
+      this.stop(
+        'TIMEOUT',
+        `${wait.text()} on rank ${group.rank} did not finish within ${this.timeoutMs} ms: ${cause}`,
+        ranks,
+      );
     });
   }
 
@@ -106,6 +116,7 @@ export class Pending<T = unknown> {
     this.ended = true;
     this.stopTimer();
     this.stopListening?.();
+    this.rollCall?.close();
     this.group.pending.delete(this);
     this.group.onProgress();
     return true;

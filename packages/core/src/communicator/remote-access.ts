@@ -35,13 +35,13 @@ export class RemoteAccess {
   ) {
     group.on('put', (from, put) =>
       this.serve(from, async () => {
-        await parcels.unpack(from, put, this.rangeOf(put, put));
+        await parcels.unpack(from, put, this.rangeOf(from, put, put));
         group.post(from, { type: 'landed', request: put.request });
       }),
     );
     group.on('get', (from, get) =>
       this.serve(from, async () => {
-        const view = this.rangeOf(get);
+        const view = this.rangeOf(from, get);
         await parcels.ship(from, view, fitsInline(view), (parcel) => ({
           type: 'got',
           ...parcel,
@@ -150,10 +150,15 @@ export class RemoteAccess {
   }
 
   /** The part of a window that a peer names, which is checked again here since it comes over the wire. */
-  private rangeOf({ window, offset, count }: Messages['get'], parcel?: Parcel): View {
+  private rangeOf(from: number, { window, offset, count }: Messages['get'], parcel?: Parcel): View {
     const view = this.exposures.get(window)?.view;
     if (!view || offset + count > view.length || (parcel && parcel.dtype !== view.dtype)) {
-      throw new CclError('PROTOCOL', `${count} elements at offset ${offset} are not within a window`);
+      const range = `${count} elements at offset ${offset}`;
+      throw this.group.error(
+        'PROTOCOL',
+        `rank ${from} named ${range}, which are not within a window of rank ${this.group.rank}`,
+        [from],
+      );
     }
     return sliceOf(view, { offset, length: count });
   }

@@ -2,13 +2,12 @@ import type { Start } from '../backend/endpoint.js';
 import { type CallName, type Descriptor, describe } from '../call/descriptor.js';
 import type { Limits } from '../call/options.js';
 import type { View } from '../call/view.js';
-import { inCall } from '../errors.js';
+import { type CclError, inCall } from '../errors.js';
+import { REMEMBERED_CALLS } from '../record/recorder.js';
 import { CallPromise, deferred, never } from './call-promise.js';
 import { Diagnosis, type Ledger } from './diagnosis.js';
 import type { Group } from './group.js';
-
-/** How many settled calls a rank can still describe to the others. A power of two. */
-const REMEMBERED_CALLS = 256;
+import type { Whereabouts } from './roll-call.js';
 
 /** A collective that is checked and bound, and can be started any number of times. */
 export interface Launch<T> {
@@ -67,9 +66,19 @@ export class Sequence implements Ledger {
   refuse(call: CallName, error: unknown): Promise<never> {
     const refusal = this.group.refusal();
     if (refusal) return refusal;
-    this.number({ call, refused: true });
+    const reason = inCall(call, error);
+    const { recorder } = this.group;
+    const descriptor = { call, refused: true } as const;
+    recorder.end(recorder.begin(descriptor, this.number(descriptor)), reason as CclError);
     this.group.onProgress();
-    return CallPromise.rejected(inCall(call, error));
+    return CallPromise.rejected(reason);
+  }
+
+  /** Numbers a call that runs no plan and needs no rank that has closed, so that it is compared with the others'. */
+  mark(descriptor: Descriptor, call: Promise<unknown>): void {
+    const { recorder } = this.group;
+    recorder.follow(recorder.begin(descriptor, this.number(descriptor)), call);
+    this.group.onProgress();
   }
 
   /** Makes a collective, and refuses it if `issue` throws, which it may only before the call has a number. */
@@ -89,16 +98,19 @@ export class Sequence implements Ledger {
     }
     const call = this.number(descriptor);
     this.accepted = call + 1;
+    const ticket = group.recorder.begin(descriptor, call);
     group.follow(limits);
     const running = group.execute(start, call);
-    return running
-      ? this.track(
-          call,
-          descriptor,
-          limits,
-          running.then(() => result),
-        )
-      : result;
+    if (running)
+      return this.track(
+        ticket,
+        call,
+        descriptor,
+        limits,
+        running.then(() => result),
+      );
+    group.recorder.end(ticket);
+    return result;
   }
 
   /** Starts a collective that has something to find out before it can start a plan. */
@@ -108,9 +120,10 @@ export class Sequence implements Ledger {
     if (refusal) return refusal;
     const call = this.number(descriptor);
     this.accepted = call + 1;
+    const ticket = group.recorder.begin(descriptor, call);
     group.follow(limits);
     for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
-    if (group.world.failure || limits.signal?.aborted) return this.track(call, descriptor, limits, never());
+    if (group.world.failure || limits.signal?.aborted) return this.track(ticket, call, descriptor, limits, never());
 
     const earlier = this.queue;
     const started = deferred();
@@ -128,7 +141,7 @@ export class Sequence implements Ledger {
       started.resolve(earlier);
       return result;
     });
-    return this.track(call, descriptor, limits, finished);
+    return this.track(ticket, call, descriptor, limits, finished);
   }
 
   private number(descriptor: Descriptor): number {
@@ -138,21 +151,21 @@ export class Sequence implements Ledger {
     return call;
   }
 
-  private track<T>(call: number, descriptor: Descriptor, limits: Limits, body: Promise<T>): Promise<T> {
+  private track<T>(ticket: number, call: number, descriptor: Descriptor, limits: Limits, body: Promise<T>): Promise<T> {
     const { diagnosis, unsettled } = this;
     unsettled.set(call, descriptor);
     const wait = {
       text: () => `call ${call}, ${describe(descriptor)},`,
       peers: () => diagnosis.absent(call),
       inquire: () => diagnosis.inquire(call),
-      blame: () => diagnosis.blame(call),
+      blame: (answers: Whereabouts) => diagnosis.blame(call, answers),
     };
     const settled = body.then((result) => {
       unsettled.delete(call);
       diagnosis.settled(call);
       return result;
     });
-    return this.group.track(wait, limits, settled);
+    return this.group.recorder.follow(ticket, this.group.track(wait, limits, settled));
   }
 
   private firstAcceptedFrom(first: number): number {

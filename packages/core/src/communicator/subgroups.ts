@@ -43,7 +43,7 @@ export class Subgroups<C> {
       const numbers = [(color ?? NaN) as number, checkInteger('key', key, Number.MIN_SAFE_INTEGER)];
       const descriptor = { call: 'split' } as const;
       return sequence.startStaged(descriptor, checkLimits(options), async (turn) => {
-        const context = color === null ? 0 : group.world.reserve();
+        const context = color === null ? 0 : group.station.reserve();
         const all = await this.values.gatherNumbers(turn, descriptor, [...numbers, context]);
         if (color === null) return null;
         const ranks = [...all.keys()].filter((rank) => all[rank][0] === color).sort((a, b) => all[a][1] - all[b][1]);
@@ -65,7 +65,7 @@ export class Subgroups<C> {
         throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
       }
       const limits = checkLimits(readOptions(given, limitsAnd()));
-      const joined = group.world.reserve();
+      const joined = group.station.reserve();
       const missing = new Set(ranks.filter((rank) => rank !== group.rank));
       const contexts = ranks.map(async (rank) => {
         if (rank === group.rank) return joined;
@@ -79,11 +79,8 @@ export class Subgroups<C> {
         throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
       });
       const wait = { text: () => `subgroup([${ranks}])`, peers: () => [...missing] };
-      return group.track(
-        wait,
-        limits,
-        Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all))),
-      );
+      const made = Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all)));
+      return group.recorder.record(wait.text(), () => group.track(wait, limits, made));
     });
   }
 
@@ -108,6 +105,11 @@ export class Subgroups<C> {
 
   private routeOf(ranks: number[], contexts: number[]): Route {
     const { rank, route } = this.group;
-    return { rank: ranks.indexOf(rank), members: ranks.map((member) => route.members[member]), contexts };
+    return {
+      rank: ranks.indexOf(rank),
+      members: ranks.map((member) => route.members[member]),
+      contexts,
+      root: route.root ?? route,
+    };
   }
 }

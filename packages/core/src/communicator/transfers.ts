@@ -12,6 +12,7 @@ import { checkLearnedSize, fitsInline, type Parcels } from './parcels.js';
 const ALLOWANCE_BYTES = 1 << 20;
 /** What holding a message costs beside its data, so that empty ones are bounded too. */
 const MESSAGE_OVERHEAD_BYTES = 256;
+const TRANSFERS_SHOWN = 4;
 
 type Arrival = Messages['send'] & { readonly from: number };
 
@@ -77,6 +78,15 @@ export class Transfers {
 
   /** Posts all the transfers at once, as one call. */
   post<T>(transfers: readonly (Send | Recv)[], limits: Limits, present: (outcomes: Outcome[]) => T): Promise<T> {
+    const text = transfers.length === 1 ? describeTransfer(transfers[0]) : `batch(${describeAll(transfers)})`;
+    return this.group.recorder.record(text, () => this.postAll(transfers, limits, present));
+  }
+
+  private postAll<T>(
+    transfers: readonly (Send | Recv)[],
+    limits: Limits,
+    present: (outcomes: Outcome[]) => T,
+  ): Promise<T> {
     const { group } = this;
     group.follow(limits);
     const aborted = limits.signal?.aborted === true;
@@ -88,11 +98,7 @@ export class Transfers {
     const open = () => all.filter(({ done }) => !done);
     const wait = {
       passive: true,
-      text: () =>
-        open()
-          .slice(0, 4)
-          .map(({ transfer }) => describeTransfer(transfer))
-          .join(' and '),
+      text: () => describeAll(open().map(({ transfer }) => transfer)),
       peers: () => [...new Set(open().flatMap(({ peer }) => this.ranksOf(peer)))],
       withdraw: () => open().every(({ withdraw }) => withdraw) && open().every(({ withdraw }) => withdraw?.()),
     };
@@ -127,7 +133,7 @@ export class Transfers {
     }
     const pair = this.pair(to);
     const bytes = view.memory.byteLength;
-    const inline = group.world.endpoint.eager && fitsInline(view) && bytes + MESSAGE_OVERHEAD_BYTES <= pair.allowance;
+    const inline = group.endpoint.eager && fitsInline(view) && bytes + MESSAGE_OVERHEAD_BYTES <= pair.allowance;
     if (inline) pair.allowance -= bytes + MESSAGE_OVERHEAD_BYTES;
     pair.sent++;
     return this.parcels
@@ -226,7 +232,15 @@ const elements = (dtype: DType, count: number) => `${dtype} × ${count}`;
 
 function describeTransfer(transfer: Send | Recv): string {
   const { view, tag } = transfer;
-  const what = view ? elements(view.dtype, view.length) : 'an array';
-  if ('to' in transfer) return `send(${what}, to ${transfer.to}, tag ${tag})`;
-  return `recv(${what}, from ${transfer.from === ANY ? 'any' : transfer.from}, tag ${tag})`;
+  if ('to' in transfer) {
+    const { to, shape, view: sent } = transfer;
+    return `${shape ? 'sendArray' : 'send'}(${elements(sent.dtype, sent.length)}, to ${to}, tag ${tag})`;
+  }
+  const source = `from ${transfer.from === ANY ? 'any' : transfer.from}, tag ${tag}`;
+  return view ? `recv(${elements(view.dtype, view.length)}, ${source})` : `recvArray(${source})`;
+}
+
+function describeAll(transfers: readonly (Send | Recv)[]): string {
+  const more = transfers.length > TRANSFERS_SHOWN ? [`${transfers.length - TRANSFERS_SHOWN} more`] : [];
+  return [...transfers.slice(0, TRANSFERS_SHOWN).map(describeTransfer), ...more].join(' and ');
 }

@@ -12,7 +12,7 @@ import { checkLength, checkRowLength, checkRows, sum } from '../call/request.js'
 import { checkInteger, checkRank } from '../call/scalars.js';
 import { sliceOf, type View, viewOf } from '../call/view.js';
 import type { Data } from '../data/buffer.js';
-import { CclError } from '../errors.js';
+import { CclError, ranksText } from '../errors.js';
 import { packedParts } from '../plan/blocks.js';
 import type { Group } from './group.js';
 import type { Exposure, RemoteAccess } from './remote-access.js';
@@ -133,21 +133,21 @@ class OpenWindow implements Window {
   }
 
   wait(from: unknown, given?: unknown): Promise<void> {
-    return this.parts.group.attempt('wait', () => {
+    const { group, access } = this.parts;
+    return group.attempt('wait', () => {
       this.checkOpen();
-      return this.parts.access.wait(
-        this.exposure,
-        this.checkTarget('from', from),
-        checkLimits(readOptions(given, LIMITS)),
-      );
+      const [origin, limits] = [this.checkTarget('from', from), checkLimits(readOptions(given, LIMITS))];
+      return group.recorder.record(`wait(${origin}) on a window`, () => access.wait(this.exposure, origin, limits));
     });
   }
 
   flush(given?: unknown): Promise<void> {
-    return this.parts.group.attempt('flush', () => {
+    const { group } = this.parts;
+    return group.attempt('flush', () => {
       this.checkOpen();
       const wait = { text: () => 'flush()', peers: () => [...new Set([...this.outstanding.values()].flat())] };
-      return this.parts.group.track(wait, checkLimits(readOptions(given, LIMITS)), this.flushed());
+      const limits = checkLimits(readOptions(given, LIMITS));
+      return group.recorder.record(wait.text(), () => group.track(wait, limits, this.flushed()));
     });
   }
 
@@ -186,7 +186,8 @@ class OpenWindow implements Window {
       const body = start();
       this.outstanding.set(body, peers);
       const settled = body.finally(() => this.outstanding.delete(body));
-      return group.track({ text: () => `${name}() on a window`, peers: () => peers }, limits, settled);
+      const text = `${name}() on a window, with ${ranksText(peers)}`;
+      return group.recorder.record(text, () => group.track({ text: () => text, peers: () => peers }, limits, settled));
     });
   }
 

@@ -13,6 +13,8 @@ interface Attached extends Part {
 interface Started {
   readonly part: Attached;
   readonly call: number;
+  /** Where it waits. */
+  readonly queue: Fifo<Started>;
   readonly settle: (fault: Fault | undefined) => void;
   launched: boolean;
 }
@@ -26,7 +28,8 @@ export class Hub {
   private readonly woken = new Fifo<Started>();
   private attached = 0;
   private matching = false;
-  private halted = false;
+  /** The ranks that have met a fault, and are yet to be cancelled. */
+  private readonly halted = new Set<number>();
 
   constructor(private readonly gpus: readonly Gpu[]) {
     this.waiting = gpus.map(() => new Map());
@@ -50,27 +53,31 @@ export class Hub {
         new Promise((settle) => {
           const queue = this.waiting[rank].get(work.stream) ?? new Fifo();
           this.waiting[rank].set(work.stream, queue);
-          queue.push({ part, call, settle, launched: false });
+          queue.push({ part, call, queue, settle, launched: false });
           if (queue.length === 1) this.wake(queue.first as Started);
         });
     };
   }
 
-  /** A failure reaches every rank, so nothing more is launched for any. */
-  async cancel(): Promise<void> {
-    this.halted = true;
+  async cancel(ranks: readonly number[]): Promise<void> {
+    for (const rank of ranks) this.waiting[rank].clear();
     await Promise.all(this.running);
+    for (const rank of ranks) this.halted.delete(rank);
   }
 
   private wake(first: Started): void {
     this.woken.push(first);
     if (this.matching) return;
     this.matching = true;
-    for (let next = this.woken.shift(); next && !this.halted; next = this.woken.shift()) {
-      const all = next.launched ? undefined : this.partnersOf(next);
+    for (let next = this.woken.shift(); next; next = this.woken.shift()) {
+      const all = this.isDue(next) ? this.partnersOf(next) : undefined;
       if (all) this.launch(all.sort((a, b) => a.part.rank - b.part.rank));
     }
     this.matching = false;
+  }
+
+  private isDue({ launched, queue, part: { rank, work } }: Started): boolean {
+    return !launched && !this.halted.has(rank) && this.waiting[rank].get(work.stream) === queue;
   }
 
   /** All the parts that are tied to `first`, directly or not, if they have all arrived and agree. */
@@ -81,7 +88,7 @@ export class Hub {
       for (const [peer, queues] of own.part.ties) {
         const other = this.counterpart(own.part.rank, peer, queues);
         if (other && (other.call !== own.call || other.part.work.fingerprint !== own.part.work.fingerprint)) {
-          this.halted = true;
+          this.halted.add(own.part.rank);
           own.settle({ code: 'MISMATCH', message: 'a peer has started another call', peer, call: other.call >>> 0 });
           return undefined;
         }
@@ -95,7 +102,7 @@ export class Hub {
 
   private counterpart(rank: number, peer: number, queues: ReadonlySet<number>): Started | undefined {
     for (const { first } of this.waiting[peer].values()) {
-      const theirs = first?.launched ? undefined : first?.part.ties.get(rank);
+      const theirs = first && this.isDue(first) ? first.part.ties.get(rank) : undefined;
       for (const queue of theirs ? queues : []) if (theirs?.has(~queue)) return first;
     }
     return undefined;
@@ -104,10 +111,9 @@ export class Hub {
   private launch(all: readonly Started[]): void {
     for (const started of all) started.launched = true;
     const onEnqueued = () => {
-      const heads = all.map(({ part: { rank, work } }) => {
-        const queue = this.waiting[rank].get(work.stream) as Fifo<Started>;
+      const heads = all.map(({ queue, part: { rank, work } }) => {
         queue.shift();
-        if (queue.length === 0) this.waiting[rank].delete(work.stream);
+        if (queue.length === 0 && this.waiting[rank].get(work.stream) === queue) this.waiting[rank].delete(work.stream);
         return queue.first;
       });
       for (const head of heads) if (head) this.wake(head);
@@ -124,7 +130,7 @@ export class Hub {
       .then(
         () => end(undefined),
         (error) => {
-          this.halted = true;
+          for (const { part } of all) this.halted.add(part.rank);
           for (const gpu of new Set(this.gpus)) gpu.quiesce();
           end(faultOf(error));
         },

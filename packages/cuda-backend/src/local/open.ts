@@ -39,13 +39,13 @@ export function openLocal(driver: Driver, devices: readonly number[], settings: 
       listen: (listener) => void live.set(rank, listener),
       post: (to, message) => tell(to, (listener) => listener.message(rank, message)),
       bind: (work) => hub.bind(rank, work),
-      cancel: () => hub.cancel(),
+      cancel: () => hub.cancel([rank]),
       async close() {
         live.delete(rank);
         for (const peer of live.keys())
-          tell(peer, (listener) => listener.lost(rank, { code: 'PEER_LOST', message: 'it has ended' }));
+          tell(peer, (listener) => listener.lost(rank, { code: 'PEER_LOST', message: 'it has ended', exited: true }));
         if (live.size > 0) return;
-        await hub.cancel();
+        await hub.cancel([...gpus.keys()]);
         releaseAll();
         for (const each of distinct.values()) each.checkSound();
       },

@@ -39,10 +39,10 @@ export class RemoteExecutor {
   private readonly tails = new Map<number, Promise<Fault | undefined>>();
   private halted = false;
 
-  /** `ipc` says, for each rank, whether the two can read each other's device memory. */
+  /** `host` has the members of one root communicator. `ipc` says, for each start-up rank, whether the two can read each other's device memory. */
   constructor(
     private readonly gpu: Gpu,
-    private readonly host: Communicator,
+    readonly host: Communicator,
     private readonly ipc: readonly boolean[],
   ) {}
 
@@ -98,9 +98,12 @@ export class RemoteExecutor {
     } catch (error) {
       this.halt();
       if (error instanceof Stopped) return error.fault ?? new Promise(() => {});
-      // The host link fails when a peer is lost or has failed, and core will hear which from that peer or its connection.
-      const isLinkFailure = error instanceof CclError && (error.code === 'PEER_LOST' || error.code === 'ABORTED');
-      return isLinkFailure ? { code: 'PEER_LOST', message: error.message, peer: error.ranks[0] } : faultOf(error);
+      if (!(error instanceof CclError)) return faultOf(error);
+      // A peer aborts the host link when it fails, and tells core the cause.
+      if (error.code === 'ABORTED') return new Promise(() => {});
+      return error.code === 'PEER_LOST'
+        ? { code: error.code, message: error.message, peer: error.worldRanks[0] }
+        : faultOf(error);
     }
   }
 
@@ -169,7 +172,9 @@ export class RemoteExecutor {
 
   private endOf<T>(ends: Map<string, T>, { peer, queue }: Port, End: new (line: Line) => T): T {
     const key = `${peer} ${queue}`;
-    const end = ends.get(key) ?? new End({ gpu: this.gpu, host: this.host, peer, queue, ipc: this.ipc[peer] });
+    const end =
+      ends.get(key) ??
+      new End({ gpu: this.gpu, host: this.host, peer: this.host.worldRanks.indexOf(peer), queue, ipc: this.ipc[peer] });
     ends.set(key, end);
     return end;
   }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { CclError, type Communicator } from '@ccl/core';
-import { communicatorOf, type Endpoint, reasonText } from '@ccl/core/backend';
+import { communicatorOf, type Endpoint, mirror, type Route, reasonText } from '@ccl/core/backend';
 import type { TcpOptions } from '@ccl/tcp-backend';
 import { openEndpoints } from '@ccl/tcp-backend/backend';
 import { countDevices, type Driver, deviceError } from '../driver.js';
@@ -45,7 +45,7 @@ async function agreeOnIpc(
  */
 export async function openRemote(load: () => Driver, options: TcpOptions): Promise<Endpoint<CudaDevice>> {
   const [control] = await openEndpoints(options);
-  const { rank, size, localRank, topology, settings } = control;
+  const { size, localRank, topology, settings } = control;
   let gpu: Gpu | undefined;
   let problem: CclError | undefined;
   try {
@@ -74,8 +74,7 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
       topology.hosts,
       (options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase()) !== 'tcp',
     );
-    const transports = ipc.toSpliced(rank, 1).map((shares) => (shares ? 'ipc' : 'staged'));
-    return assemble(gpu, control, host, new RemoteExecutor(gpu, host, ipc), [...new Set(transports)].sort());
+    return assemble(gpu, control, host, ipc);
   } catch (error) {
     if (!(error instanceof CclError)) host?.abort(reasonText(error));
     gpu?.releaseAll();
@@ -84,30 +83,39 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
   }
 }
 
-function assemble(
-  gpu: Gpu,
-  control: Endpoint,
-  host: Communicator,
-  executor: RemoteExecutor,
-  transports: string[],
-): Endpoint<CudaDevice> {
+function assemble(gpu: Gpu, control: Endpoint, host: Communicator, ipc: readonly boolean[]): Endpoint<CudaDevice> {
+  const transports = [...new Set(ipc.toSpliced(control.rank, 1).map((shares) => (shares ? 'ipc' : 'staged')))].sort();
+  const first = new RemoteExecutor(gpu, host, ipc);
+  const executors = [first];
+  /** A failure ends an executor and its host link for good, so each communicator that `shrink` makes has its own. */
+  const later = new Map<Route, RemoteExecutor>();
   let failed = false;
   return endpointOn(gpu, transports, {
     ...control,
-    bind: (work) => executor.bind(work),
+    bind: (work) => (later.get(work.route.root ?? work.route) ?? first).bind(work),
+    regroup(route) {
+      const executor = new RemoteExecutor(gpu, mirror(host, route), ipc);
+      executors.push(executor);
+      later.set(route, executor);
+    },
     async cancel() {
       failed = true;
-      executor.halt();
-      host.abort('the job has failed');
+      for (const executor of executors) {
+        executor.halt();
+        executor.host.abort('the job has failed');
+      }
     },
     async close() {
-      executor.halt();
-      // CUDA forbids freeing memory that another process still has open, so all let go before any frees.
-      executor.closeImports();
+      for (const executor of executors) {
+        executor.halt();
+        // CUDA forbids freeing memory that another process still has open, so all let go before any frees.
+        executor.closeImports();
+      }
       await control.close();
       if (transports.includes('ipc') && failed) await new Promise((resolve) => setTimeout(resolve, LET_GO_MS));
-      await host.barrier({ timeoutMs: control.settings.timeoutMs }).catch(() => {});
-      await host.close().catch(() => {});
+      const { timeoutMs } = control.settings;
+      await Promise.allSettled(executors.map((executor) => executor.host.barrier({ timeoutMs })));
+      await Promise.allSettled(executors.map((executor) => executor.host.close()));
       gpu.releaseAll();
       gpu.checkSound();
     },

@@ -23,6 +23,7 @@ export interface Label {
 export interface Line {
   readonly gpu: Gpu;
   readonly host: Communicator;
+  /** Its rank in `host`. */
   readonly peer: number;
   readonly queue: number;
   readonly ipc: boolean;

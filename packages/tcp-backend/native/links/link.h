@@ -70,7 +70,7 @@ class Link {
 
   // Sends what is buffered, and reads if a queue was found empty or full. Returns whether any bytes moved.
   virtual bool Pump() { return false; }
-  // Whether all that was committed is out of this process's hands.
+  // Whether every tile committed since the last Abandon is out of this process's hands.
   virtual bool Drained() const { return true; }
   // Wakes the peer if it sleeps and has something new. It may be put off for a moment, but not for good.
   virtual void Nudge() {}

@@ -51,8 +51,13 @@ class Writer {
   explicit Writer(int socket) : socket_(socket) {}
 
   size_t backlog() const { return buffer_.size() - sent_; }
+  // Whether part of a tile that a call answers for is still here. Its reader is sure to come for it. Nobody need come
+  // for a cancelled call's tiles, or for a credit behind them.
+  bool HoldsTile() const { return backlog() > behind_last_tile_; }
+  void Abandon() { behind_last_tile_ = backlog(); }
 
   void WriteHeader(const FrameHeader& header) {
+    behind_last_tile_ = header.kind == FrameKind::kData ? 0 : behind_last_tile_ + kHeaderBytes;
     buffer_.resize(buffer_.size() + kHeaderBytes);
     EncodeHeader(header, buffer_.data() + buffer_.size() - kHeaderBytes);
   }
@@ -93,6 +98,7 @@ class Writer {
   const int socket_;
   std::vector<std::byte> buffer_;
   size_t sent_ = 0;
+  size_t behind_last_tile_ = 0;
 };
 
 class TcpLink final : public Link {
@@ -181,10 +187,10 @@ class TcpLink final : public Link {
     return (std::exchange(wanted_, false) && Read()) || wrote;
   }
 
-  bool Drained() const override { return writer_.backlog() == 0; }
+  bool Drained() const override { return !writer_.HoldsTile(); }
 
   pollfd Watch() const override {
-    return {broken_ ? -1 : socket_.get(), static_cast<short>(POLLIN | (Drained() ? 0 : POLLOUT)), 0};
+    return {broken_ ? -1 : socket_.get(), static_cast<short>(POLLIN | (writer_.backlog() > 0 ? POLLOUT : 0)), 0};
   }
 
   void OnReady() override {
@@ -193,6 +199,7 @@ class TcpLink final : public Link {
   }
 
   void Abandon() override {
+    writer_.Abandon();
     for (auto& [queue, inbox] : incoming_) inbox.place = nullptr;
     if (!reading_ || arrival_.buffer.size() > 0) return;
     arrival_.buffer = pool_.Take(arrival_.tile.label.bytes);

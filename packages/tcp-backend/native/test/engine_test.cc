@@ -200,5 +200,29 @@ TEST(TcpLink, APeerThatBreaksTheRulesIsAProtocolFault) {
   EXPECT_EQ(CodeAfterReceiving(std::vector(300, tile(9, 0))), "PROTOCOL");
 }
 
+TEST(TcpLink, TilesOfACancelledCallThatNobodyReadsHoldUpNoLaterCall) {
+  auto [own, other] = SocketPair();
+  const auto link = MakeTcpLink(std::move(own), kCapacity, false);
+  const std::vector<std::byte> data(kCapacity.tile_bytes);
+  const Label label{kFingerprint, 0, DType::kU8, data.size()};
+  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data());
+  link->Abandon();
+  EXPECT_TRUE(link->Drained());
+  link->Out(0).SendFrom(label, data.data());
+  EXPECT_FALSE(link->Drained());
+}
+
+TEST(ShmLink, ATileOutsideItsQueueIsAProtocolFault) {
+  for (const auto& [bytes, offset] : {std::pair(64u, 1u << 30), {~0u, 0u}, {64u, 1u}}) {
+    auto [own, other] = SocketPair();
+    const auto segment = std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
+    const auto link = MakeShmLink(std::move(own), kCapacity, {1, segment}, {0, segment});
+    // The first cell of rank 0's first queue: sequence, call, fingerprint, bytes and offset.
+    const uint32_t cell[] = {1, 0, 0, 0, bytes, offset};
+    ASSERT_EQ(pwrite(segment->get(), cell, sizeof cell, 64 * 1024), static_cast<ssize_t>(sizeof cell));
+    EXPECT_THROW(link->In(0).Peek({}, nullptr), Fault);
+  }
+}
+
 }  // namespace
 }  // namespace ccl

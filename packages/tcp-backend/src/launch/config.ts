@@ -8,6 +8,7 @@ import {
   type Settings,
   settingsOf,
 } from '@ccl/core/backend';
+import type { Credentials } from '../rendezvous/handshake.js';
 import { type Address, addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';
 import { DEFAULT_PORT, launcherOf } from './launchers.js';
@@ -37,6 +38,8 @@ export interface TcpOptions extends BackendOptions {
   readonly transport?: Transport | undefined;
   /** `CCL_ENGINE`: `'auto'` is native if every rank has the addon. */
   readonly engine?: EngineName | undefined;
+  /** `CCL_TLS=1`: encrypts every connection with a key made from the token. It uses the portable engine. */
+  readonly tls?: boolean | undefined;
 }
 
 /** What holds for every rank in this process. */
@@ -44,6 +47,7 @@ export interface Config {
   readonly settings: Settings;
   readonly transport: Transport;
   readonly engine: EngineName;
+  readonly tls: boolean;
   /** The kernels to use in place of the fastest. */
   readonly simd: string | undefined;
 }
@@ -54,13 +58,13 @@ export interface Place {
   readonly size: number;
   readonly localRank: number | undefined;
   readonly address: Address;
-  readonly token: string;
+  readonly credentials: Credentials;
   /** Whether something other than rank 0 serves the rendezvous. */
   readonly hosted: boolean;
 }
 
 const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address'];
-const OPTIONS = ['ranks', ...PLACE_OPTIONS, 'token', 'transport', 'engine', 'timeoutMs', 'maxMessageBytes'];
+const OPTIONS = ['ranks', ...PLACE_OPTIONS, 'token', 'transport', 'engine', 'tls', 'timeoutMs', 'maxMessageBytes'];
 
 /** Options win over variables. The result has either a number of local ranks or this process's place. */
 export function configure(given: unknown, env: Environment): Config & ({ ranks: number } | { place: Place }) {
@@ -70,14 +74,24 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
   const timeoutMs =
     options.timeoutMs ??
     (/^inf(inity)?$/i.test(env.text('CCL_TIMEOUT_MS') ?? '') ? Infinity : env.integer('CCL_TIMEOUT_MS', 0));
+  const tls = checkChoice('tls', options.tls ?? env.flag('CCL_TLS'), [true, false]);
+  const [transport, engine] = [
+    choice('transport', 'CCL_TRANSPORT', TRANSPORTS),
+    choice('engine', 'CCL_ENGINE', ENGINES),
+  ];
+  if (tls && (engine === 'native' || (transport !== 'auto' && transport !== 'tcp'))) {
+    const clash = engine === 'native' ? "engine 'native'" : `transport '${transport}'`;
+    throw new CclError('UNAVAILABLE', `only the portable engine's TCP links are encrypted, so tls rules out ${clash}`);
+  }
   const config = {
     settings: settingsOf({ ...options, timeoutMs } as BackendOptions),
-    transport: choice('transport', 'CCL_TRANSPORT', TRANSPORTS),
-    engine: choice('engine', 'CCL_ENGINE', ENGINES),
+    transport,
+    engine: tls ? 'portable' : engine,
+    tls,
     simd: env.choice('CCL_SIMD', ['avx512', 'avx2', 'portable']),
   };
   if (options.ranks === undefined) {
-    const place = placeOf(options, env);
+    const place = placeOf(options, env, tls);
     return place ? { ...config, place } : { ...config, ranks: 1 };
   }
   const extra = PLACE_OPTIONS.find((name) => name in options);
@@ -87,7 +101,7 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
 }
 
 /** Undefined for a world of one. */
-function placeOf(options: Readonly<Record<string, unknown>>, env: Environment): Place | undefined {
+function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, tls: boolean): Place | undefined {
   const launcher = launcherOf(env);
   const givenSize = options.size ?? env.integer(launcher.size, 1, MAX_RANKS);
   if (givenSize === undefined) {
@@ -109,6 +123,8 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment): 
       : parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named);
   const token = options.token ?? env.text('CCL_TOKEN') ?? '';
   if (typeof token !== 'string') throw invalid('token', 'a string', token);
+  if (token === '' && tls)
+    throw startUpError('tls makes its keys from the token. Set CCL_TOKEN to the same secret on every rank.');
   if (token === '' && !isLoopback(address.host) && !env.flag('CCL_INSECURE')) {
     const fix = 'Set CCL_TOKEN to the same secret on every rank or, on a trusted network, CCL_INSECURE=1.';
     throw startUpError(`${addressText(address)} is not a loopback address, so the job needs a token. ${fix}`);
@@ -118,7 +134,7 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment): 
     size,
     localRank: localRank === undefined ? undefined : checkInteger('localRank', localRank),
     address,
-    token,
+    credentials: { token, tls },
     hosted: options.address === undefined && env.flag('CCL_HOSTED'),
   };
 }

@@ -5,8 +5,6 @@ import { SocketLink } from './socket-link.js';
 
 /** The longest that the event loop is kept from its timers. */
 const SLICE_MS = 2;
-/** A data connection can end just before the control connection says why. */
-const CAUSE_GRACE_MS = 500;
 
 /** Executes plans with the TypeScript executor, over `node:net`. */
 export class PortablePlane implements DataPlane {
@@ -22,14 +20,17 @@ export class PortablePlane implements DataPlane {
 
   listen(listener: Listener): void {
     for (const [peer, link] of this.links) {
-      const lost = () => listener.lost(peer, { code: 'PEER_LOST', message: 'its data connection has ended' });
-      link.socket.on('close', () => setTimeout(lost, CAUSE_GRACE_MS).unref());
+      link.socket.on('close', () =>
+        listener.severed(peer, { code: 'PEER_LOST', message: 'its data connection has ended' }),
+      );
+      // An encrypted socket stays open after an error.
+      link.socket.on('error', () => link.socket.destroy());
       link.socket.on('data', (chunk) => {
         try {
           link.receive(chunk);
           this.wake();
         } catch (error) {
-          listener.lost(peer, { code: 'PROTOCOL', message: reasonText(error) });
+          listener.lost(peer, { code: 'PROTOCOL', message: reasonText(error), exited: false });
           link.socket.destroy();
         }
       });

@@ -7,14 +7,19 @@ import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { startUpError } from '../launch/environment.js';
 import { Channel, type Note } from './channel.js';
-import { introduce } from './handshake.js';
+import { type Credentials, introduce } from './handshake.js';
 
 /** The registry knows who is missing, so it gets this long past the deadline to say so. */
 const VERDICT_MS = 1000;
 const LONGEST_RETRY_MS = 500;
 
 /** Connects and proves the token. `signal` destroys the socket, whenever it fires. */
-export async function dial(address: Address, token: string, hello: Note, signal: AbortSignal): Promise<Channel> {
+export async function dial(
+  address: Address,
+  credentials: Credentials,
+  hello: Note,
+  signal: AbortSignal,
+): Promise<Channel> {
   signal.throwIfAborted();
   const channel = new Channel(connect(address));
   const { socket } = channel;
@@ -24,8 +29,9 @@ export async function dial(address: Address, token: string, hello: Note, signal:
     // A connection to a free port on loopback can be given that same port, and so reach itself.
     if (socket.localPort === socket.remotePort && socket.localAddress === socket.remoteAddress)
       throw new Error('nothing listens there');
-    await introduce(channel, token, hello);
-    return channel;
+    const proven = await introduce(channel, credentials, hello);
+    if (proven !== channel) signal.addEventListener('abort', () => proven.socket.destroy(signal.reason));
+    return proven;
   } catch (error) {
     socket.destroy();
     throw error;
@@ -46,7 +52,7 @@ export class Attendee {
   }
 
   /** Keeps trying until the deadline, since ranks start in any order and a name may resolve late. */
-  static async join({ rank, size, address, token, hosted }: Place, timeoutMs: number): Promise<Attendee> {
+  static async join({ rank, size, address, credentials, hosted }: Place, timeoutMs: number): Promise<Attendee> {
     const deadline = performance.now() + timeoutMs;
     const where = `the rendezvous at ${addressText(address)}`;
     for (let retryMs = 10; ; retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)) {
@@ -55,7 +61,7 @@ export class Attendee {
       const expire = () => expiry.abort(startUpError(`${where} did not answer within ${timeoutMs} ms`));
       const timer = setTimeout(expire, Math.min(leftMs + VERDICT_MS, LONGEST_TIMER_MS));
       try {
-        const channel = await dial(address, token, { rank, size, timeoutMs: leftMs }, expiry.signal);
+        const channel = await dial(address, credentials, { rank, size, timeoutMs: leftMs }, expiry.signal);
         return new Attendee(channel, hosted, () => clearTimeout(timer));
       } catch (error) {
         clearTimeout(timer);

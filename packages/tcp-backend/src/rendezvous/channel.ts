@@ -35,8 +35,9 @@ export class Channel {
     socket.setNoDelay(true).on('data', this.onData);
   }
 
-  trust(): void {
+  trust(): this {
     this.limits.maxBytes = PROVEN_BYTES;
+    return this;
   }
 
   send(note: Note): void {

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { Channel, type Note } from './channel.js';
-import { admit } from './handshake.js';
+import { admit, type Credentials } from './handshake.js';
 
 const HANDSHAKE_MS = 30_000;
 /** Unproven connections allowed beside the job's own. Past that, the oldest is dropped. */
 const SPARE_CONNECTIONS = 256;
 
 export interface Doorkeeper {
-  readonly token: string;
+  readonly credentials: Credentials;
   /** How many of the job's own connections may be arriving at once. */
   readonly expected: number;
   objection(hello: Note): string | undefined;
@@ -49,10 +49,10 @@ export class Door {
       unproven.delete(oldest.destroy());
     }
     socket.on('close', forget);
-    const admitted = (hello: Note) => {
+    const admitted = (proven: Channel, hello: Note) => {
       forget();
-      keeper.admitted(channel, hello);
+      keeper.admitted(proven, hello);
     };
-    admit(channel, keeper.token, (hello) => keeper.objection(hello), admitted).catch(() => socket.destroy());
+    admit(channel, keeper.credentials, (hello) => keeper.objection(hello), admitted).catch(() => socket.destroy());
   }
 }

@@ -7,16 +7,28 @@ import { dial } from './attendee.js';
 import type { Note } from './channel.js';
 import { Door } from './door.js';
 
-/** Messages have a connection of their own, so that they are never stuck behind tiles. */
-const PURPOSES = ['control', 'data'] as const;
+/**
+ * Messages have a connection of their own, so that they are never stuck behind tiles. A third, only between hosts,
+ * carries nothing but keep-alive probes.
+ */
+const PURPOSES = ['control', 'data', 'watch'] as const;
 type Purpose = (typeof PURPOSES)[number];
 
 /** For each purpose, a paused socket to each other rank. */
 export type Sockets = Record<Purpose, Map<number, Socket>>;
 
+export const noSockets = (): Sockets => ({ control: new Map(), data: new Map(), watch: new Map() });
+
+export interface Peer extends Address {
+  readonly key: string;
+  readonly isRemote: boolean;
+}
+
+const purposesOf = ({ isRemote }: Peer) => PURPOSES.filter((purpose) => isRemote || purpose !== 'watch');
+
 /** Connects a rank to every other. It dials the lower ranks, and the higher ones dial it. */
 export class Mesh {
-  private readonly sockets: Sockets = { control: new Map(), data: new Map() };
+  private readonly sockets = noSockets();
   private readonly door: Door;
   private readonly dialling = new AbortController();
   private onAccepted = (): void => {};
@@ -28,8 +40,8 @@ export class Mesh {
   ) {
     setMaxListeners(0, this.dialling.signal);
     this.door = new Door({
-      token: place.token,
-      expected: 2 * place.size,
+      credentials: place.credentials,
+      expected: PURPOSES.length * place.size,
       objection: (hello) => (this.expects(hello) ? undefined : 'it belongs to another job'),
       admitted: (channel, { rank, purpose }) => {
         this.sockets[purpose as Purpose].set(rank as number, channel.detach());
@@ -42,14 +54,14 @@ export class Mesh {
     return this.door.open(host, 0);
   }
 
-  async connect(peers: readonly (Address & { key: string })[]): Promise<Sockets> {
+  async connect(peers: readonly Peer[]): Promise<Sockets> {
     const { place, sockets } = this;
     const dials = peers.slice(0, place.rank).flatMap(({ host, port, key }, peer) =>
-      PURPOSES.map(async (purpose) => {
+      purposesOf(peers[peer]).map(async (purpose) => {
         try {
           const channel = await dial(
             { host, port },
-            place.token,
+            place.credentials,
             { rank: place.rank, purpose, key },
             this.dialling.signal,
           );
@@ -60,8 +72,9 @@ export class Mesh {
       }),
     );
     await Promise.all(dials);
+    const due = peers.toSpliced(place.rank, 1).flatMap(purposesOf).length;
     await new Promise<void>((resolve) => {
-      this.onAccepted = () => PURPOSES.every((purpose) => sockets[purpose].size === place.size - 1) && resolve();
+      this.onAccepted = () => PURPOSES.reduce((sum, purpose) => sum + sockets[purpose].size, 0) >= due && resolve();
       this.onAccepted();
     });
     this.door.close();

@@ -3,6 +3,7 @@ import { type Address, addressText, isLoopback } from '../launch/address.js';
 import { startUpError } from '../launch/environment.js';
 import type { Channel, Note } from './channel.js';
 import { Door } from './door.js';
+import type { Credentials } from './handshake.js';
 
 /** How many times the ranks trade values at start-up. */
 export const ROUNDS = 3;
@@ -70,7 +71,7 @@ class Session {
 
 export interface RegistryOptions {
   readonly size: number;
-  readonly token: string;
+  readonly credentials: Credentials;
   /** Stop listening once one set of ranks has arrived. */
   readonly once?: boolean;
 }
@@ -83,10 +84,10 @@ export class Registry {
   private onFull = (): void => {};
 
   constructor(private readonly options: RegistryOptions) {
-    const { size, token } = options;
+    const { size, credentials } = options;
     this.session = new Session(size);
     this.door = new Door({
-      token,
+      credentials,
       expected: size,
       objection: (hello) => this.objectionTo(hello),
       admitted: (channel, { rank, timeoutMs }) => this.seat(rank as number, channel, timeoutMs),

@@ -39,6 +39,12 @@ const MODES = {
     await Promise.all(calls);
     return arrays[0].at(-1);
   },
+  async collect() {
+    const comms = await open();
+    const calls = comms.map((comm) => comm.allReduce(large(), { output: large() }));
+    for (let round = 0; round < 3; round++) globalThis.gc();
+    return (await Promise.all(calls))[1].output.at(-1);
+  },
   async timers() {
     const [comm] = await tcp({ engine: 'native' }).open();
     let [fired, calls] = [false, 0];

@@ -1,4 +1,4 @@
-import { type Backend, CclError, type Communicator, type ErrorCode, run } from '@ccl/core';
+import { type Backend, CclError, type Communicator, type ErrorCode, run, runSettled } from '@ccl/core';
 
 /** What a case knows of the backend under test. */
 export interface Subject {
@@ -28,6 +28,25 @@ export function onEveryRank(
   return { name, minRanks, run: (subject) => run(subject.backend, (comm) => program(comm, subject)) };
 }
 
+const DEATH = new Error('out of cheese');
+
+/** Ends a rank of {@link withDeaths} as a crash would. */
+export function die(): never {
+  throw DEATH;
+}
+
+/** Like {@link onEveryRank}, for a program in which some ranks {@link die}. */
+export function withDeaths(name: string, minRanks: number, program: (comm: Communicator) => Promise<unknown>): Case {
+  return {
+    name,
+    minRanks,
+    async run({ backend }) {
+      for (const outcome of await runSettled(backend, program))
+        if (outcome.status === 'rejected' && outcome.reason !== DEATH) throw outcome.reason;
+    },
+  };
+}
+
 export const eachRank = <T>(comm: { size: number }, value: (rank: number) => T): T[] =>
   Array.from({ length: comm.size }, (_, rank) => value(rank));
 export const next = ({ rank, size }: Communicator) => (rank + 1) % size;
@@ -35,7 +54,11 @@ export const previous = ({ rank, size }: Communicator) => (rank + size - 1) % si
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Integers that differ by position and by `salt`. */
-export const ramp = (length: number, salt: number) => new Int32Array(length).map((_, index) => 31 * index + salt);
+export function ramp(length: number, salt: number): Int32Array {
+  const values = new Int32Array(length);
+  for (let index = 0; index < length; index++) values[index] = 31 * index + salt;
+  return values;
+}
 
 /** Lengths that go in a message, in one tile, and in more tiles than any queue holds. */
 export const LENGTHS = [1, 5000, 700_001];

@@ -1,5 +1,17 @@
-import { type Communicator, runSettled } from '@ccl/core';
-import { type Case, eachRank, expectEqual, expectError, LENGTHS, lineUp, onEveryRank, pause } from './case.js';
+import type { Communicator } from '@ccl/core';
+import {
+  type Case,
+  die,
+  eachRank,
+  expectEqual,
+  expectError,
+  LENGTHS,
+  lineUp,
+  next,
+  onEveryRank,
+  pause,
+  withDeaths,
+} from './case.js';
 
 /** With two ranks there is a tie, which goes against the one that is unlike rank 0. */
 const oddOne = (comm: Communicator, rank: number) => (comm.size === 2 ? [1] : [rank]);
@@ -20,6 +32,13 @@ const DISAGREEMENTS: Record<string, (comm: Communicator, odd: boolean) => Promis
   counts: (comm, odd) => comm.reduceScatterV(floats(1), { counts: eachRank(comm, (rank) => +(rank === +odd)) }),
 };
 
+/** Calls in which, left to their algorithms, no rank would read what another has sent. */
+const LOPSIDED: Record<string, (comm: Communicator) => Promise<unknown>> = {
+  'all only send': (comm) => comm.broadcast(floats(4), { root: comm.rank, algorithm: 'direct' }),
+  'all only receive': (comm) => comm.broadcast(floats(4), { root: next(comm), algorithm: 'direct' }),
+  'pass nothing to different calls': (comm) => (comm.rank === 0 ? comm.allGather(floats(0)) : comm.allToAll(floats(0))),
+};
+
 export const FAILURE_CASES: readonly Case[] = [
   onEveryRank('counts that differ are a mismatch that gives both', 2, async (comm) => {
     const call = comm.allReduce(floats(comm.rank === 0 ? 409_600 : 409_598));
@@ -36,6 +55,12 @@ export const FAILURE_CASES: readonly Case[] = [
         new RegExp(`differ in ${field}$`),
       );
     }),
+  ),
+
+  ...Object.entries(LOPSIDED).map(([name, call]) =>
+    onEveryRank(`ranks that ${name} are a mismatch`, 2, (comm) =>
+      expectError(thenBarrier(comm, call(comm)), 'MISMATCH'),
+    ),
   ),
 
   onEveryRank('after a mismatch, the next call rejects with that cause', 2, async (comm) => {
@@ -96,19 +121,10 @@ export const FAILURE_CASES: readonly Case[] = [
     await expectError(comm.allReduce(floats(1)), 'MISMATCH', [last], /a refused allReduce/);
   }),
 
-  {
-    name: 'a rank that throws is lost to the others',
-    minRanks: 2,
-    async run({ backend }) {
-      const thrown = new Error('out of cheese');
-      const outcomes = await runSettled(backend, async (comm) => {
-        if (comm.rank === 1) throw thrown;
-        await expectError(comm.allReduce(floats(100_000)), 'PEER_LOST', [1], /out of cheese/);
-      });
-      for (const outcome of outcomes)
-        if (outcome.status === 'rejected' && outcome.reason !== thrown) throw outcome.reason;
-    },
-  },
+  withDeaths('a rank that throws is lost to the others', 2, async (comm) => {
+    if (comm.rank === 1) die();
+    await expectError(comm.allReduce(floats(100_000)), 'PEER_LOST', [1], /out of cheese/);
+  }),
 
   onEveryRank('a rank that closes while a call needs it is lost', 2, async (comm) => {
     if (comm.rank === 1) return comm.close().catch(() => {});

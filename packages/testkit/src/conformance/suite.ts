@@ -2,6 +2,7 @@ import type { Backend } from '@ccl/core';
 import { COLLECTIVE_CASES, LARGE_CASE } from './collectives.js';
 import { FAILURE_CASES } from './failures.js';
 import { GROUP_CASES } from './groups.js';
+import { RECOVERY_CASES } from './recovery.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
 
@@ -43,6 +44,7 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
     ...WINDOW_CASES,
     ...GROUP_CASES,
     ...FAILURE_CASES,
+    ...RECOVERY_CASES,
   ];
   return cases
     .filter(({ minRanks = 1 }) => ranks >= minRanks)

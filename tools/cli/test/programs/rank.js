@@ -14,6 +14,12 @@ const MODES = {
     if (comm.rank === 1) process.exit(7);
     await comm.barrier();
   },
+  async outlive(comm) {
+    if (comm.rank === 1) process.exit(7);
+    await comm.shrink();
+    await new Promise((resolve) => setTimeout(resolve, 3300));
+    console.log('alive');
+  },
   async hang(comm) {
     process.on('SIGTERM', () => {});
     await comm.barrier();

@@ -1,0 +1,135 @@
+import type { Route } from '../backend/endpoint.js';
+import { disagreementIn } from '../call/disagreement.js';
+import { checkLimits, type Limits, limitsAnd, readOptions } from '../call/options.js';
+import { onAbort } from '../communicator/abort-signal.js';
+import { CallPromise, quietly } from '../communicator/call-promise.js';
+import type { Group } from '../communicator/group.js';
+import type { Sequence } from '../communicator/sequence.js';
+import { type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
+import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
+
+const LIMITS = limitsAnd();
+
+/** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
+export class Recovery<C> {
+  /** Set while a call is pending, and resolves when the last has ended. */
+  busy: Promise<unknown> | undefined;
+  private readonly resigned = new Set<number>();
+  private made: Agreement | undefined;
+  /** What each round of `shrink` has made. */
+  private readonly successors = new Map<number, Recovery<C>>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly create: (route: Route) => { communicator: C; recovery: Recovery<C> },
+  ) {
+    group.onEvenAfterFailure('position', (from, position) => this.agreement.onPosition(from, position));
+    group.onEvenAfterFailure('verdict', (from, verdict) => this.agreement.onVerdict(from, verdict));
+    for (const type of ['resign', 'goodbye'] as const) {
+      group.onEvenAfterFailure(type, (from) => {
+        this.resigned.add(from);
+        this.made?.review();
+      });
+    }
+    group.onLoss = () => this.made?.review();
+  }
+
+  agree(flag: unknown, options: unknown): Promise<boolean> {
+    return this.attempt('agree', options, (limits) => {
+      if (typeof flag !== 'boolean') throw invalid('flag', 'true or false', flag);
+      return this.vote('agree', limits, flag, undefined, (verdict) => verdict.flag);
+    });
+  }
+
+  shrink(options: unknown): Promise<C> {
+    const { group } = this;
+    return this.attempt('shrink', options, (limits) =>
+      this.vote('shrink', limits, true, group.station.reserve(), ({ round, members, contexts }) => {
+        const route = { rank: members.indexOf(group.rank), contexts };
+        const { communicator, recovery } = this.create({
+          ...route,
+          members: members.map((rank) => group.route.members[rank]),
+        });
+        this.successors.set(round, recovery);
+        return communicator;
+      }),
+    );
+  }
+
+  /** Ends the pending calls, and every later one, with an error about this rank. */
+  resign(code: ErrorCode, message: string): void {
+    this.agreement.resign(code, message, [this.group.rank]);
+  }
+
+  private get agreement(): Agreement {
+    // A rank can reach a verdict that the others, who no longer hear it, give up for one without it.
+    this.made ??= new Agreement(this.group, this.resigned, (round, message) =>
+      this.successors.get(round)?.disown(message),
+    );
+    return this.made;
+  }
+
+  private disown(message: string): void {
+    this.resign('PEER_LOST', message);
+    for (const successor of this.successors.values()) successor.disown(message);
+  }
+
+  private attempt<T>(name: string, options: unknown, call: (limits: Limits) => Promise<T>): Promise<T> {
+    if (this.group.closed) return this.group.refusal() as Promise<never>;
+    try {
+      return call(checkLimits(readOptions(options, LIMITS)));
+    } catch (error) {
+      return CallPromise.rejected(inCall(name, error));
+    }
+  }
+
+  private vote<T>(
+    call: 'agree' | 'shrink',
+    { timeoutMs = this.group.endpoint.settings.timeoutMs, signal }: Limits,
+    flag: boolean,
+    joined: number | undefined,
+    present: (verdict: Verdict) => T,
+  ): Promise<T> {
+    const { group, agreement } = this;
+    const outcome = CallPromise.create<T>();
+    const wait = { text: () => `${call}()`, peers: () => agreement.awaited() };
+    const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);
+    const stopListening = signal && onAbort(signal, abort);
+    const end = (settle: () => void) => {
+      stopListening?.();
+      group.agreeing.delete(wait);
+      // Recovering from a failure is having seen it.
+      group.world.observe();
+      group.world.released.then(settle);
+    };
+    const reject = (error: unknown) => end(() => outcome.reject(error));
+    const resolve = (verdict: Verdict) => {
+      const mismatch = mismatchIn(verdict);
+      if (mismatch) {
+        group.fail('MISMATCH', mismatch.text, mismatch.minority);
+        return reject(group.error('MISMATCH', mismatch.text, mismatch.minority));
+      }
+      const value = present(verdict);
+      end(() => outcome.resolve(value));
+    };
+    const enter = () =>
+      agreement.dismissal ? reject(agreement.dismissal) : agreement.enter({ flag, joined, timeoutMs, resolve, reject });
+
+    group.agreeing.add(wait);
+    this.sequence.mark({ call }, outcome.promise);
+    if (signal?.aborted) abort();
+    if (this.busy) this.busy.then(enter);
+    else enter();
+    const busy = quietly(outcome.promise).then(() => {
+      if (this.busy === busy) this.busy = undefined;
+    });
+    this.busy = busy;
+    return outcome.promise;
+  }
+}
+
+function mismatchIn({ members, contexts }: Verdict): ReturnType<typeof disagreementIn> {
+  const callOf = (context: number) => ({ call: context === NOT_JOINING ? 'agree' : 'shrink' }) as const;
+  return disagreementIn(new Map(contexts.map((context, index) => [members[index], callOf(context)])));
+}

@@ -1,0 +1,22 @@
+import { describe, expect, test } from 'vitest';
+import { environmentOf, LINKS, nextOfAll, startJob, startProgram } from './support/processes.js';
+
+const MIB = 2 ** 20;
+
+function expectFlat({ heapBytes, residentBytes, ...counted }) {
+  expect(counted).toEqual({ descriptors: 0, threads: 0, sharedMappings: 0 });
+  expect(heapBytes).toBeLessThan(MIB);
+  expect(residentBytes).toBeLessThan(32 * MIB);
+}
+
+describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
+  test('after 1,000 opens and closes, failed and shrunk ones among them', async () => {
+    expectFlat(await startProgram('leaks', ['opens', 1000], environmentOf(link)).next());
+  });
+
+  const calls = link.transport === 'shm' ? 1_000_000 : link.engine === 'native' ? 200_000 : 40_000;
+  test(`after ${calls} calls`, async () => {
+    for (const growth of await nextOfAll(await startJob(2, 'leaks', ['calls', calls], environmentOf(link))))
+      expectFlat(growth);
+  });
+});

@@ -1,0 +1,35 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { problemsIn } from '../src/judge.js';
+import { needsNamespaces } from './support.js';
+
+test('ten random jobs, one for each mix of faults, all end rightly', async (context) => {
+  needsNamespaces(context);
+  const main = fileURLToPath(new URL('../dist/main.js', import.meta.url));
+  const { stdout } = await promisify(execFile)(process.execPath, [main, '--jobs', '10', '--parallel', '2']).catch(
+    (error) => error,
+  );
+  expect(stdout).not.toContain('FAILED');
+  expect(stdout).toMatch(/│ 10 +│ 0 +│ 0 +│ 0 +│ [1-9]\d+ +│ [1-9]/);
+});
+
+const job = { ranks: 3, timeoutMs: 1000, hosts: [0, 0, 1], faults: [{ kind: 'partition', side: [1] }] };
+const error = (code, worldRanks) => ({ kind: 'error', code, worldRanks, members: [0, 1, 2], message: '' });
+const ended = (members, longestCallMs = 1000) => ({ kind: 'ended', members, longestCallMs });
+const good = [[error('TIMEOUT', [2]), ended([0, 1])], [ended([0, 1])], [error('TIMEOUT', [0, 1]), ended([])]];
+
+test.each([
+  [/^$/, good],
+  [/rank 2 finished with ranks 2, but ranks 0,1,2 finished/, good.with(2, [ended([2])])],
+  [/rank 1 was in a majority/, good.with(1, [ended([])])],
+  [/rank 0 got TIMEOUT \[1\] with no such cause/, good.with(0, [error('TIMEOUT', [1]), ended([0, 1])])],
+  [/rank 0 got MISMATCH/, good.with(0, [error('MISMATCH', [2]), ended([0, 1])])],
+  [/rank 1 got a wrong result/, good.with(1, [{ kind: 'wrong' }, ended([0, 1])])],
+  [/rank 1 had a call that took 9000 ms/, good.with(1, [ended([0, 1], 9000)])],
+  [/rank 2 ended with status/, good.with(2, [])],
+])('the judge finds %s', (problem, all) => {
+  const fates = all.map((reports) => ({ reports, status: 0 }));
+  expect(problemsIn(job, { hung: false, fates }).join('\n')).toMatch(problem);
+});
