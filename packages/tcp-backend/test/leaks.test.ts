@@ -5,7 +5,7 @@ const MIB = 2 ** 20;
 
 function expectFlat({ heapBytes, residentBytes, ...counted }) {
   expect(counted).toEqual({ descriptors: 0, threads: 0, sharedMappings: 0 });
-  expect(heapBytes).toBeLessThan(MIB);
+  expect(heapBytes).toBeLessThan(MIB / 2);
   expect(residentBytes).toBeLessThan(32 * MIB);
 }
 
@@ -14,7 +14,7 @@ describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
     expectFlat(await startProgram('leaks', ['opens', 1000], environmentOf(link)).next());
   });
 
-  const calls = link.transport === 'shm' ? 1_000_000 : link.engine === 'native' ? 200_000 : 40_000;
+  const calls = link.transport === 'shm' ? 1_000_000 : link.engine === 'native' ? 100_000 : 20_000;
   test(`after ${calls} calls`, async () => {
     for (const growth of await nextOfAll(await startJob(2, 'leaks', ['calls', calls], environmentOf(link))))
       expectFlat(growth);

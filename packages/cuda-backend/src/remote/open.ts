@@ -74,6 +74,8 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
       topology.hosts,
       (options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase()) !== 'tcp',
     );
+    // A rank that starts sooner may fail at once, and that would overtake any other kind of call.
+    await host.agree(true, { timeoutMs: settings.timeoutMs });
     return assemble(gpu, control, host, ipc);
   } catch (error) {
     if (!(error instanceof CclError)) host?.abort(reasonText(error));

@@ -49,8 +49,9 @@ export class Channel {
   /** Sends a last note. The socket closes when the other end has read it, or soon after. */
   finish(note?: Note): void {
     if (note) this.send(note);
+    const timer = setTimeout(() => this.socket.destroy(), 1000).unref();
     this.socket.end().unref();
-    setTimeout(() => this.socket.destroy(), 1000).unref();
+    this.ended.catch(() => clearTimeout(timer));
   }
 
   /** One caller at a time. */

@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 
@@ -35,14 +36,17 @@ const ENDINGS = [
 ];
 
 const MODES = {
-  opens: (count) =>
-    growth(
+  opens(count) {
+    // Start-up's code is still being compiled after thousands of opens, and that takes heap.
+    for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
+    return growth(
       async (times) => {
         for (let time = 0; time < times; time++) await runSettled(tcp({ ranks: 2 }), ENDINGS[time % ENDINGS.length]);
       },
       150,
       count,
-    ),
+    );
+  },
 
   async calls(count) {
     const [result] = await run(tcp(), (comm) => {
@@ -61,7 +65,7 @@ const MODES = {
       const work = async (calls) => {
         for (let call = 0; call < calls; call++) await (call % every === 0 ? sundry(call) : comm.allReduce(data));
       };
-      const every = Math.ceil(count / 5000);
+      const every = Math.ceil(count / 2500);
       return growth(work, count / 2, count);
     });
     return result;
