@@ -50,7 +50,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   left: record({}),
   revoke: record({ code: oneOf('code', ERROR_CODES), message: text('message'), worldRanks: counts }),
   probe: record({ request: count }),
-  status: record({ request: count, text: text('status') }),
+  status: record({ request: count, text: text('status'), waiting: flag }),
   position: record({ ...stance, complete: flag, joined: optional(count) }),
   verdict: record({ ...stance, contexts: counts }),
   resign: record({}),

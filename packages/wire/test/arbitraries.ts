@@ -106,7 +106,7 @@ export const messages = fc.oneof(
   message('left', {}),
   message('revoke', { code: fc.constantFrom(...ERROR_CODES), message: text, worldRanks: fc.array(count) }),
   message('probe', { request: count }),
-  message('status', { request: count, text }),
+  message('status', { request: count, text, waiting: fc.boolean() }),
   message('position', { ...stance, complete: fc.boolean() }, plain({ joined: count }, [])),
   message('verdict', { ...stance, contexts: fc.array(count) }),
   message('resign', {}),

@@ -96,7 +96,7 @@ pins('messages', messages, encodeAll, decodeAll);
 
 const recoveryMessages = [
   { type: 'probe', request: 3 },
-  { type: 'status', request: 3, text: 'idle' },
+  { type: 'status', request: 3, text: 'idle', waiting: false },
   { type: 'position', round: 2, flag: true, excluded: [4], complete: false, joined: 5 },
   { type: 'verdict', round: 2, flag: false, excluded: [4], contexts: [5, 6] },
   { type: 'resign' },

@@ -63,7 +63,8 @@ export interface Messages {
   revoke: Failure;
   /** Asks what the receiver last called. */
   probe: { readonly request: number };
-  status: { readonly request: number; readonly text: string };
+  /** The sender's last call, in words, and whether it has any pending. */
+  status: { readonly request: number; readonly text: string; readonly waiting: boolean };
   /**
    * Where the sender stands in a round of agreement. It is `complete` once every rank that is not excluded has been
    * heard. In a `shrink`, the sender will know the result as context `joined`.

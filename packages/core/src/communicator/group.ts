@@ -215,6 +215,10 @@ export class Group implements Tenant, Recipient {
     for (const { wait } of this.pending) wait.inquire?.();
   }
 
+  isWaiting(): boolean {
+    return this.pending.size + this.agreeing.size > 0;
+  }
+
   waiting(): Waiting[] {
     if (this.stopVerdict) return [];
     const { members } = this.route;

@@ -4,7 +4,7 @@ import { CclError, type ErrorCode, reasonText } from '../errors.js';
 import { onAbort } from './abort-signal.js';
 import { CallPromise } from './call-promise.js';
 import type { Group } from './group.js';
-import { absenceText, type RollCall, type Whereabouts } from './roll-call.js';
+import { absenceText, type Roll, rollCallMs, type Whereabouts } from './roll-call.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {
@@ -22,8 +22,6 @@ export interface Wait {
 }
 
 const INQUIRE_AFTER_MS = 1000;
-/** How long before the deadline the others are asked where they are. */
-const ROLL_CALL_MS = 250;
 /** A collective with a shorter deadline than this still gives the others this long to say where they are. */
 const LEAST_ANSWER_MS = 100;
 
@@ -33,7 +31,7 @@ export class Pending<T = unknown> {
   private readonly timeoutMs: number;
   private stopTimer: () => void;
   private stopListening: (() => void) | undefined;
-  private rollCall: ReturnType<RollCall['ask']> | undefined;
+  private rollCall: Roll | undefined;
   private ended = false;
 
   constructor(
@@ -47,7 +45,7 @@ export class Pending<T = unknown> {
     const firstMs = Math.min(INQUIRE_AFTER_MS, this.timeoutMs / 2);
     this.stopTimer = endpoint.after(firstMs, () => {
       wait.inquire?.();
-      const lastMs = Math.min(ROLL_CALL_MS, this.timeoutMs / 2);
+      const lastMs = rollCallMs(this.timeoutMs);
       this.stopTimer = afterAnyTime(endpoint, this.timeoutMs - firstMs - lastMs, () => this.expireIn(lastMs));
     });
     group.pending.add(this);

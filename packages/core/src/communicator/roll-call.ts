@@ -1,28 +1,38 @@
+import type { Messages } from '../backend/message.js';
 import { groupBy, ranksText } from '../errors.js';
 import type { Group } from './group.js';
 
-/** For each rank that has answered, its last call in words. */
-export type Whereabouts = ReadonlyMap<number, string>;
+/** What each rank that has answered says of itself. */
+export type Whereabouts = ReadonlyMap<number, Messages['status']>;
 
-/** Asks ranks what they last called, for the error of a call whose deadline is near. */
+export interface Roll {
+  /** It is filled in as they come. */
+  readonly answers: Whereabouts;
+  close(): void;
+}
+
+/** How long before a call's deadline the others are asked where they are. */
+export const rollCallMs = (timeoutMs: number): number => Math.min(250, timeoutMs / 2);
+
+/** Asks ranks what they are doing, when a call's deadline is near. After a failure none answers. */
 export class RollCall {
-  private readonly open = new Map<number, Map<number, string>>();
+  private readonly open = new Map<number, Map<number, Messages['status']>>();
   private asked = 0;
 
   constructor(private readonly group: Group) {
     group.on('probe', (from, { request }) => {
       const [last] = group.recorder.history(1);
       const number = last?.number === undefined ? '' : `${last.number}, `;
-      group.post(from, { type: 'status', request, text: last ? `last call: ${number}${last.text}` : 'no calls yet' });
+      const text = last ? `last call: ${number}${last.text}` : 'no calls yet';
+      group.post(from, { type: 'status', request, text, waiting: group.station.isWaiting() });
     });
-    group.on('status', (from, { request, text }) => this.open.get(request)?.set(from, text));
+    group.on('status', (from, status) => this.open.get(status.request)?.set(from, status));
   }
 
-  /** The answers are filled in as they come, until `close` is called. */
-  ask(ranks: readonly number[]): { answers: Whereabouts; close(): void } {
-    const [request, answers] = [this.asked++, new Map<number, string>()];
+  ask(ranks: readonly number[]): Roll {
+    const [request, answers] = [this.asked++, new Map<number, Messages['status']>()];
     this.open.set(request, answers);
-    for (const rank of ranks) this.group.post(rank, { type: 'probe', request });
+    if (!this.group.world.failure) for (const rank of ranks) this.group.post(rank, { type: 'probe', request });
     return { answers, close: () => this.open.delete(request) };
   }
 }
@@ -30,7 +40,7 @@ export class RollCall {
 /** Such as `ranks 1-2 never arrived (no calls yet); rank 3 did not answer`. */
 export function absenceText(ranks: readonly number[], answers: Whereabouts): string {
   const states = groupBy(ranks, (rank) =>
-    answers.has(rank) ? `never arrived (${answers.get(rank)})` : 'did not answer, being busy, frozen or cut off',
+    answers.has(rank) ? `never arrived (${answers.get(rank)?.text})` : 'did not answer, being busy, frozen or cut off',
   );
   return [...states].map(([state, those]) => `${ranksText(those)} ${state}`).join('; ');
 }

@@ -18,6 +18,8 @@ const CAUSE_GRACE_MS = 500;
 export interface Recipient {
   deliver(from: number, message: Message): void;
   lost(peer: number, loss: Loss): void;
+  isWaiting(): boolean;
+  waiting(): Waiting[];
 }
 
 /** A peer that is further along may use a context before its communicator exists here. */
@@ -105,8 +107,13 @@ export class Station implements Listener {
     return Promise.all([released, ...[...tenants].map((tenant) => tenant.settled())]);
   }
 
+  isWaiting(): boolean {
+    for (const slot of this.slots.values()) if ('lost' in slot && slot.isWaiting()) return true;
+    return false;
+  }
+
   waiting(): Waiting[] {
-    return this.world.failure ? [] : [...this.world.tenants].flatMap((tenant) => tenant.waiting());
+    return [...this.slots.values()].flatMap((slot) => ('lost' in slot ? slot.waiting() : []));
   }
 
   /** What happens to the other ranks from now on does not concern this one. */

@@ -1,4 +1,4 @@
-import type { Endpoint, Failure, Waiting } from '../backend/endpoint.js';
+import type { Endpoint, Failure } from '../backend/endpoint.js';
 
 /** A communicator, as its world sees it. */
 export interface Tenant {
@@ -8,7 +8,6 @@ export interface Tenant {
   interrupt(): void;
   hurry(): void;
   settled(): Promise<unknown>;
-  waiting(): Waiting[];
 }
 
 /** Communicators that fail as one, because an endpoint can only cancel all of its work. */

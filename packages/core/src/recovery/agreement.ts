@@ -15,10 +15,11 @@ import { MAX_CONTEXTS } from '../backend/endpoint.js';
 import type { Messages } from '../backend/message.js';
 import { afterAnyTime } from '../backend/settings.js';
 import type { Group } from '../communicator/group.js';
+import { absenceText, type Roll, rollCallMs, type Whereabouts } from '../communicator/roll-call.js';
 import { type CclError, type ErrorCode, ranksText } from '../errors.js';
 import { Electorate } from './electorate.js';
 
-/** Past the deadline, a rank that has taken part still gets this long to follow each change of position. */
+/** Past the deadline, a rank that is known to be alive still gets this long to follow each change of position. */
 const FOLLOW_MS = 1000;
 
 /** What a verdict has for a rank that called `agree` where others called `shrink`. */
@@ -54,6 +55,7 @@ export class Agreement {
   private readonly positions = new Map<number, Messages['position']>();
   /** Set from when this rank enters the round until that ends. */
   private vote: Vote | undefined;
+  private roll: Roll | undefined;
   private overdue = false;
   private stopTimer = (): void => {};
 
@@ -76,7 +78,12 @@ export class Agreement {
     this.vote = vote;
     this.flag &&= vote.flag;
     this.overdue = false;
-    this.wait(vote.timeoutMs, () => this.expire());
+    const lastMs = rollCallMs(vote.timeoutMs);
+    this.wait(vote.timeoutMs - lastMs, () => {
+      this.roll = this.group.rollCall.ask([...this.unheard]);
+      const { answers } = this.roll;
+      this.wait(lastMs, () => this.expire(answers));
+    });
     this.unheard = new Set(this.others().filter((rank) => !this.positions.has(rank)));
     this.exclude(this.exits());
     this.announce();
@@ -179,19 +186,27 @@ export class Agreement {
     );
   }
 
-  private expire(): void {
+  /** A rank that is stuck in another call is not silent. The failure sets it free, and it gets time to come. */
+  private expire(answers: Whereabouts): void {
+    const unheard = [...this.unheard];
+    const silent = unheard.filter((rank) => !answers.get(rank)?.waiting);
+    const within = `within ${this.vote?.timeoutMs} ms`;
     this.overdue = true;
     this.waitForLaggards();
-    if (this.unheard.size > 0) this.leaveOut([...this.unheard], `did not arrive within ${this.vote?.timeoutMs} ms`);
+    if (silent.length > 0) this.leaveOut(silent, `did not arrive ${within}`);
+    else if (unheard.length > 0) {
+      const call = `${this.callText()} on rank ${this.group.rank}`;
+      this.group.fail('TIMEOUT', `${call} did not finish ${within}: ${absenceText(unheard, answers)}`, unheard);
+    }
   }
 
   private waitForLaggards(): void {
-    this.wait(FOLLOW_MS, () => this.leaveOut([...this.laggards], 'fell silent'));
+    this.wait(FOLLOW_MS, () => this.leaveOut(this.awaited(), 'fell silent'));
   }
 
   private leaveOut(ranks: number[], why: string): void {
     const { group, electorate } = this;
-    const call = this.vote?.joined === undefined ? 'agree()' : 'shrink()';
+    const call = this.callText();
     const rest = electorate.members().filter((rank) => !ranks.includes(rank));
     if (!electorate.isMajority(rest)) {
       const voters = electorate.voters();
@@ -204,6 +219,10 @@ export class Agreement {
     this.exclude(ranks);
     this.announce();
     this.review();
+  }
+
+  private callText(): string {
+    return this.vote?.joined === undefined ? 'agree()' : 'shrink()';
   }
 
   private decide(verdict: Messages['verdict']): void {
@@ -222,6 +241,7 @@ export class Agreement {
     const { vote } = this;
     this.vote = undefined;
     this.stopTimer();
+    this.roll?.close();
     this.laggards.clear();
     return vote;
   }

@@ -106,6 +106,12 @@ export const RECOVERY_CASES: readonly Case[] = [
     await expectError(comm.shrink(), 'PEER_LOST', [last], /left out/);
   }),
 
+  onEveryRank('a rank that is stuck in another call at the deadline is set free, and kept', 2, async (comm) => {
+    await comm.agree(true);
+    if (comm.rank === 1) await comm.recv(new Int32Array(1), { from: 0 }).catch(() => {});
+    await expectWorking(await comm.shrink({ timeoutMs: 400 }), allBut(comm), comm.rank);
+  }),
+
   onEveryRank('a minority times out, and the majority goes on without it', 2, async (comm) => {
     const last = comm.size - 1;
     await comm.agree(true);
