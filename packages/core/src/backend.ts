@@ -17,6 +17,7 @@ export {
   type Waiting,
   type Work,
 } from './backend/endpoint.js';
+export type { Footprint, Inspector, Region } from './backend/inspector.js';
 export type { Message, Messages, MessageType, Parcel } from './backend/message.js';
 export { afterRealTime, type BackendOptions, LONGEST_TIMER_MS, settingsOf } from './backend/settings.js';
 export {
@@ -27,12 +28,14 @@ export {
   fingerprintOf,
   MAX_LABEL_BYTES,
 } from './call/descriptor.js';
-export { blocksFor } from './call/fixed.js';
+export { blocksFor, isPattern } from './call/fixed.js';
 export { readOptions } from './call/options.js';
 export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
+export { parseBytes } from './call/sizes.js';
+export { whenSettled } from './communicator/call-promise.js';
 export { communicatorOf, mirror } from './communicator/member.js';
 export { bytesOf, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
-export { checkLive, hostDevice } from './data/host-device.js';
+export { checkLive, newHostDevice } from './data/host-device.js';
 export { DeviceMemory, type Memory, onHost } from './data/memory.js';
 export { accumulatorOf, opsOf, REDUCE_OPS } from './data/reduction.js';
 export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
@@ -42,7 +45,7 @@ export { combine } from './executor/combine.js';
 export { Executor } from './executor/executor.js';
 export type { Inbox, Links, Outbox, Tile, TileLabel } from './executor/links.js';
 export { Fifo } from './fifo.js';
-export { type Instruction, lower, type Port, type Program } from './plan/lower.js';
+export { formTypesOf, type Instruction, lower, type Port, type Program } from './plan/lower.js';
 export {
   type Block,
   CHANNELS,
@@ -55,3 +58,7 @@ export {
   type Plan,
   type Step,
 } from './plan/plan.js';
+export { rankTracePath } from './record/call-trace.js';
+export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
+export { variable } from './runtime.js';
+export { type Choice, type Facts, select } from './select/select.js';

@@ -78,8 +78,8 @@ export function ranksText(ranks: readonly number[]): string {
 }
 
 /** Sorts ranks by what is to be said of each, keeping their order. */
-export function groupBy(ranks: readonly number[], keyOf: (rank: number) => string): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
+export function groupBy<K>(ranks: readonly number[], keyOf: (rank: number) => K): Map<K, number[]> {
+  const groups = new Map<K, number[]>();
   for (const rank of ranks) {
     const key = keyOf(rank);
     if (!groups.get(key)?.push(rank)) groups.set(key, [rank]);

@@ -2,7 +2,7 @@ import type { Backend } from './backend/endpoint.js';
 import type { Communicator } from './communicator/communicator.js';
 import { Member } from './communicator/member.js';
 import type { Device } from './data/buffer.js';
-import { invalid, reasonText } from './errors.js';
+import { CclError, invalid, reasonText } from './errors.js';
 
 /** What each rank runs. */
 export type Program<D extends Device, T> = (comm: Communicator<D>) => T | PromiseLike<T>;
@@ -24,10 +24,18 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
     comms.map(async (comm, index) => {
       const { station } = Member.groupOf(comm);
       try {
-        return await program(comm);
+        const result = await program(comm);
+        // A rank that the backend has crashed has no result, even if its program got over the errors.
+        const { death } = station;
+        if (death) throw new CclError(death.code, death.message, { ranks: death.worldRanks });
+        return result;
       } catch (error) {
         thrown.push(error);
-        Member.crash(comm, `rank ${comm.rank} threw: ${reasonText(error)}`);
+        station.crash({
+          code: 'PEER_LOST',
+          message: `rank ${comm.rank} threw: ${reasonText(error)}`,
+          worldRanks: [comm.rank],
+        });
         throw error;
       } finally {
         observed ||= station.world.observed;

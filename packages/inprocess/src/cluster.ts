@@ -1,38 +1,76 @@
-import { Fifo, type Listener, type Settings, type Topology } from '@ccl/core/backend';
-import { DeadlockWatch } from './deadlock.js';
+import type { Listener, Settings, Topology, Trace } from '@ccl/core/backend';
+import { Claims } from './checks/claims.js';
+import type { Sites } from './checks/inspector.js';
+import { JobClock } from './clock/job-clock.js';
+import type { Fault } from './faults/fault.js';
+import { Injector } from './faults/injector.js';
 import { Meetings } from './meetings.js';
 import { Queue } from './queue.js';
 import { Scheduler } from './scheduler.js';
+import { Standstill } from './standstill.js';
+import type { Placement } from './topology/placement.js';
+import { Wires } from './wires.js';
 
 export interface ClusterOptions {
-  readonly size: number;
+  readonly placement: Placement;
+  readonly hasTopology: boolean;
   readonly settings: Settings;
   readonly schedule: readonly number[];
+  readonly faults: readonly Fault[];
   readonly deadlockMs: number;
+  readonly memoryBytes: number;
+  readonly requireFree: boolean;
+  readonly onTrace: ((trace: Trace) => void) | undefined;
 }
 
-type Delivery = (listener: Listener) => void;
+const EXITED = { code: 'PEER_LOST', message: 'it has ended', exited: true } as const;
+const UNREACHABLE = { code: 'PEER_LOST', message: 'it can no longer be reached', exited: false } as const;
 
-/** What the simulated ranks share: the wires between them and the order in which things happen. */
+/** What the simulated ranks share: the links between them, and the order and time in which things happen. */
 export class Cluster {
   readonly size: number;
-  readonly settings: Settings;
   readonly topology: Topology;
-  readonly scheduler: Scheduler;
-  readonly meetings = new Meetings();
-  readonly live = new Map<number, Listener>();
-  readonly watch: DeadlockWatch;
+  /** Each rank that has neither closed nor crashed. */
+  readonly live: (Listener | undefined)[];
+  readonly sites: Sites = new Map();
+  readonly computing = new Set<number>();
   /** For each rank, what tells its executor that a link has changed. */
   readonly wakers: (() => void)[] = [];
+  readonly meetings = new Meetings();
+  readonly scheduler: Scheduler;
+  readonly injector: Injector | undefined;
+  readonly standstill: Standstill;
+  readonly clock: JobClock;
+  readonly wires: Wires;
+  readonly claims = new Claims((owner) => {
+    const message = `a buffer was changed while it belonged to ${owner}`;
+    this.live[owner.rank]?.fail({ code: 'BUFFER_IN_USE', message, worldRanks: [owner.rank] });
+  });
   private readonly queues = new Map<number, Queue>();
-  private readonly inFlight = new Map<number, Fifo<Delivery>>();
+  private closed = 0;
 
-  constructor({ size, settings, schedule, deadlockMs }: ClusterOptions) {
-    this.size = size;
-    this.settings = settings;
-    this.topology = { hosts: new Array(size).fill(0), sharedMemory: false };
-    this.scheduler = new Scheduler(schedule);
-    this.watch = new DeadlockWatch(this.scheduler, this.live, deadlockMs);
+  constructor(readonly options: ClusterOptions) {
+    const { placement, hasTopology, schedule, faults, onTrace } = options;
+    this.size = placement.ranks;
+    this.live = new Array(this.size).fill(undefined);
+    this.scheduler = new Scheduler(schedule, {
+      isEveryoneWaiting: () => this.standstill.isEveryoneWaiting(),
+      onPause: () => this.claims.hideShown(),
+      onStandstill: (idleMs) => this.standstill.resolve(this.scheduler.timers, idleMs),
+    });
+    this.injector = faults.length > 0 ? this.newInjector() : undefined;
+    this.standstill = new Standstill(this, options.deadlockMs);
+    const isTimed = hasTopology || faults.some(({ kind }) => kind === 'slowLink');
+    this.clock = new JobClock(placement, this.scheduler, {
+      isTimed,
+      isTraced: onTrace !== undefined,
+      injector: this.injector,
+    });
+    this.wires = new Wires(this.live, this.scheduler, this.clock, this.injector);
+    const { hosts, nodes } = placement;
+    this.topology = hasTopology
+      ? { hosts, sharedMemory: nodes === 1, costOf: this.clock.costOf }
+      : { hosts, sharedMemory: false };
   }
 
   queue(from: number, to: number, id: number): Queue {
@@ -45,17 +83,40 @@ export class Cluster {
     return queue;
   }
 
-  /** Whichever task the schedule picks, it delivers the oldest thing on its wire. */
-  send(from: number, to: number, delivery: Delivery): void {
-    if (!this.live.has(to)) return;
-    const key = from * this.size + to;
-    const wire = this.inFlight.get(key) ?? new Fifo();
-    this.inFlight.set(key, wire);
-    wire.push(delivery);
-    this.scheduler.add(() => {
-      const [oldest, listener] = [wire.shift(), this.live.get(to)];
-      if (wire.length === 0) this.inFlight.delete(key);
-      if (listener) oldest?.(listener);
+  /** Runs a task of a rank's, now or once that is no longer stalled. */
+  runOn(rank: number, task: () => void): void {
+    if (!this.injector?.holdsUp(rank, () => this.runOn(rank, task))) task();
+  }
+
+  close(rank: number): void {
+    this.remove(rank);
+    if (++this.closed < this.size) return;
+    this.scheduler.timers.clear();
+    const trace = this.clock.trace();
+    if (trace) this.options.onTrace?.(trace);
+  }
+
+  private remove(rank: number): void {
+    const { live, wires } = this;
+    if (!live[rank]) return;
+    live[rank] = undefined;
+    this.injector?.thaw(rank);
+    for (let peer = 0; peer < this.size; peer++) wires.send(rank, peer, EXITED);
+    this.scheduler.wake();
+  }
+
+  private newInjector(): Injector {
+    const { live, scheduler } = this;
+    return new Injector(this.options.faults, this.size, scheduler, {
+      crash: (rank, message) => {
+        const listener = live[rank];
+        this.remove(rank);
+        scheduler.add(() => listener?.crash({ code: 'PEER_LOST', message, worldRanks: [rank] }));
+      },
+      giveUp: (rank, peer) => scheduler.add(() => this.runOn(rank, () => live[rank]?.lost(peer, UNREACHABLE))),
+      wakeAll: () => {
+        for (const wake of this.wakers) wake();
+      },
     });
   }
 }

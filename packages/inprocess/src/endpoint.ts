@@ -1,19 +1,27 @@
 import type { HostDevice } from '@ccl/core';
 import {
-  afterRealTime,
   type Bound,
   type Endpoint,
   Executor,
-  hostDevice,
+  type Fault,
+  type Inbox,
+  invalid,
+  type Links,
   type Listener,
   type Message,
+  type Outbox,
   type Settings,
   type Topology,
   type Work,
 } from '@ccl/core/backend';
+import { RankInspector } from './checks/inspector.js';
+import { DeviceLedger } from './checks/memory.js';
+import { CLOCK, type Clock } from './clock/rank-clock.js';
 import type { Cluster } from './cluster.js';
+import { faultyLinks } from './faults/links.js';
 
 const TILE_BYTES = 64 * 1024;
+const INFO = { backend: 'simulator', engine: 'portable', transports: ['simulated'] };
 
 /** One simulated rank. It has its own memory and its own executor, and sees the others only through links. */
 export class SimulatedEndpoint implements Endpoint<HostDevice> {
@@ -21,62 +29,112 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   readonly localRank: number;
   readonly topology: Topology;
   readonly settings: Settings;
-  readonly device = hostDevice;
-  readonly info = { backend: 'simulator', engine: 'portable', transports: ['simulated'] };
+  readonly device: HostDevice;
+  readonly info = INFO;
   readonly eager = false;
+  readonly inspector: RankInspector;
+  private readonly ledger: DeviceLedger;
   private readonly executor: Executor;
   private scheduled = false;
+  private computesUntilUs = 0;
 
   constructor(
     private readonly cluster: Cluster,
     readonly rank: number,
   ) {
-    ({ size: this.size, topology: this.topology, settings: this.settings } = cluster);
-    this.localRank = rank;
-    const links = {
+    const { options, injector, scheduler } = cluster;
+    ({ size: this.size, topology: this.topology } = cluster);
+    this.settings = options.settings;
+    this.localRank = rank - this.topology.hosts.indexOf(this.topology.hosts[rank]);
+    this.ledger = new DeviceLedger(rank, options.memoryBytes, options.requireFree);
+    const clock: Clock = { now: () => scheduler.agenda.nowUs / 1000, compute: (ms) => this.compute(ms) };
+    this.device = Object.assign(this.ledger.device, { [CLOCK]: clock });
+    this.inspector = new RankInspector(rank, cluster.claims, cluster.sites, (call) => {
+      cluster.standstill.hasCompared = false;
+      cluster.clock.observe(call);
+      if (call.state === 'pending') injector?.onCall(rank);
+    });
+    const links: Links = {
       tileBytes: TILE_BYTES,
-      inbox: (peer: number, queue: number) => cluster.queue(peer, rank, queue),
-      outbox: (peer: number, queue: number) => cluster.queue(rank, peer, queue),
+      inbox: (peer, queue): Inbox => cluster.queue(peer, rank, queue),
+      outbox: (peer, queue): Outbox => cluster.queue(rank, peer, queue),
     };
-    this.executor = new Executor(links, this.wake);
+    this.executor = new Executor(injector ? faultyLinks(links, rank, injector, () => this.isAlive) : links, this.wake);
     cluster.wakers[rank] = this.wake;
   }
 
+  private get isAlive(): boolean {
+    return this.cluster.live[this.rank] !== undefined;
+  }
+
   listen(listener: Listener): void {
-    this.cluster.live.set(this.rank, listener);
+    this.cluster.live[this.rank] = listener;
   }
 
   post(to: number, message: Message): void {
-    this.cluster.send(this.rank, to, (listener) => listener.message(this.rank, message));
+    const { cluster, rank } = this;
+    cluster.injector?.onMove(rank);
+    if (this.isAlive) cluster.wires.send(rank, to, message);
   }
 
+  /** Work ends once its values have moved, its virtual time has passed and, in a collective, all ranks have come. */
   bind(work: Work): Bound {
+    const { cluster, rank } = this;
     const bound = this.executor.bind(work);
-    if (!work.together) return bound;
+    const arrive = (call: number) =>
+      Promise.all([cluster.clock.time(work), work.together && cluster.meetings.attend(work.route, call)]);
     return (input, output) => {
       const start = bound(input, output);
-      return (call) => {
-        const met = this.cluster.meetings.attend(work.route, call);
-        return start(call)?.then((fault) => fault ?? met.then(() => undefined));
+      return async (call): Promise<Fault | undefined> => {
+        const claims = cluster.claims.beginWork(rank, input, output);
+        const arrived = new Promise((resolve) => cluster.runOn(rank, () => this.isAlive && resolve(arrive(call))));
+        const fault = await start(call);
+        if (fault) return fault;
+        await arrived;
+        cluster.claims.check(claims);
+        return undefined;
       };
     };
   }
 
   async cancel(): Promise<void> {
     this.executor.cancel();
+    this.cluster.clock.cancel(this.rank);
+    this.inspector.revealAll();
   }
 
   after(ms: number, fire: () => void): () => void {
-    this.cluster.watch.update();
-    return afterRealTime(ms, fire);
+    const { cluster, rank } = this;
+    let isStopped = false;
+    const stop = cluster.scheduler.timers.add(ms, () =>
+      cluster.scheduler.add(() => cluster.runOn(rank, () => isStopped || fire())),
+    );
+    cluster.scheduler.wake();
+    return () => {
+      isStopped = true;
+      stop();
+      cluster.scheduler.wake();
+    };
   }
 
   async close(): Promise<void> {
+    this.inspector.revealAll();
+    this.cluster.close(this.rank);
+    this.ledger.checkFreed();
+  }
+
+  private async compute(ms: unknown): Promise<void> {
+    if (typeof ms !== 'number' || !(ms >= 0 && ms < Infinity)) throw invalid('ms', 'a number of 0 or more', ms);
     const { cluster, rank } = this;
-    cluster.live.delete(rank);
-    const fault = { code: 'PEER_LOST', message: 'it has ended', exited: true } as const;
-    for (const peer of cluster.live.keys()) cluster.send(rank, peer, (listener) => listener.lost(rank, fault));
-    cluster.watch.update();
+    const { scheduler, injector, computing } = cluster;
+    const endUs =
+      Math.max(this.computesUntilUs, scheduler.agenda.nowUs) + 1000 * ms * (injector?.computeFactorOf(rank) ?? 1);
+    const drawEnd = cluster.clock.draw(rank, 'compute', 'compute');
+    this.computesUntilUs = endUs;
+    computing.add(rank);
+    await new Promise<void>((resolve) => scheduler.addAt(endUs, () => cluster.runOn(rank, resolve)));
+    if (this.computesUntilUs === endUs) computing.delete(rank);
+    drawEnd?.();
   }
 
   private readonly wake = (): void => {
@@ -86,7 +144,10 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   };
 
   private readonly step = (): void => {
+    const { cluster, rank } = this;
+    if (!this.isAlive || cluster.injector?.holdsUp(rank, this.step)) return;
     this.scheduled = false;
+    cluster.claims.show(rank);
     if (this.executor.advance()) this.wake();
   };
 }

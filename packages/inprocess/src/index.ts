@@ -1,1 +1,7 @@
+export type { Trace, TraceEvent } from '@ccl/core/backend';
+export { type Model, type ModelledCall, type ModelOptions, model, type Prediction } from './clock/predict.js';
+export { type Clock, clockOf } from './clock/rank-clock.js';
+export type { Fault } from './faults/fault.js';
 export { type SimulatorOptions, simulator } from './simulator.js';
+export { parseTopology } from './topology/read.js';
+export type { Topology } from './topology/topology.js';

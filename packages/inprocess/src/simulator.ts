@@ -1,33 +1,61 @@
 import type { Backend, HostDevice } from '@ccl/core';
 import {
   type BackendOptions,
+  checkChoice,
   checkInteger,
   communicatorOf,
   invalid,
   LONGEST_TIMER_MS,
   readOptions,
   settingsOf,
+  type Trace,
+  variable,
+  writeTrace,
 } from '@ccl/core/backend';
-import { Cluster } from './cluster.js';
+import { Cluster, type ClusterOptions } from './cluster.js';
 import { SimulatedEndpoint } from './endpoint.js';
-
-const MAX_RANKS = 65_536;
+import { checkFaults, type Fault } from './faults/fault.js';
+import { place, placeAnywhere } from './topology/placement.js';
+import { size } from './topology/read.js';
+import type { Topology } from './topology/topology.js';
 
 export interface SimulatorOptions extends BackendOptions {
   readonly ranks: number;
   /** Integers that pick the interleaving of the ranks' steps. Empty, the default, is first come, first served. */
   readonly schedule?: readonly number[] | undefined;
+  readonly faults?: readonly Fault[] | undefined;
+  /** A preset's name, or a topology. Transfers then take virtual time, and `'auto'` picks what is quickest on it. */
+  readonly topology?: Topology | string | undefined;
   /**
    * How long every rank must wait, with nothing moving, before that is a `DEADLOCK`. The default is 100. Raise it for
    * programs that overlap calls with I/O.
    */
   readonly deadlockMs?: number | undefined;
+  /** What each rank's device can allocate, in bytes or as in `'16 GiB'`. The default is the topology's, or no limit. */
+  readonly memory?: number | string | undefined;
+  /** Makes it an error to close with a device buffer that has not been freed. */
+  readonly requireFree?: boolean | undefined;
+  /** A file for the job's trace, or a function that is given it, once all ranks have closed. `CCL_TRACE` is the default. */
+  readonly trace?: string | ((trace: Trace) => void) | undefined;
 }
 
+const OPTIONS = [
+  'ranks',
+  'schedule',
+  'faults',
+  'topology',
+  'deadlockMs',
+  'memory',
+  'requireFree',
+  'trace',
+  'timeoutMs',
+  'maxMessageBytes',
+];
+
 /**
- * Simulated devices in this process. Each runs the plans that real backends run, step by step, on its own memory.
- * A send finishes only when it is matched, and a collective only once all ranks have issued it, so calls in an order
- * that could hang do so at any size, and are reported.
+ * Simulated devices in this process. Each runs the plans that real backends run, step by step, on its own memory. The
+ * same `schedule` and `faults` replay the same run. It is stricter than a real backend: calls in an order that could
+ * hang do so at any size, and a buffer that a pending call writes holds poison.
  *
  * @example
  * ```ts
@@ -37,19 +65,29 @@ export interface SimulatorOptions extends BackendOptions {
 export function simulator(options: SimulatorOptions): Backend<HostDevice> {
   return {
     async open() {
-      const given = readOptions(options, ['ranks', 'schedule', 'deadlockMs', 'timeoutMs', 'maxMessageBytes']);
-      const { ranks, schedule = [], deadlockMs = 100 } = given;
-      const size = checkInteger('ranks', ranks, 1, MAX_RANKS);
-      if (!Array.isArray(schedule) || !schedule.every(Number.isSafeInteger)) {
-        throw invalid('schedule', 'a list of integers', schedule);
-      }
-      const cluster = new Cluster({
-        size,
-        settings: settingsOf(given),
-        schedule: [...schedule],
-        deadlockMs: deadlockMs === Infinity ? deadlockMs : checkInteger('deadlockMs', deadlockMs, 0, LONGEST_TIMER_MS),
-      });
-      return Array.from({ length: size }, (_, rank) => communicatorOf(new SimulatedEndpoint(cluster, rank)));
+      const cluster = new Cluster(checkOptions(options));
+      return Array.from({ length: cluster.size }, (_, rank) => communicatorOf(new SimulatedEndpoint(cluster, rank)));
     },
+  };
+}
+
+function checkOptions(options: unknown): ClusterOptions {
+  const given = readOptions(options, OPTIONS);
+  const { ranks, topology, schedule = [], deadlockMs = 100, memory, trace = variable('CCL_TRACE') } = given;
+  if (!Array.isArray(schedule) || !schedule.every(Number.isSafeInteger))
+    throw invalid('schedule', 'a list of integers', schedule);
+  if (trace !== undefined && typeof trace !== 'string' && typeof trace !== 'function')
+    throw invalid('trace', 'a path or a function', trace);
+  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks);
+  return {
+    placement,
+    hasTopology: topology !== undefined,
+    settings: settingsOf(given),
+    schedule: [...schedule],
+    faults: checkFaults(given.faults ?? [], placement.ranks),
+    deadlockMs: deadlockMs === Infinity ? deadlockMs : checkInteger('deadlockMs', deadlockMs, 0, LONGEST_TIMER_MS),
+    memoryBytes: memory === undefined ? (placement.memoryBytes ?? Infinity) : size('memory', memory),
+    requireFree: checkChoice('requireFree', given.requireFree ?? false, [true, false]),
+    onTrace: typeof trace === 'string' ? (made) => writeTrace(trace, made) : (trace as ClusterOptions['onTrace']),
   };
 }

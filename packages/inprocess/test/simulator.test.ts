@@ -15,7 +15,7 @@ test('a broadcast holds its root until every rank has issued it, so calls out of
     code: 'DEADLOCK',
     ranks: [0, 1, 2],
     message: expect.stringMatching(
-      /cycle 0 → 1 → 0:\n {2}rank 0 waits in call 0, broadcast.* for rank 1\n {2}rank 1 waits in recv/,
+      /cycle 0 → 1 → 0:\n {2}rank 0 waits in call 0, broadcast.* for rank 1 at .*simulator.test.ts:\d+:\d+\n {2}rank 1 waits in recv/,
     ),
   });
 });

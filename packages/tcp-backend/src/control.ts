@@ -72,7 +72,9 @@ function receive(peer: number, socket: Socket, listener: Listener): Socket {
   };
   survivingWriteErrors(socket, onError).on('error', onError).on('data', onData);
   if (socket.closed) setImmediate(() => listener.lost(peer, EXITED));
-  return socket.on('close', () => listener.lost(peer, EXITED));
+  // An encrypted socket on which a write has failed ends, but may never close.
+  const onExit = () => listener.lost(peer, EXITED);
+  return socket.on('end', onExit).on('close', onExit);
 }
 
 /** Node destroys a socket when a write fails, and with it the last words of a peer that has since exited. */

@@ -1,5 +1,5 @@
 import type { HostDevice } from '@ccl/core';
-import { type Endpoint, hostDevice } from '@ccl/core/backend';
+import { type Endpoint, newHostDevice } from '@ccl/core/backend';
 import { Control } from './control.js';
 import { capacityFor, type DataPlane } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
@@ -38,7 +38,7 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
     rank,
     size,
     localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
-    device: hostDevice,
+    device: newHostDevice(),
     info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports: [...transports].sort() },
     topology: { hosts, sharedMemory },
     settings: config.settings,

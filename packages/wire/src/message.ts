@@ -45,7 +45,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   join: record({ ranks: counts, joined: count }),
   ask: record({ call: count }),
   answer: record({ call: count, issued: count, pending: count, descriptor: optional(descriptor) }),
-  goodbye: record({ issued: count, accepted: count, matched: count }),
+  goodbye: record({ issued: count, accepted: count, matched: count, idle: flag }),
   dismiss: record({}),
   left: record({}),
   revoke: record({ code: oneOf('code', ERROR_CODES), message: text('message'), worldRanks: counts }),

@@ -101,7 +101,7 @@ export const messages = fc.oneof(
   message('join', { ranks: fc.array(count), joined: count }),
   message('ask', { call: count }),
   message('answer', { call: count, issued: count, pending: count }, plain({ descriptor: descriptors }, [])),
-  message('goodbye', { issued: count, accepted: count, matched: count }),
+  message('goodbye', { issued: count, accepted: count, matched: count, idle: fc.boolean() }),
   message('dismiss', {}),
   message('left', {}),
   message('revoke', { code: fc.constantFrom(...ERROR_CODES), message: text, worldRanks: fc.array(count) }),

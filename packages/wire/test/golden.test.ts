@@ -79,7 +79,7 @@ const messages = [
   { type: 'join', ranks: [3, 0], joined: 2 },
   { type: 'ask', call: 12 },
   { type: 'answer', call: 12, issued: 13, pending: 1, descriptor },
-  { type: 'goodbye', issued: 13, accepted: 12, matched: 5 },
+  { type: 'goodbye', issued: 13, accepted: 12, matched: 5, idle: true },
   { type: 'dismiss' },
   { type: 'left' },
   { type: 'revoke', code: 'PEER_LOST', message: 'gone', worldRanks: [2] },

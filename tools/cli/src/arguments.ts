@@ -1,12 +1,9 @@
-import { InvalidArgumentError } from 'commander';
+import { parseBytes } from '@ccl/core/backend';
+import { InvalidArgumentError, Option } from 'commander';
 
-const UNITS = ['', 'k', 'm', 'g'];
-
-/** `4096`, `64k`, `64M`, `64MB` or `64 MiB`. As in nccl-tests, every unit is a power of 1024. */
 export function parseSize(text: string): number {
-  const parts = /^(\d+(?:\.\d+)?) *(?:([kmg])i?)?b?$/.exec(text.trim().toLowerCase());
-  const bytes = parts ? Number(parts[1]) * 1024 ** UNITS.indexOf(parts[2] ?? '') : NaN;
-  if (!Number.isSafeInteger(bytes))
+  const bytes = parseBytes(text);
+  if (bytes === undefined)
     throw new InvalidArgumentError('It must be a whole number of bytes, such as 4096, 64K or 1GiB.');
   return bytes;
 }
@@ -27,3 +24,6 @@ export function oneOf<T extends string>(choices: readonly T[]): (text: string) =
     return choice;
   };
 }
+
+export const choice = <T extends string>(flags: string, text: string, choices: readonly T[]): Option =>
+  new Option(flags, `${text}: ${choices.join(', ')}`).argParser(oneOf(choices));

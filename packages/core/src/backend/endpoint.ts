@@ -1,3 +1,4 @@
+import type { Pattern } from '../algorithms/algorithm.js';
 import type { Communicator } from '../communicator/communicator.js';
 import type { Device } from '../data/buffer.js';
 import type { DType } from '../data/dtype.js';
@@ -5,6 +6,9 @@ import type { Memory } from '../data/memory.js';
 import type { ReduceOp } from '../data/reduction.js';
 import type { ErrorCode } from '../errors.js';
 import type { Block, Plan } from '../plan/plan.js';
+import type { CallEvent } from '../record/channels.js';
+import type { Choice, Facts } from '../select/select.js';
+import type { Inspector } from './inspector.js';
 import type { Message } from './message.js';
 
 /** Where ranks live. Pass one to `run`. */
@@ -27,6 +31,8 @@ export interface Topology {
   readonly hosts: readonly number[];
   /** Whether every link is shared memory. */
   readonly sharedMemory: boolean;
+  /** How long a call would take, in any unit. With it, `'auto'` picks the quickest choice in place of following rules. */
+  costOf?(facts: Facts, choice: Choice): number | undefined;
 }
 
 export interface Settings {
@@ -53,6 +59,8 @@ export const MAX_CONTEXTS = 1024;
 /** A plan with all that it needs to run, except the buffers. */
 export interface Work {
   readonly plan: Plan;
+  /** Left out unless it is a collective whose sizes every rank knows. */
+  readonly pattern?: Pattern | undefined;
   readonly blocks: readonly Block[];
   readonly dtype: DType;
   readonly outputDtype: DType;
@@ -100,6 +108,10 @@ export interface Failure {
 export interface Waiting {
   readonly text: string;
   readonly peers: readonly number[];
+  /** Whether it is only waiting out a timer, after which it ends whatever the others do. */
+  readonly endsItself: boolean;
+  /** What the endpoint's inspector was told of it. */
+  readonly call: CallEvent | undefined;
 }
 
 /** The core's side of an endpoint. */
@@ -110,11 +122,14 @@ export interface Listener {
   /** A data link has broken. Unless its peer turns out to have exited, that counts as out of reach. */
   severed(peer: number, fault: Fault): void;
   fail(failure: Failure): void;
+  /** Ends every pending and later call of this rank, `agree` and `shrink` too, as the end of its process would. */
+  crash(failure: Failure): void;
   /** Starts now the questions that pending calls would ask once they had waited a while. */
   hurry(): void;
   /** Resolves once every call that is pending now has ended. */
   settled(): Promise<unknown>;
-  /** The pending calls that nothing but another rank can end. */
+  /** Whether any call is pending. */
+  isWaiting(): boolean;
   waiting(): Waiting[];
 }
 
@@ -129,6 +144,7 @@ export interface Endpoint<D extends Device = Device> {
   readonly settings: Settings;
   /** Whether a small send may finish before its receive is posted. */
   readonly eager: boolean;
+  readonly inspector?: Inspector | undefined;
   /** Called once, before anything else. */
   listen(listener: Listener): void;
   /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */

@@ -53,9 +53,9 @@ export interface Messages {
   };
   /**
    * The sender makes no more calls. It issued `issued` collectives, refused all from number `accepted` on, and matched
-   * `matched` of the receiver's sends.
+   * `matched` of the receiver's sends. If it is `idle` it has no call pending, and this stands for its dismissal too.
    */
-  goodbye: { readonly issued: number; readonly accepted: number; readonly matched: number };
+  goodbye: { readonly issued: number; readonly accepted: number; readonly matched: number; readonly idle: boolean };
   /** Answers a goodbye: nothing here needs its sender any more. */
   dismiss: Record<never, never>;
   /** The sender's last message on this communicator. */

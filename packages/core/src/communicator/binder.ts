@@ -11,6 +11,9 @@ import type { Stats } from './results.js';
 
 const CACHED_ENTRIES = 1024;
 
+/** A plan depends on nothing but its key, so every communicator in a process shares them. */
+const plans = new Map<string, Plan>();
+
 export interface Binding {
   readonly bound: Bound;
   readonly stats: Stats;
@@ -18,7 +21,6 @@ export interface Binding {
 
 /** Turns checked calls into bound work: selects, plans and binds, and remembers the outcome. */
 export class Binder {
-  private readonly plans = new Map<string, Plan>();
   private readonly bindings = new Map<string, Binding>();
 
   constructor(private readonly group: Group) {}
@@ -34,14 +36,24 @@ export class Binder {
     const { count = 0, root = 0, op, digest } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const requested = digest === undefined ? (descriptor.algorithm ?? 'auto') : 'direct';
-    const facts = { pattern, bytes: count * elementBytes(input.dtype), size, topology };
+    const facts = { pattern, bytes: count * elementBytes(input.dtype), size, root, topology };
     const { algorithm, divide, runLength } = select(requested, facts);
-    const plan = cached(this.plans, `${pattern} ${algorithm} ${divide} ${root}`, () =>
+    const plan = cached(plans, `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength}`, () =>
       planFor(pattern, algorithm, { rank, size, root, divide, runLength }),
     );
     const stream = this.group.stream(0);
-    const types = { dtype: input.dtype, outputDtype: output.dtype, op };
-    const work = { plan, blocks: blocks(), ...types, route, stream, together: true, fingerprint };
+    const work = {
+      plan,
+      pattern,
+      blocks: blocks(),
+      dtype: input.dtype,
+      outputDtype: output.dtype,
+      op,
+      route,
+      stream,
+      together: true,
+      fingerprint,
+    };
     const stats = Object.freeze({ algorithm, steps: plan.rounds, transferredBytes: bytesSent(work) });
     return { bound: endpoint.bind(work), stats };
   }

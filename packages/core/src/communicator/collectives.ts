@@ -1,10 +1,12 @@
 import type { Pattern } from '../algorithms/algorithm.js';
 import { checkFixed, isPattern, NO_DATA } from '../call/fixed.js';
+import { fixedFootprint } from '../call/footprint.js';
 import { OptionsSnapshot } from '../call/options-snapshot.js';
 import type { Caller, FixedRequest } from '../call/request.js';
 import { checkAllToAllVC, checkReduceScatterV } from '../call/shared-counts.js';
 import { isIntact } from '../call/view.js';
 import { CclError, inCall, invalid } from '../errors.js';
+import { announced } from './announce.js';
 import type { Binder } from './binder.js';
 import type { Group } from './group.js';
 import type { Prepared, Result } from './results.js';
@@ -56,12 +58,12 @@ export class Collectives {
       throw inCall('prepare', error);
     }
     const { sequence } = this;
-    return {
-      start: () =>
-        isUsable(launch)
-          ? sequence.start(launch)
-          : sequence.refuse(name, new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached')),
-    };
+    const { inspector } = this.group.endpoint;
+    const start = () =>
+      isUsable(launch)
+        ? sequence.start(launch)
+        : sequence.refuse(name, new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached'));
+    return { start: inspector ? announced(start, () => inspector) : start };
   }
 
   private launchOf(request: FixedRequest): Launch<Result> {
@@ -69,7 +71,8 @@ export class Collectives {
     const { bound, stats } = this.binder.bind(request);
     const result = counts ? { output: request.result, stats, counts } : { output: request.result, stats };
     const start = bound(input.memory, output.memory);
-    return { descriptor, limits, start, input, output, result: Promise.resolve(Object.freeze(result)) };
+    const footprint = () => fixedFootprint(request, this.group);
+    return { descriptor, limits, start, input, output, footprint, result: Promise.resolve(Object.freeze(result)) };
   }
 
   private issueAnew(name: FixedName, data: unknown, options: unknown): Promise<Result> {

@@ -1,3 +1,4 @@
+import { groupBy } from '../errors.js';
 import { type Deferred, deferred } from './call-promise.js';
 import type { Group } from './group.js';
 import type { Wait } from './pending.js';
@@ -7,13 +8,15 @@ import type { Transfers } from './transfers.js';
 /**
  * Closes a communicator in three steps. A rank says goodbye; each other member dismisses it once nothing there needs
  * it; then it leaves. So no data is in flight when links close, and a rank that only sent learns if its call failed.
+ * When all close together the goodbyes are the only messages: that of a rank with nothing pending dismisses everyone.
  */
 export class Departure {
   /** The members whose goodbyes this rank has yet to answer. */
   private readonly unanswered = new Set<number>();
-  /** The members that have dismissed this rank or have left. */
-  private readonly excused = new Set<number>();
-  private leaving: { wait: Wait; free: Deferred } | undefined;
+  /** For each member, whether it has dismissed this rank or has left. It is made when the first does. */
+  private excused: Uint8Array | undefined;
+  private excuses = 0;
+  private leaving: { wait: Wait; free: Deferred; idle: boolean } | undefined;
   private hasLeft = false;
 
   constructor(
@@ -21,19 +24,23 @@ export class Departure {
     private readonly sequence: Sequence,
     private readonly transfers: Transfers,
   ) {
-    group.onProgress = () => this.review();
-    group.on('goodbye', (from) => {
-      this.unanswered.add(from);
-      this.review();
+    group.hook({
+      onProgress: () => this.review(),
+      isMissed: (rank) => !group.departed.has(rank) && !this.haveParted(rank),
+    });
+    group.on('goodbye', (from, { idle }) => {
+      if (idle) this.excuse(from);
+      if (!this.leaving?.idle && !this.dismiss(from)) this.unanswered.add(from);
+      this.finish();
     });
     group.on('dismiss', (from) => {
-      this.excused.add(from);
-      this.review();
+      this.excuse(from);
+      this.finish();
     });
     group.on('left', (from) => {
-      this.excused.add(from);
+      this.excuse(from);
       group.departed.add(from);
-      this.review();
+      this.finish();
     });
   }
 
@@ -42,44 +49,75 @@ export class Departure {
     const { group, sequence, transfers } = this;
     if (!group.world.failure) {
       const { issued, accepted } = sequence;
+      const idle = group.pending.size === 0;
       if (transfers.holdsSendFrom(group.rank)) group.failForClosed(group.rank, 'a send');
-      for (const other of group.others()) {
-        if (!group.departed.has(other))
-          group.post(other, { type: 'goodbye', issued, accepted, matched: transfers.matchedFrom(other) });
-      }
-      const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused.has(rank)) };
+      const present = group.others().filter((rank) => !group.departed.has(rank));
+      for (const [matched, ranks] of groupBy(present, (rank) => transfers.matchedFrom(rank)))
+        group.postAll(ranks, { type: 'goodbye', issued, accepted, matched, idle });
+      if (idle) this.unanswered.clear();
+      const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused?.[rank]) };
       const free = deferred();
       const ended = group.trackQuietly(wait, free.promise);
-      this.leaving = { wait, free };
+      this.leaving = { wait, free, idle };
       this.review();
       await Promise.all([ended, closeChildren()]);
     }
     // A split that was still pending has made another.
     await closeChildren();
     if (group.world.failure) {
-      for (const other of group.others()) group.post(other, { type: 'resign' });
+      group.postAll(group.others(), { type: 'resign' });
       return group.world.released;
     }
     group.world.tenants.delete(group);
-    for (const other of group.others()) group.post(other, { type: 'left' });
+    group.postAll(
+      group.others().filter((rank) => !this.haveParted(rank)),
+      { type: 'left' },
+    );
     this.hasLeft = true;
-    this.review();
+    this.finish();
   }
 
   private review(): void {
-    const { group, sequence, transfers, leaving } = this;
+    if (this.unanswered.size > 0)
+      for (const rank of this.unanswered) if (this.dismiss(rank)) this.unanswered.delete(rank);
+    this.finish();
+  }
+
+  /** Answers a goodbye, if nothing here needs its sender any more, and says whether it has. */
+  private dismiss(rank: number): boolean {
+    const { group, sequence, transfers } = this;
+    const accepted = group.goodbyes.get(rank)?.accepted ?? 0;
+    if (group.world.failure || this.hasLeft) return false;
+    if (!sequence.hasFinished(accepted) || transfers.holdsSendFrom(rank) || this.isNeeded(rank)) return false;
+    group.post(rank, { type: 'dismiss' });
+    return true;
+  }
+
+  private finish(): void {
+    const { group } = this;
     if (group.world.failure) return;
     // The context's number is reused only when no member can still send to it.
     if (this.hasLeft && group.route.root && group.departed.size === group.size - 1) group.station.vacate(group.context);
-    if (this.hasLeft || (this.unanswered.size === 0 && !leaving)) return;
-    for (const rank of this.unanswered) {
-      const accepted = group.goodbyes.get(rank)?.accepted ?? 0;
-      if (!sequence.hasFinished(accepted) || transfers.holdsSendFrom(rank) || this.isNeeded(rank)) continue;
-      this.unanswered.delete(rank);
-      group.post(rank, { type: 'dismiss' });
-    }
     // The one pending call that is left is the closing itself.
-    if (group.pending.size === 1 && this.excused.size === group.size - 1) leaving?.free.resolve();
+    if (group.pending.size === 1 && this.excuses === group.size - 1) this.leaving?.free.resolve();
+  }
+
+  private excuse(rank: number): void {
+    this.excused ??= new Uint8Array(this.group.size);
+    this.excuses += 1 - this.excused[rank];
+    this.excused[rank] = 1;
+  }
+
+  /** Whether each has dismissed the other. For a root, whose context is never reused, that is as good as leaving. */
+  private haveParted(rank: number): boolean {
+    const { group, leaving, unanswered, excused } = this;
+    return (
+      !group.route.root &&
+      leaving !== undefined &&
+      excused?.[rank] === 1 &&
+      group.goodbyes.has(rank) &&
+      !unanswered.has(rank)
+    );
   }
 
   private isNeeded(rank: number): boolean {

@@ -29,7 +29,7 @@ export class Diagnosis {
     private readonly group: Group,
     private readonly ledger: Ledger,
   ) {
-    group.onStrayTile = (call, peer) => this.suspect(call, peer);
+    group.hook({ onStrayTile: (call, peer) => this.suspect(call, peer) });
     group.on('ask', (from, { call }) => {
       this.answer(from, call);
       if (call >= ledger.issued) this.owed.set(call, [...(this.owed.get(call) ?? []), from]);
@@ -55,7 +55,7 @@ export class Diagnosis {
   inquire(call: number): void {
     if (this.inquiries.has(call)) return;
     this.inquiries.set(call, new Map([[this.group.rank, this.answerAbout(call)]]));
-    for (const other of this.group.others()) this.group.post(other, { type: 'ask', call });
+    this.group.postAll(this.group.others(), { type: 'ask', call });
   }
 
   /** Something from `peer` did not belong to `call`. The world will fail, with as much detail as can be had. */

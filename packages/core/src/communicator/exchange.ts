@@ -1,6 +1,7 @@
 import { exchange } from '../algorithms/direct.js';
 import type { Messages } from '../backend/message.js';
 import { describe, fingerprintOf } from '../call/descriptor.js';
+import { learnedFootprint } from '../call/footprint.js';
 import { checkLearned, collide, isInPlace, type LearnedName, placeBlocks } from '../call/learned.js';
 import { type LearnedRequest, sum } from '../call/request.js';
 import { bytesIn, newViewLike, overlaps, sliceOf, type View } from '../call/view.js';
@@ -42,7 +43,9 @@ export class Exchange {
   issue(name: LearnedName, data: unknown, options: unknown): Promise<CountedResult> {
     return this.sequence.attempt(name, () => {
       const request = checkLearned(name, data, options, this.group);
-      return this.sequence.startStaged(request.descriptor, request.limits, (turn) => this.run(request, turn));
+      const start = () =>
+        this.sequence.startStaged(request.descriptor, request.limits, (turn) => this.run(request, turn));
+      return this.group.hold(() => learnedFootprint(request), start);
     });
   }
 

@@ -9,10 +9,12 @@ import {
   type Topology,
   type Waiting,
 } from '../backend/endpoint.js';
+import type { Footprint } from '../backend/inspector.js';
 import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
 import type { Limits } from '../call/options.js';
 import type { Device } from '../data/buffer.js';
 import { CclError, type ErrorCode, inCall, ranksText } from '../errors.js';
+import { range } from '../plan/build.js';
 import { Recorder } from '../record/recorder.js';
 import { CallPromise, never, quietly } from './call-promise.js';
 import { Pending, type Wait } from './pending.js';
@@ -21,6 +23,19 @@ import type { Recipient, Station } from './station.js';
 import type { Tenant, World } from './world.js';
 
 type Handler<T extends MessageType> = (from: number, message: Messages[T]) => void;
+
+/** What a group asks of, or tells, the parts of its communicator. */
+interface Hooks {
+  /** A call has ended, or something else has happened that a closing member may be waiting for. */
+  onProgress(): void;
+  /** A tile of another call has arrived in place of one of collective `call`. */
+  onStrayTile(call: number, peer: number): void;
+  /** Whether the loss of a member is a failure, which it is not once that member has closed properly. */
+  isMissed(rank: number): boolean;
+  onLoss(): void;
+  /** This rank has been made to act as if its process had ended. */
+  onDeath(): void;
+}
 
 /** What the parts of one communicator share: its members, its messages, its pending calls and its errors. */
 export class Group implements Tenant, Recipient {
@@ -31,20 +46,15 @@ export class Group implements Tenant, Recipient {
   readonly topology: Topology;
   readonly pending = new Set<Pending>();
   /** The pending calls of `agree` and `shrink`, which a failure does not end. */
-  readonly agreeing = new Set<Wait>();
+  readonly agreeing = new Set<Pick<Pending, 'wait' | 'promise'>>();
   readonly recorder: Recorder;
   readonly rollCall: RollCall;
   /** The goodbyes of the members that make no more calls. */
   readonly goodbyes = new Map<number, Messages['goodbye']>();
-  /** The members that have closed properly, and so are not missed. */
+  /** The members that have left. */
   readonly departed = new Set<number>();
   closed = false;
-  /** Called when a member is lost. */
-  onLoss = (): void => {};
-  /** Called when a call ends, or anything else happens that a closing member may be waiting for. */
-  onProgress = (): void => {};
-  /** Called when a tile of another call arrives in place of one of collective `call`. */
-  onStrayTile = (_call: number, _peer: number): void => {};
+  private readonly hooks = {} as Hooks;
   /** Set while a verdict is on its way, so that the pending calls are not stuck. */
   private stopVerdict: (() => void) | undefined;
   private readonly handlers = new Map<MessageType, Handler<never>[]>();
@@ -65,7 +75,7 @@ export class Group implements Tenant, Recipient {
     this.device = device;
     this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
     this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
-    this.recorder = new Recorder(route);
+    this.recorder = new Recorder(route, station.observer);
     this.rollCall = new RollCall(this);
     world.tenants.add(this);
   }
@@ -80,11 +90,24 @@ export class Group implements Tenant, Recipient {
   }
 
   others(): number[] {
-    return this.route.members.map((_, rank) => rank).filter((rank) => rank !== this.rank);
+    return range(0, this.size).toSpliced(this.rank, 1);
   }
 
   on<T extends MessageType>(type: T, handler: Handler<T>): void {
-    this.handlers.set(type, [...(this.handlers.get(type) ?? []), handler]);
+    if (!this.handlers.get(type)?.push(handler)) this.handlers.set(type, [handler]);
+  }
+
+  /** V8 puts a function that is assigned straight to a property in old space, where it keeps a whole closed job alive. */
+  hook(hooks: Partial<Hooks>): void {
+    Object.assign(this.hooks, hooks);
+  }
+
+  onProgress(): void {
+    this.hooks.onProgress();
+  }
+
+  onDeath(): void {
+    this.hooks.onDeath();
   }
 
   onEvenAfterFailure<T extends MessageType>(type: T, handler: Handler<T>): void {
@@ -92,14 +115,25 @@ export class Group implements Tenant, Recipient {
   }
 
   post(to: number, body: MessageBody): void {
-    // A root's context is never reused, so a member that has left it need not even hear of others leaving.
-    if (!this.route.root && this.departed.has(to)) return;
-    this.station.post(this.route.members[to], { ...body, context: this.route.contexts[to] });
+    this.postAll([to], body);
+  }
+
+  /** Members that know this communicator by the same number are given the same message, which none may change. */
+  postAll(ranks: readonly number[], body: MessageBody): void {
+    const { members, contexts, root } = this.route;
+    let message: Message | undefined;
+    for (const to of ranks) {
+      // A root's context is never reused, so a member that has left it need not even hear of others leaving.
+      if (!root && this.departed.has(to)) continue;
+      if (message?.context !== contexts[to]) message = { context: contexts[to], ...body };
+      this.station.post(members[to], message);
+    }
   }
 
   deliver(worldRank: number, message: Message): void {
     const from = this.rankOf(worldRank);
     if (from === undefined) return;
+    if (message.type === 'goodbye') this.goodbyes.set(from, message);
     if (message.type === 'revoke') {
       const { code, message: text, worldRanks } = message;
       this.failUnlessLeft({ code, message: text, worldRanks });
@@ -117,11 +151,11 @@ export class Group implements Tenant, Recipient {
   lost(peer: number, { code, message }: Loss): void {
     const rank = this.rankOf(peer);
     if (rank === undefined) return;
-    if (!this.route.root && !this.departed.has(rank)) {
+    if (this.hooks.isMissed(rank)) {
       const name = `${this.ranksByWorldRank ? 'world ' : ''}rank ${peer}`;
       this.failUnlessLeft({ code, message: `${name} is lost: ${message}`, worldRanks: [peer] });
     }
-    this.onLoss();
+    this.hooks.onLoss();
   }
 
   lossOf(rank: number): Loss | undefined {
@@ -141,6 +175,11 @@ export class Group implements Tenant, Recipient {
     } catch (error) {
       return CallPromise.rejected(inCall(name, error));
     }
+  }
+
+  /** Issues a call, unless the backend watches over buffers and finds that this one's are not free. */
+  hold<T>(footprint: () => Footprint, issue: () => Promise<T>): Promise<T> {
+    return this.endpoint.inspector?.hold(footprint(), issue) ?? issue();
   }
 
   /** Gives a call its deadline and ends it if the world fails. If `body` rejects, the world fails. */
@@ -199,7 +238,7 @@ export class Group implements Tenant, Recipient {
 
   /** The members of a derived communicator are among its root's. */
   revoke(failure: Failure): void {
-    if (!this.route.root) for (const other of this.others()) this.post(other, { type: 'revoke', ...failure });
+    if (!this.route.root) this.postAll(this.others(), { type: 'revoke', ...failure });
   }
 
   interrupt(): void {
@@ -220,11 +259,13 @@ export class Group implements Tenant, Recipient {
   }
 
   waiting(): Waiting[] {
-    if (this.stopVerdict) return [];
     const { members } = this.route;
-    return [...[...this.pending].map(({ wait }) => wait), ...this.agreeing].map((wait) => ({
+    const events = this.recorder.pendingEvents();
+    return [...this.pending, ...this.agreeing].map(({ wait, promise }) => ({
       text: wait.text(),
       peers: wait.peers().map((rank) => members[rank]),
+      endsItself: this.stopVerdict !== undefined || this.world.failure !== undefined,
+      call: events.get(promise),
     }));
   }
 
@@ -241,7 +282,7 @@ export class Group implements Tenant, Recipient {
     const peer = fault.peer === undefined ? undefined : this.rankOf(fault.peer);
     if (fault.code === 'MISMATCH' && peer !== undefined) {
       // Tiles carry 32 bits of the number. The earlier of the two calls is where the ranks first differed.
-      this.onStrayTile(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
+      this.hooks.onStrayTile(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
     } else if (fault.code === 'PEER_LOST' && fault.peer !== undefined) {
       this.station.severed(fault.peer, fault);
     } else {

@@ -6,9 +6,9 @@ import type { Device } from '../data/buffer.js';
 import { onHost } from '../data/memory.js';
 import { invalid, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
-import { logCallsIfAsked } from '../record/channels.js';
 import type { CallRecord } from '../record/recorder.js';
 import { Recovery } from '../recovery/recovery.js';
+import { announceMethods } from './announce.js';
 import { Binder } from './binder.js';
 import { Collectives, type FixedName } from './collectives.js';
 import type { Communicator } from './communicator.js';
@@ -32,11 +32,10 @@ const RECV = limitsAnd('from', 'tag', 'dtype');
 
 /** Makes a backend's endpoint into the communicator of all its ranks. */
 export function communicatorOf<D extends Device>(endpoint: Endpoint<D>): Communicator<D> {
-  logCallsIfAsked();
   const station = new Station(endpoint);
   const members = range(0, endpoint.size);
   const context = station.reserve();
-  const member = new Member(station, { rank: endpoint.rank, members, contexts: members.map(() => context) }, new Set());
+  const member = newMember(station, { rank: endpoint.rank, members, contexts: members.map(() => context) }, new Set());
   endpoint.listen(station);
   // The interface ties each call's output type to its input's, which holds but which the checks cannot express.
   return member as unknown as Communicator<D>;
@@ -90,11 +89,11 @@ export class Member implements Record<keyof Communicator, unknown> {
     this.#transfers = new Transfers(group, parcels);
     this.#values = new Values(group, sequence, binder, this.#exchange);
     this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
-    this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => new Member(station, child, roots, this));
+    this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => newMember(station, child, roots, this));
     this.#departure = new Departure(group, sequence, this.#transfers);
     this.#recovery = new Recovery(group, sequence, (survivors) => {
       station.endpoint.regroup?.(survivors);
-      const communicator = new Member(station, survivors, roots);
+      const communicator = newMember(station, survivors, roots);
       return { communicator, recovery: communicator.#recovery };
     });
     station.settle(group.context, group);
@@ -106,18 +105,7 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   static rootBeside(comm: object, route: Route): Member {
-    return new Member((comm as Member).#group.station, route, (comm as Member).#roots);
-  }
-
-  /** Ends a rank's part in everything, as the end of its process would. */
-  static crash(comm: object, message: string): void {
-    const { station } = (comm as Member).#group;
-    station.fail({ code: 'PEER_LOST', message, worldRanks: [station.endpoint.rank] });
-    const resign = (member: Member) => {
-      if (member.#recovery.busy) member.#recovery.resign('PEER_LOST', message);
-      member.#children.forEach(resign);
-    };
-    (comm as Member).#roots.forEach(resign);
+    return newMember((comm as Member).#group.station, route, (comm as Member).#roots);
   }
 
   /** Closes a communicator and all that `shrink` has made, or is still making, beside it. */
@@ -125,7 +113,7 @@ export class Member implements Record<keyof Communicator, unknown> {
     const roots = (comm as Member).#roots;
     const outcomes: PromiseSettledResult<void>[] = [];
     for (let open = [comm as Member, ...roots]; open.length > 0; open = [...roots]) {
-      outcomes.push(...(await Promise.allSettled([...new Set(open)].map((root) => root.close()))));
+      outcomes.push(...(await Promise.allSettled([...new Set(open)].map((root) => Member.prototype.close.call(root)))));
     }
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
@@ -307,6 +295,13 @@ export class Member implements Record<keyof Communicator, unknown> {
     this.#siblings.delete(this);
     if (this.#roots.size === 0) await group.station.end();
   }
+}
+
+class InspectedMember extends Member {}
+announceMethods(InspectedMember, (member) => Member.groupOf(member).endpoint.inspector);
+
+function newMember(...args: ConstructorParameters<typeof Member>): Member {
+  return new (args[0].endpoint.inspector ? InspectedMember : Member)(...args);
 }
 
 function received(outcome: Outcome): Received | undefined {

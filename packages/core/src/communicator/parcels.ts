@@ -72,15 +72,20 @@ export class Parcels {
 
   /** Writes bytes that came in a message. */
   fill(view: View, bytes: Uint8Array): Promise<void> | undefined {
-    if (isOnHost(view)) return void bytesIn(view).set(bytes);
+    if (this.isWritable(view)) return void bytesIn(view).set(bytes);
     return this.copy(viewOf('data', viewAs(view.dtype, new Uint8Array(bytes)), view.dtype), view);
   }
 
   /** Copies within this rank. */
   copy(from: View, to: View): Promise<void> | undefined {
     if (from.length === 0) return undefined;
-    if (fitsInline(from) && isOnHost(to)) return this.fill(to, bytesIn(from));
+    if (fitsInline(from) && this.isWritable(to)) return this.fill(to, bytesIn(from));
     return this.move(step(WHOLE, [input()], [output()]), 1 + 2 * this.group.rank, 0, from, to);
+  }
+
+  /** Whether core may write to it without a plan. */
+  private isWritable(view: View): boolean {
+    return isOnHost(view) && !this.group.endpoint.inspector;
   }
 
   private takeOffer(id: number): { view: View; taken: Deferred } {

@@ -1,3 +1,4 @@
+import type { Footprint } from '../backend/inspector.js';
 import type { Messages, Parcel } from '../backend/message.js';
 import type { Limits } from '../call/options.js';
 import { sliceOf, type View } from '../call/view.js';
@@ -35,18 +36,18 @@ export class RemoteAccess {
   ) {
     group.on('put', (from, put) =>
       this.serve(from, async () => {
-        await parcels.unpack(from, put, this.rangeOf(from, put, put));
+        const view = this.rangeOf(from, put, put);
+        await this.admit(from, { reads: [], writes: [view] }, async () => parcels.unpack(from, put, view));
         group.post(from, { type: 'landed', request: put.request });
       }),
     );
     group.on('get', (from, get) =>
       this.serve(from, async () => {
         const view = this.rangeOf(from, get);
-        await parcels.ship(from, view, fitsInline(view), (parcel) => ({
-          type: 'got',
-          ...parcel,
-          request: get.request,
-        }));
+        const wrap = (parcel: Parcel) => ({ type: 'got', ...parcel, request: get.request }) as const;
+        await this.admit(from, { reads: [view], writes: [] }, async () =>
+          parcels.ship(from, view, fitsInline(view), wrap),
+        );
       }),
     );
     group.on('signal', (from, { window }) => this.serve(from, async () => this.onSignal(window, from)));
@@ -58,6 +59,7 @@ export class RemoteAccess {
       answered.resolve(parcels.unpack(from, got, view));
     });
     group.on('goodbye', (from) => {
+      if (this.exposures.size === 0) return;
       const silence = () => {
         this.silent.add(from);
         if ([...this.waits.values()].some((wait) => wait.from === from))
@@ -131,6 +133,11 @@ export class RemoteAccess {
     const signals = this.exposures.get(window)?.signals;
     if (waiter) waiter();
     else signals?.set(from, (signals.get(from) ?? 0) + 1);
+  }
+
+  private admit(origin: number, footprint: Footprint, access: () => Promise<void>): Promise<void> {
+    const { endpoint, route } = this.group;
+    return endpoint.inspector?.admit(route.members[origin], footprint, access) ?? access();
   }
 
   private serve(origin: number, action: () => Promise<void>): void {

@@ -32,7 +32,7 @@ export class RollCall {
   ask(ranks: readonly number[]): Roll {
     const [request, answers] = [this.asked++, new Map<number, Messages['status']>()];
     this.open.set(request, answers);
-    if (!this.group.world.failure) for (const rank of ranks) this.group.post(rank, { type: 'probe', request });
+    if (!this.group.world.failure) this.group.postAll(ranks, { type: 'probe', request });
     return { answers, close: () => this.open.delete(request) };
   }
 }

@@ -1,4 +1,5 @@
 import type { Start } from '../backend/endpoint.js';
+import type { Footprint } from '../backend/inspector.js';
 import { type CallName, type Descriptor, describe } from '../call/descriptor.js';
 import type { Limits } from '../call/options.js';
 import type { View } from '../call/view.js';
@@ -16,6 +17,7 @@ export interface Launch<T> {
   readonly start: Start;
   readonly input: View;
   readonly output: View;
+  footprint(): Footprint;
   /** Already resolved, so that a call that finishes at once allocates nothing. */
   readonly result: Promise<T>;
 }
@@ -41,7 +43,6 @@ export class Sequence implements Ledger {
   constructor(private readonly group: Group) {
     this.diagnosis = new Diagnosis(group, this);
     group.on('goodbye', (from, goodbye) => {
-      group.goodbyes.set(from, goodbye);
       // Its sender takes no part in these, though this rank may have finished them by only sending.
       if (goodbye.accepted < this.accepted) this.failForAbsence(from, this.firstAcceptedFrom(goodbye.accepted));
     });
@@ -91,6 +92,14 @@ export class Sequence implements Ledger {
   }
 
   start<T>(launch: Launch<T>): Promise<T> {
+    return this.group.endpoint.inspector ? this.startHeld(launch) : this.startNow(launch);
+  }
+
+  private startHeld<T>(launch: Launch<T>): Promise<T> {
+    return this.attempt(launch.descriptor.call, () => this.group.hold(launch.footprint, () => this.startNow(launch)));
+  }
+
+  private startNow<T>(launch: Launch<T>): Promise<T> {
     const { group } = this;
     const { descriptor, limits, start, result } = launch;
     if (group.closed || group.world.failure || this.queue || group.goodbyes.size > 0 || limits.signal?.aborted) {

@@ -7,8 +7,10 @@ import {
   MAX_CONTEXTS,
   type Waiting,
 } from '../backend/endpoint.js';
+import type { Inspector } from '../backend/inspector.js';
 import type { Message } from '../backend/message.js';
 import { CclError } from '../errors.js';
+import { CallTrace } from '../record/call-trace.js';
 import { World } from './world.js';
 
 /** A data link can break just before the message that says why. This long is left for that message. */
@@ -18,6 +20,7 @@ const CAUSE_GRACE_MS = 500;
 export interface Recipient {
   deliver(from: number, message: Message): void;
   lost(peer: number, loss: Loss): void;
+  onDeath(): void;
   isWaiting(): boolean;
   waiting(): Waiting[];
 }
@@ -31,11 +34,18 @@ export class Station implements Listener {
   world = new World(this);
   readonly losses = new Map<number, Loss>();
   ended = false;
+  /** Set once this rank has been made to act as if its process had ended. */
+  death: Failure | undefined;
+  readonly observer: Pick<Inspector, 'observe'> | undefined;
+  private readonly trace: CallTrace | undefined;
   private readonly slots = new Map<number, Slot>();
   /** For each peer whose data link has broken, what stops the wait for the cause. */
   private readonly suspects = new Map<number, () => void>();
 
-  constructor(readonly endpoint: Endpoint) {}
+  constructor(readonly endpoint: Endpoint) {
+    this.trace = endpoint.inspector ? undefined : CallTrace.join(endpoint);
+    this.observer = endpoint.inspector ?? this.trace;
+  }
 
   /** The world for a communicator that `shrink` has made. */
   healthyWorld(): World {
@@ -83,7 +93,7 @@ export class Station implements Listener {
     if (this.ended || this.losses.has(peer)) return;
     this.losses.set(peer, loss);
     this.suspects.get(peer)?.();
-    for (const slot of [...this.slots.values()]) if ('lost' in slot) slot.lost(peer, loss);
+    for (const slot of this.slots.values()) if ('deliver' in slot) slot.lost(peer, loss);
   }
 
   severed(peer: number, fault: Fault): void {
@@ -98,6 +108,12 @@ export class Station implements Listener {
     this.world.fail(failure);
   }
 
+  crash(failure: Failure): void {
+    this.death ??= failure;
+    this.fail(this.death);
+    for (const recipient of this.recipients()) recipient.onDeath();
+  }
+
   hurry(): void {
     for (const tenant of this.world.tenants) tenant.hurry();
   }
@@ -108,12 +124,11 @@ export class Station implements Listener {
   }
 
   isWaiting(): boolean {
-    for (const slot of this.slots.values()) if ('lost' in slot && slot.isWaiting()) return true;
-    return false;
+    return this.recipients().some((recipient) => recipient.isWaiting());
   }
 
   waiting(): Waiting[] {
-    return [...this.slots.values()].flatMap((slot) => ('lost' in slot ? slot.waiting() : []));
+    return this.recipients().flatMap((recipient) => recipient.waiting());
   }
 
   /** What happens to the other ranks from now on does not concern this one. */
@@ -122,5 +137,10 @@ export class Station implements Listener {
     for (const stop of this.suspects.values()) stop();
     // After a failure, whatever else goes wrong in closing is only its effect.
     await this.endpoint.close().catch((error) => (this.world.failure ? undefined : Promise.reject(error)));
+    this.trace?.leave();
+  }
+
+  private recipients(): Recipient[] {
+    return [...this.slots.values()].filter((slot) => 'deliver' in slot);
   }
 }

@@ -1,6 +1,6 @@
 import type { Route } from '../backend/endpoint.js';
 import type { Messages } from '../backend/message.js';
-import { checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkLimits, type Limits, limitsAnd, readOptions } from '../call/options.js';
 import { checkInteger, checkList, checkRank } from '../call/scalars.js';
 import { CclError, invalid } from '../errors.js';
 import { Fifo } from '../fifo.js';
@@ -66,22 +66,26 @@ export class Subgroups<C> {
       }
       const limits = checkLimits(readOptions(given, limitsAnd()));
       const joined = group.station.reserve();
-      const missing = new Set(ranks.filter((rank) => rank !== group.rank));
-      const contexts = ranks.map(async (rank) => {
-        if (rank === group.rank) return joined;
-        group.post(rank, { type: 'join', ranks, joined });
-        const arrival = this.meet(rank, ranks, false).promise;
-        this.owe(rank, 1);
-        const join = await arrival;
-        missing.delete(rank);
-        if (join.ranks.join() === ranks.join()) return join.joined;
-        const sides = `rank ${rank} has subgroup([${join.ranks}]), rank ${group.rank} has subgroup([${ranks}])`;
-        throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
-      });
-      const wait = { text: () => `subgroup([${ranks}])`, peers: () => [...missing] };
-      const made = Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all)));
-      return group.recorder.record(wait.text(), () => group.track(wait, limits, made));
+      return group.recorder.record(`subgroup([${ranks}])`, () => this.join(ranks, joined, limits));
     });
+  }
+
+  private join(ranks: number[], joined: number, limits: Limits): Promise<C> {
+    const { group } = this;
+    const missing = new Set(ranks.filter((rank) => rank !== group.rank));
+    const contexts = ranks.map(async (rank) => {
+      if (rank === group.rank) return joined;
+      group.post(rank, { type: 'join', ranks, joined });
+      const arrival = this.meet(rank, ranks, false).promise;
+      this.owe(rank, 1);
+      const join = await arrival;
+      missing.delete(rank);
+      if (join.ranks.join() === ranks.join()) return join.joined;
+      const sides = `rank ${rank} has subgroup([${join.ranks}]), rank ${group.rank} has subgroup([${ranks}])`;
+      throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
+    });
+    const made = Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all)));
+    return group.track({ text: () => `subgroup([${ranks}])`, peers: () => [...missing] }, limits, made);
   }
 
   private owe(rank: number, joins: number): void {

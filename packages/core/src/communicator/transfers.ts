@@ -1,3 +1,4 @@
+import type { Footprint } from '../backend/inspector.js';
 import type { Messages } from '../backend/message.js';
 import type { Limits } from '../call/options.js';
 import { ANY, type Recv, type Send } from '../call/transfer.js';
@@ -63,7 +64,8 @@ export class Transfers {
     });
     group.on('goodbye', (from, { matched }) => {
       if (matched < (this.pairs.get(from)?.sent ?? 0)) group.failForClosed(from, 'a send');
-      for (const peer of [from, ANY]) if (this.pairs.get(peer)?.awaited) this.checkReachable(peer);
+      if (this.pairs.get(from)?.awaited) this.checkReachable(from);
+      if (this.pairs.get(ANY)?.awaited) this.checkReachable(ANY);
     });
   }
 
@@ -79,7 +81,9 @@ export class Transfers {
   /** Posts all the transfers at once, as one call. */
   post<T>(transfers: readonly (Send | Recv)[], limits: Limits, present: (outcomes: Outcome[]) => T): Promise<T> {
     const text = transfers.length === 1 ? describeTransfer(transfers[0]) : `batch(${describeAll(transfers)})`;
-    return this.group.recorder.record(text, () => this.postAll(transfers, limits, present));
+    const { group } = this;
+    const post = () => group.recorder.record(text, () => this.postAll(transfers, limits, present));
+    return group.hold(() => footprintOf(transfers), post);
   }
 
   private postAll<T>(
@@ -225,6 +229,12 @@ function unposted(transfer: Send | Recv): Posted {
     outcome: never(),
     withdraw: 'to' in transfer ? undefined : () => true,
   };
+}
+
+function footprintOf(transfers: readonly (Send | Recv)[]): Footprint {
+  const viewsOf = (sends: boolean) =>
+    transfers.flatMap((transfer) => ('to' in transfer === sends && peerOf(transfer) !== null && transfer.view) || []);
+  return { reads: viewsOf(true), writes: viewsOf(false) };
 }
 
 const peerOf = (transfer: Send | Recv) => ('to' in transfer ? transfer.to : transfer.from);

@@ -100,14 +100,16 @@ export class Values {
       const own = group.rank === root ? atRoot() : undefined;
       const request = ({ data, dtype }: View) => checkFixed('broadcast', data, { root, algorithm, dtype }, group);
 
-      return sequence.startStaged(descriptor, limits, async (turn) => {
+      const body = async (turn: Turn) => {
         const head = new Float64Array(2 + MAX_DIMENSIONS);
         if (own) head.set([DTYPES.indexOf(own.view.dtype), own.shape.length, ...own.shape]);
         await this.execute(turn, descriptor, request(viewOf('head', head)), false);
         const shaped = own ?? this.allocate(head);
         await this.execute(turn, descriptor, request(shaped.view), true);
         return present(shaped, root);
-      });
+      };
+      const footprint = () => ({ reads: own ? [own.view] : [], writes: [] });
+      return group.hold(footprint, () => sequence.startStaged(descriptor, limits, body));
     });
   }
 

@@ -1,3 +1,4 @@
+import type { Footprint } from '../backend/inspector.js';
 import { checkFixed } from '../call/fixed.js';
 import {
   type Counts,
@@ -14,6 +15,7 @@ import { sliceOf, type View, viewOf } from '../call/view.js';
 import type { Data } from '../data/buffer.js';
 import { CclError, ranksText } from '../errors.js';
 import { packedParts } from '../plan/blocks.js';
+import { announceMethods } from './announce.js';
 import type { Group } from './group.js';
 import type { Exposure, RemoteAccess } from './remote-access.js';
 import type { Sequence } from './sequence.js';
@@ -61,6 +63,13 @@ export interface WindowParts {
   readonly access: RemoteAccess;
 }
 
+/** An access that has been checked. */
+interface Access<T> extends Partial<Footprint> {
+  /** The ranks that it needs. */
+  readonly peers: readonly number[];
+  start(): Promise<T>;
+}
+
 const LIMITS = limitsAnd();
 
 export function openWindow(parts: WindowParts, buffer: unknown, given: unknown): Promise<Window> {
@@ -73,7 +82,7 @@ export function openWindow(parts: WindowParts, buffer: unknown, given: unknown):
       // Exposed first, since a rank that finishes sooner may put at once.
       const exposure = access.expose(turn.call, view);
       const lengths = await values.gatherNumbers(turn, descriptor, [view.length]);
-      return new OpenWindow(parts, exposure, lengths.flat());
+      return new (parts.group.endpoint.inspector ? InspectedWindow : OpenWindow)(parts, exposure, lengths.flat());
     });
   });
 }
@@ -84,59 +93,58 @@ class OpenWindow implements Window {
   private closing: Promise<void> | undefined;
 
   constructor(
-    private readonly parts: WindowParts,
+    readonly parts: WindowParts,
     private readonly exposure: Exposure,
     private readonly lengths: readonly number[],
   ) {}
 
   put(data: unknown, given: unknown): Promise<void> {
-    return this.call('put', given, ['to', 'offset'], (options) => {
-      const view = this.viewOf(data);
-      const to = this.checkTarget('to', options.to);
-      const offset = this.checkOffset('offset', options.offset ?? 0, view, to);
-      return [[to], () => this.parts.access.put(this.exposure, to, offset, view)];
+    return this.#call('put', given, ['to', 'offset'], (options) => {
+      const view = this.#viewOf(data);
+      const to = this.#checkTarget('to', options.to);
+      const offset = this.#checkOffset('offset', options.offset ?? 0, view, to);
+      return { peers: [to], reads: [view], start: () => this.parts.access.put(this.exposure, to, offset, view) };
     });
   }
 
   get<X extends Data>(data: X, given: unknown): Promise<{ output: X; from: number }> {
-    return this.call('get', given, ['from', 'offset'], (options) => {
-      const view = this.viewOf(data);
-      const from = this.checkTarget('from', options.from);
-      const offset = this.checkOffset('offset', options.offset ?? 0, view, from);
-      return [
-        [from],
-        () => this.parts.access.get(this.exposure, from, offset, view).then(() => ({ output: data, from })),
-      ];
+    return this.#call('get', given, ['from', 'offset'], (options) => {
+      const view = this.#viewOf(data);
+      const from = this.#checkTarget('from', options.from);
+      const offset = this.#checkOffset('offset', options.offset ?? 0, view, from);
+      const start = () => this.parts.access.get(this.exposure, from, offset, view).then(() => ({ output: data, from }));
+      return { peers: [from], writes: [view], start };
     });
   }
 
   putV(data: unknown, given: unknown): Promise<void> {
-    return this.call('putV', given, ['sendCounts', 'remoteOffsets', 'rowLength'], (options) => {
+    return this.#call('putV', given, ['sendCounts', 'remoteOffsets', 'rowLength'], (options) => {
       const { size } = this.parts.group;
-      const [view, rowLength] = [this.viewOf(data), checkRowLength(options)];
+      const [view, rowLength] = [this.#viewOf(data), checkRowLength(options)];
       const counts = checkRows('sendCounts', options.sendCounts, size, rowLength);
       const offsets = checkRows('remoteOffsets', options.remoteOffsets, size, rowLength);
       checkLength('data', view, sum(counts), 'the sum of sendCounts');
       const blocks = packedParts(counts).map((block) => sliceOf(view, block));
       const targets = [...counts.keys()].filter((to) => counts[to] > 0);
-      for (const to of targets) this.checkOffset(`remoteOffsets[${to}]`, offsets[to], blocks[to], to);
+      for (const to of targets) this.#checkOffset(`remoteOffsets[${to}]`, offsets[to], blocks[to], to);
       const put = (to: number) => this.parts.access.put(this.exposure, to, offsets[to], blocks[to]);
-      return [targets, () => Promise.all(targets.map(put)).then(() => {})];
+      return { peers: targets, reads: [view], start: () => Promise.all(targets.map(put)).then(() => {}) };
     });
   }
 
   signal(to: unknown): Promise<void> {
-    return this.call('signal', undefined, [], () => {
-      const target = this.checkTarget('to', to);
-      return [[target], async () => this.parts.group.post(target, { type: 'signal', window: this.exposure.id })];
+    return this.#call('signal', undefined, [], () => {
+      const target = this.#checkTarget('to', to);
+      const start = async () => this.parts.group.post(target, { type: 'signal', window: this.exposure.id });
+      return { peers: [target], start };
     });
   }
 
   wait(from: unknown, given?: unknown): Promise<void> {
     const { group, access } = this.parts;
     return group.attempt('wait', () => {
-      this.checkOpen();
-      const [origin, limits] = [this.checkTarget('from', from), checkLimits(readOptions(given, LIMITS))];
+      this.#checkOpen();
+      const [origin, limits] = [this.#checkTarget('from', from), checkLimits(readOptions(given, LIMITS))];
       return group.recorder.record(`wait(${origin}) on a window`, () => access.wait(this.exposure, origin, limits));
     });
   }
@@ -144,10 +152,10 @@ class OpenWindow implements Window {
   flush(given?: unknown): Promise<void> {
     const { group } = this.parts;
     return group.attempt('flush', () => {
-      this.checkOpen();
+      this.#checkOpen();
       const wait = { text: () => 'flush()', peers: () => [...new Set([...this.outstanding.values()].flat())] };
       const limits = checkLimits(readOptions(given, LIMITS));
-      return group.recorder.record(wait.text(), () => group.track(wait, limits, this.flushed()));
+      return group.recorder.record(wait.text(), () => group.track(wait, limits, this.#flushed()));
     });
   }
 
@@ -158,7 +166,7 @@ class OpenWindow implements Window {
       const descriptor = { call: 'closeWindow', label: `window of call ${this.exposure.id}` } as const;
       this.closing = sequence.startStaged(descriptor, checkLimits(readOptions(given, LIMITS)), async (turn) => {
         access.cancelWaits(this.exposure);
-        await this.flushed();
+        await this.#flushed();
         await values.execute(turn, descriptor, checkFixed('barrier', undefined, undefined, group), true);
         access.conceal(this.exposure);
       });
@@ -166,48 +174,48 @@ class OpenWindow implements Window {
     });
   }
 
-  /** `check` returns the ranks that the access needs and what starts it. */
-  private call<T>(
-    name: string,
-    given: unknown,
-    own: string[],
-    check: (options: Unchecked) => [number[], () => Promise<T>],
-  ): Promise<T> {
+  #call<T>(name: string, given: unknown, own: string[], check: (options: Unchecked) => Access<T>): Promise<T> {
     const { group } = this.parts;
     return group.attempt(name, () => {
-      this.checkOpen();
+      this.#checkOpen();
       const options = readOptions(given, limitsAnd('dtype', ...own));
       if (options.dtype !== undefined) viewOf('the window', this.exposure.view.data, options.dtype);
       const limits = checkLimits(options);
-      const [peers, start] = check(options);
+      const { peers, reads = [], writes = [], start } = check(options);
       for (const peer of peers) if (group.goodbyes.has(peer)) group.failForClosed(peer, `${name}()`);
       if (group.world.failure) return group.failed();
-      group.follow(limits);
-      const body = start();
-      this.outstanding.set(body, peers);
-      const settled = body.finally(() => this.outstanding.delete(body));
       const text = `${name}() on a window, with ${ranksText(peers)}`;
-      return group.recorder.record(text, () => group.track({ text: () => text, peers: () => peers }, limits, settled));
+      const issue = () => {
+        group.follow(limits);
+        const body = start();
+        this.outstanding.set(body, peers);
+        const settled = body.finally(() => this.outstanding.delete(body));
+        return group.track({ text: () => text, peers: () => peers }, limits, settled);
+      };
+      return group.hold(
+        () => ({ reads, writes }),
+        () => group.recorder.record(text, issue),
+      );
     });
   }
 
-  private async flushed(): Promise<void> {
+  async #flushed(): Promise<void> {
     await Promise.all(this.outstanding.keys());
   }
 
-  private checkOpen(): void {
+  #checkOpen(): void {
     if (this.closing) throw new CclError('CLOSED', 'this window has been closed');
   }
 
-  private viewOf(data: unknown): View {
+  #viewOf(data: unknown): View {
     return viewOf('data', data, this.exposure.view.dtype);
   }
 
-  private checkTarget(name: string, rank: unknown): number {
+  #checkTarget(name: string, rank: unknown): number {
     return checkRank(name, rank, this.parts.group.size);
   }
 
-  private checkOffset(name: string, offset: unknown, { length }: View, rank: number): number {
+  #checkOffset(name: string, offset: unknown, { length }: View, rank: number): number {
     const room = this.lengths[rank];
     checkInteger(`the length of data, for rank ${rank}'s window,`, length, 0, room);
     return checkInteger(
@@ -218,3 +226,6 @@ class OpenWindow implements Window {
     );
   }
 }
+
+class InspectedWindow extends OpenWindow {}
+announceMethods(InspectedWindow, ({ parts }) => parts.group.endpoint.inspector);

@@ -10,7 +10,7 @@ export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
     readonly dtype: T,
     readonly length: number,
     readonly array: ArrayOf<T>,
-    private readonly allocation = { freed: false },
+    private readonly allocation: { freed: boolean; readonly onFree?: (() => void) | undefined },
   ) {}
 
   get freed(): boolean {
@@ -38,6 +38,7 @@ export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
   }
 
   free(): void {
+    if (!this.freed) this.allocation.onFree?.();
     this.allocation.freed = true;
   }
 }
@@ -46,12 +47,20 @@ export function checkLive(name: string, buffer: { readonly freed: boolean }): vo
   if (buffer.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
 }
 
-/** Host memory as a device. */
-export const hostDevice: HostDevice = {
-  kind: 'host',
-  alloc(dtype, length) {
-    const bytes = elementBytes(checkDType(dtype)) * checkInteger('length', length);
-    const array = allocating(bytes, () => newArray(dtype, length));
-    return new HostAllocation(dtype, length, array);
-  },
-};
+/** Host memory as a device. `book` is told of each allocation first, and may throw. It returns what `free()` calls. */
+export function newHostDevice(book?: (bytes: number) => () => void): HostDevice {
+  return {
+    kind: 'host',
+    alloc(dtype, length) {
+      const bytes = elementBytes(checkDType(dtype)) * checkInteger('length', length);
+      const onFree = book?.(bytes);
+      try {
+        const array = allocating(bytes, () => newArray(dtype, length));
+        return new HostAllocation(dtype, length, array, { freed: false, onFree });
+      } catch (error) {
+        onFree?.();
+        throw error;
+      }
+    },
+  };
+}

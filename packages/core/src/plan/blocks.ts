@@ -23,7 +23,9 @@ export function blockTable(whole: number, parts: readonly Block[] = [], arrivals
 /** `count` elements cut into `size` parts whose lengths differ by at most one. The ring's order follows this cut. */
 export function evenParts(count: number, size: number): Block[] {
   const start = (rank: number) => Math.floor((rank * count) / size);
-  return Array.from({ length: size }, (_, rank) => ({ offset: start(rank), length: start(rank + 1) - start(rank) }));
+  const parts: Block[] = [];
+  for (let rank = 0; rank < size; rank++) parts.push({ offset: start(rank), length: start(rank + 1) - start(rank) });
+  return parts;
 }
 
 export function stridedParts(count: number, stride: number, size: number): Block[] {

@@ -39,20 +39,21 @@ export interface Program {
 
 const SCRATCH_ALIGNMENT = 64;
 
-function dtypesOf({ dtype, outputDtype, op }: Work): Record<Form, DType> {
+/** The dtype in which each form of a work's elements is held. */
+export function formTypesOf({ dtype, outputDtype, op }: Work): Record<Form, DType> {
   return { input: dtype, partial: op ? accumulatorOf(dtype, op) : dtype, result: outputDtype };
 }
 
 /** Resolves a plan's ranks, channels, blocks and forms, for links whose slots hold `tileBytes`. */
 export function lower(work: Work, tileBytes: number): Program {
   const { plan, blocks, route } = work;
-  const dtypes = dtypesOf(work);
+  const dtypes = formTypesOf(work);
   const widest = elementBytes(dtypes.partial);
   const tileLength = Math.max(1, Math.floor(tileBytes / widest));
   const replies = work.dtype === work.outputDtype;
-  const answered = new Set(
-    peerOperands(plan, 'from').flatMap(({ peer, replyTo }) => (replyTo === undefined ? [] : peer * CHANNELS + replyTo)),
-  );
+  const answered = new Set<number>();
+  for (const { peer, replyTo } of peerOperands(plan, 'from'))
+    if (replyTo !== undefined) answered.add(peer * CHANNELS + replyTo);
   let scratchBytes = 0;
 
   const lanes = plan.lanes.map((lane) => {
@@ -101,11 +102,12 @@ export function lower(work: Work, tileBytes: number): Program {
 
 /** The payload that a rank's work sends to other ranks. */
 export function bytesSent(work: Work): number {
-  const dtypes = dtypesOf(work);
+  const dtypes = formTypesOf(work);
   let bytes = 0;
-  for (const { to, block } of work.plan.lanes.flatMap((lane) => lane.steps)) {
-    for (const operand of to) {
-      if ('peer' in operand) bytes += work.blocks[block].length * elementBytes(dtypes[operand.holds]);
+  for (const { steps } of work.plan.lanes) {
+    for (const { to, block } of steps) {
+      for (const operand of to)
+        if ('peer' in operand) bytes += work.blocks[block].length * elementBytes(dtypes[operand.holds]);
     }
   }
   return bytes;

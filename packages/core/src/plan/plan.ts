@@ -75,5 +75,9 @@ export function formOf(operand: Operand): Form {
 
 /** The operands on one side of all of a plan's steps that are queues. */
 export function peerOperands(plan: Plan, side: 'from' | 'to'): PeerOperand[] {
-  return plan.lanes.flatMap((lane) => lane.steps.flatMap((step) => step[side].filter((operand) => 'peer' in operand)));
+  const operands: PeerOperand[] = [];
+  for (const { steps } of plan.lanes) {
+    for (const step of steps) for (const operand of step[side]) if ('peer' in operand) operands.push(operand);
+  }
+  return operands;
 }

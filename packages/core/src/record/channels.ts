@@ -1,3 +1,4 @@
+import { builtin, type Channel, variable } from '../runtime.js';
 import type { CallRecord } from './recorder.js';
 
 /** What is published on `ccl:call:start`, and again, as the same object, on `ccl:call:end`. */
@@ -11,35 +12,14 @@ export interface CallEvent extends CallRecord {
   readonly startMs: number;
 }
 
-interface Channel {
-  readonly hasSubscribers: boolean;
-  publish(event: CallEvent): void;
-  subscribe(listener: (event: CallEvent) => void): void;
-}
-
-interface NodeProcess {
-  readonly env: Readonly<Record<string, string | undefined>>;
-  getBuiltinModule?(name: 'node:diagnostics_channel'): { channel(name: string): Channel };
-}
-
-// Core imports nothing from Node, so that it loads in a browser, where nobody can subscribe.
-const { process } = globalThis as { process?: NodeProcess };
-const channel = (name: string): Channel =>
-  process?.getBuiltinModule?.('node:diagnostics_channel').channel(name) ?? {
-    hasSubscribers: false,
-    publish() {},
-    subscribe() {},
-  };
+const channel = (name: string): Channel<CallEvent> =>
+  builtin('node:diagnostics_channel')?.channel(name) ?? { hasSubscribers: false, publish() {}, subscribe() {} };
 
 export const starts = channel('ccl:call:start');
 export const ends = channel('ccl:call:end');
 
-let isLogging = false;
-
-/** With `CCL_DEBUG=1`, writes the start and end of every call from now on to standard error. */
-export function logCallsIfAsked(): void {
-  if (isLogging || !/^\s*(1|true|yes)\s*$/i.test(process?.env.CCL_DEBUG ?? '')) return;
-  isLogging = true;
+// The start and end of every call go to standard error.
+if (/^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '')) {
   const log = ({ worldRank, number, text }: CallEvent, news: string) =>
     console.error('%s', `ccl: rank ${worldRank}: ${number === undefined ? '' : `call ${number}, `}${text} ${news}`);
   starts.subscribe((event) => log(event, 'issued'));

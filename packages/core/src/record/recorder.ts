@@ -1,4 +1,5 @@
 import type { Route } from '../backend/endpoint.js';
+import type { Inspector } from '../backend/inspector.js';
 import { type Descriptor, describe } from '../call/descriptor.js';
 import { whenSettled } from '../communicator/call-promise.js';
 import type { CclError } from '../errors.js';
@@ -30,15 +31,20 @@ interface Entry {
   outcome: 'pending' | 'done' | CclError;
 }
 
+type Mutable<T> = { -readonly [K in keyof T]: T[K] };
+
 const UNNUMBERED = -1;
 
 /** The flight recorder of one communicator. It keeps the recent calls, and publishes each if anyone listens. */
 export class Recorder {
   private readonly ring: Entry[] = [];
   private recorded = 0;
-  private readonly published = new Map<number, CallEvent>();
+  private readonly published = new Map<number, { event: Mutable<CallEvent>; promise?: Promise<unknown> }>();
 
-  constructor(private readonly route: Route) {}
+  constructor(
+    private readonly route: Route,
+    private readonly observer: Pick<Inspector, 'observe'> | undefined,
+  ) {}
 
   /** Gives the ticket with which to end the record. */
   begin(subject: Subject, number = UNNUMBERED): number {
@@ -49,7 +55,7 @@ export class Recorder {
       entry.subject = subject;
       entry.outcome = 'pending';
     } else this.ring.push({ number, subject, outcome: 'pending' });
-    if (starts.hasSubscribers || ends.hasSubscribers) this.publishStart(ticket);
+    if (this.observer || starts.hasSubscribers || ends.hasSubscribers) this.publishStart(ticket);
     return ticket;
   }
 
@@ -61,8 +67,15 @@ export class Recorder {
 
   /** Ends a record when its call settles. */
   follow<T>(ticket: number, call: Promise<T>): Promise<T> {
+    const published = this.published.get(ticket);
+    if (published) published.promise = call;
     whenSettled(call, (error) => this.end(ticket, error as CclError | undefined));
     return call;
+  }
+
+  /** What has been published about the pending calls, by their promises. */
+  pendingEvents(): Map<unknown, CallEvent> {
+    return new Map([...this.published.values()].map(({ promise, event }) => [promise, event]));
   }
 
   /** Records a call that takes no number. */
@@ -78,26 +91,45 @@ export class Recorder {
 
   private recordOf(ticket: number): CallRecord {
     const { number, subject, outcome } = this.ring[ticket & (REMEMBERED_CALLS - 1)];
+    const isText = typeof subject === 'string';
+    const hasFailed = typeof outcome !== 'string';
     return {
       number: number === UNNUMBERED ? undefined : number,
-      ...(typeof subject === 'string'
-        ? { call: subject.split('(')[0], text: subject, label: undefined }
-        : { call: subject.call, text: describe(subject), label: subject.label }),
-      ...(typeof outcome === 'string' ? { state: outcome, error: undefined } : { state: 'failed', error: outcome }),
+      call: isText ? subject.split('(')[0] : subject.call,
+      text: isText ? subject : describe(subject),
+      label: isText ? undefined : subject.label,
+      state: hasFailed ? 'failed' : outcome,
+      error: hasFailed ? outcome : undefined,
     };
   }
 
   private publishStart(ticket: number): void {
-    const { rank, members } = this.route;
-    const place = { rank, worldRank: members[rank], worldRanks: members };
-    const event = { ...this.recordOf(ticket), ...place, startMs: performance.now() };
-    this.published.set(ticket, event);
+    const { rank, members: worldRanks } = this.route;
+    const { number, call, text, label, state, error } = this.recordOf(ticket);
+    const event = {
+      number,
+      call,
+      text,
+      label,
+      state,
+      error,
+      rank,
+      worldRank: worldRanks[rank],
+      worldRanks,
+      startMs: performance.now(),
+    };
+    this.published.set(ticket, { event });
     starts.publish(event);
+    this.observer?.observe(event);
   }
 
   private publishEnd(ticket: number, error: CclError | undefined): void {
-    const event = this.published.get(ticket);
+    const event = this.published.get(ticket)?.event;
     this.published.delete(ticket);
-    if (event) ends.publish(Object.assign(event, { state: error ? 'failed' : 'done', error }));
+    if (!event) return;
+    event.state = error ? 'failed' : 'done';
+    event.error = error;
+    ends.publish(event);
+    this.observer?.observe(event);
   }
 }

@@ -127,7 +127,7 @@ export class Agreement {
     if (this.dismissal) return;
     this.dismissal = group.error(code, message, ranks);
     group.fail(code, message, ranks);
-    for (const other of group.others()) group.post(other, { type: 'resign' });
+    group.postAll(group.others(), { type: 'resign' });
     this.leaveRound()?.reject(this.dismissal);
   }
 
@@ -158,7 +158,7 @@ export class Agreement {
       excluded.add(rank);
       this.unheard.delete(rank);
     }
-    for (const rank of news) if (!this.electorate.hasExited(rank)) this.tell([rank]);
+    if (news.length > 0) this.tell(news.filter((rank) => !this.electorate.hasExited(rank)));
     return news.length > 0;
   }
 
@@ -175,7 +175,7 @@ export class Agreement {
     const { round, flag } = this;
     const excluded = [...this.electorate.excluded];
     const position = { round, flag, excluded, complete: this.unheard.size === 0, joined: this.vote?.joined };
-    for (const rank of ranks) this.group.post(rank, { type: 'position', ...position });
+    this.group.postAll(ranks, { type: 'position', ...position });
   }
 
   /** Whatever a member has excluded is excluded here too, so equal sizes mean equal sets. */
@@ -210,7 +210,7 @@ export class Agreement {
     const rest = electorate.members().filter((rank) => !ranks.includes(rank));
     if (!electorate.isMajority(rest)) {
       const voters = electorate.voters();
-      const missing = voters.filter((rank) => !rest.includes(rank));
+      const missing = ranks.length > 0 ? ranks : voters.filter((rank) => !rest.includes(rank));
       const share = `That leaves ${rest.length} of ${voters.length}, and only a majority may go on.`;
       this.resign('TIMEOUT', `${call} on rank ${group.rank}: ${ranksText(missing)} ${why}. ${share}`, missing);
       return;
@@ -230,7 +230,10 @@ export class Agreement {
     const vote = this.leaveRound();
     if (!vote) return;
     const members = this.electorate.narrow(verdict.excluded);
-    for (const rank of members) if (rank !== group.rank) group.post(rank, { type: 'verdict', ...verdict });
+    group.postAll(
+      members.filter((rank) => rank !== group.rank),
+      { type: 'verdict', ...verdict },
+    );
     this.round++;
     this.flag = true;
     this.positions.clear();

@@ -23,7 +23,10 @@ export class Electorate {
 
   /** Whether a rank is sure to do nothing more on this communicator. Silence is never proof of that. */
   hasExited(rank: number): boolean {
-    return !this.rivals.has(rank) && (this.resigned.has(rank) || this.group.lossOf(rank)?.exited === true);
+    const { group, resigned } = this;
+    return (
+      !this.rivals.has(rank) && (resigned.has(rank) || group.goodbyes.has(rank) || group.lossOf(rank)?.exited === true)
+    );
   }
 
   /** The ranks that may still be running. */

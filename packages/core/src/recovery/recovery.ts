@@ -26,13 +26,12 @@ export class Recovery<C> {
   ) {
     group.onEvenAfterFailure('position', (from, position) => this.agreement.onPosition(from, position));
     group.onEvenAfterFailure('verdict', (from, verdict) => this.agreement.onVerdict(from, verdict));
-    for (const type of ['resign', 'goodbye'] as const) {
-      group.onEvenAfterFailure(type, (from) => {
-        this.resigned.add(from);
-        this.made?.review();
-      });
-    }
-    group.onLoss = () => this.made?.review();
+    group.onEvenAfterFailure('goodbye', () => this.made?.review());
+    group.onEvenAfterFailure('resign', (from) => {
+      this.resigned.add(from);
+      this.made?.review();
+    });
+    group.hook({ onDeath: () => this.busy && this.resignIfDead(), onLoss: () => this.made?.review() });
   }
 
   agree(flag: unknown, options: unknown): Promise<boolean> {
@@ -57,8 +56,13 @@ export class Recovery<C> {
     );
   }
 
+  private resignIfDead(): void {
+    const { death } = this.group.station;
+    if (death) this.resign(death.code, death.message);
+  }
+
   /** Ends the pending calls, and every later one, with an error about this rank. */
-  resign(code: ErrorCode, message: string): void {
+  private resign(code: ErrorCode, message: string): void {
     this.agreement.resign(code, message, [this.group.rank]);
   }
 
@@ -93,12 +97,12 @@ export class Recovery<C> {
   ): Promise<T> {
     const { group, agreement } = this;
     const outcome = CallPromise.create<T>();
-    const wait = { text: () => `${call}()`, peers: () => agreement.awaited() };
+    const pending = { wait: { text: () => `${call}()`, peers: () => agreement.awaited() }, promise: outcome.promise };
     const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);
     const stopListening = signal && onAbort(signal, abort);
     const end = (settle: () => void) => {
       stopListening?.();
-      group.agreeing.delete(wait);
+      group.agreeing.delete(pending);
       // Recovering from a failure is having seen it.
       group.world.observe();
       group.world.released.then(settle);
@@ -116,8 +120,9 @@ export class Recovery<C> {
     const enter = () =>
       agreement.dismissal ? reject(agreement.dismissal) : agreement.enter({ flag, joined, timeoutMs, resolve, reject });
 
-    group.agreeing.add(wait);
+    group.agreeing.add(pending);
     this.sequence.mark({ call }, outcome.promise);
+    this.resignIfDead();
     if (signal?.aborted) abort();
     if (this.busy) this.busy.then(enter);
     else enter();

@@ -1,4 +1,5 @@
 import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
+import { algorithmsFor } from '../algorithms/catalogue.js';
 import type { Topology } from '../backend/endpoint.js';
 
 /** What selection may look at. Every rank of a call has the same facts, or the call is a mismatch. */
@@ -7,6 +8,7 @@ export interface Facts {
   /** The bytes of the whole buffer or, where each rank has a block, of one block. */
   readonly bytes: number;
   readonly size: number;
+  readonly root: number;
   readonly topology: Topology;
 }
 
@@ -64,13 +66,38 @@ function longestHostRun(hosts: readonly number[]): number {
   return length;
 }
 
-export function select(requested: Algorithm | 'auto', facts: Facts): Choice {
+/** The ways to carry out a call as requested. */
+function choicesFor(requested: Algorithm | 'auto', facts: Facts): Choice[] {
+  const { pattern } = facts;
+  const combines = /reduce/i.test(pattern);
+  const runLength = runLengthFor(facts, longestHostRun(facts.topology.hosts));
+  return algorithmsFor(pattern)
+    .filter((algorithm) => (requested === 'auto' ? !(combines && algorithm === 'ring') : algorithm === requested))
+    .flatMap((algorithm) => {
+      const divisions = algorithm === 'direct' && pattern === 'allReduce' ? [false, true] : [false];
+      return divisions.map((divide) => ({ algorithm, divide, runLength }));
+    });
+}
+
+/** With no hosts to follow, runs of about √N give the fewest neighbours. */
+function runLengthFor(facts: Facts, hostRun: number): number {
+  return spansHosts(facts, hostRun) ? hostRun : 2 ** Math.round(Math.log2(facts.size) / 2);
+}
+
+function selectByCost(requested: Algorithm | 'auto', facts: Facts): Choice | undefined {
+  const choices = choicesFor(requested, facts);
+  if (choices.length === 1) return choices[0];
+  const costs = choices.map((choice) => facts.topology.costOf?.(facts, choice) ?? NaN);
+  return choices[costs.indexOf(Math.min(...costs))];
+}
+
+function selectByRules(requested: Algorithm | 'auto', facts: Facts): Choice {
   const hostRun = longestHostRun(facts.topology.hosts);
   const picked = RULES[facts.pattern].find(([, holds]) => holds(facts, hostRun))?.[0] ?? 'direct';
-  return {
-    algorithm: requested === 'auto' ? picked : requested,
-    divide: divides(facts),
-    // With no hosts to follow, runs of about √N give the fewest neighbours.
-    runLength: spansHosts(facts, hostRun) ? hostRun : 2 ** Math.round(Math.log2(facts.size) / 2),
-  };
+  const algorithm = requested === 'auto' ? picked : requested;
+  return { algorithm, divide: divides(facts), runLength: runLengthFor(facts, hostRun) };
+}
+
+export function select(requested: Algorithm | 'auto', facts: Facts): Choice {
+  return (facts.topology.costOf && selectByCost(requested, facts)) ?? selectByRules(requested, facts);
 }

@@ -3,8 +3,8 @@ import { ALGORITHMS, DTYPES, REDUCE_OPS } from '@ccl/core/backend';
 import { Command, Option } from 'commander';
 import { oneOf, parseSize, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';
+import { OPERATIONS, type OperationName } from '../operations.js';
 import { type Job, runJob } from './job.js';
-import { OPERATIONS, type OperationName } from './operations.js';
 
 interface Flags extends Omit<Job, 'operation' | 'sizes' | 'dtype'> {
   readonly minbytes: number;

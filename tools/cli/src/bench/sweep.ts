@@ -1,5 +1,5 @@
 import type { Communicator } from '@ccl/core';
-import { shapeOf } from './operations.js';
+import { shapeOf } from '../operations.js';
 import { type TrialSettings, trialOf } from './trial.js';
 
 const WARM_UP_MS = 200;

@@ -1,7 +1,7 @@
 import { type Algorithm, type Communicator, type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
 import { elementBytes, newArray, viewAs } from '@ccl/core/backend';
 import { oracle } from '@ccl/testkit/oracle';
-import { type OperationName, shapeOf } from './operations.js';
+import { type OperationName, shapeOf } from '../operations.js';
 
 /** Each block repeats after this many elements. It is prime, so a misplaced tile cannot go unnoticed. */
 const PERIOD = 251;

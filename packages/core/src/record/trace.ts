@@ -1,0 +1,95 @@
+import { CclError, reasonText } from '../errors.js';
+import { builtin } from '../runtime.js';
+import type { CallEvent } from './channels.js';
+
+/** Past this many events, a trace takes no more. */
+const MAX_EVENTS = 1_000_000;
+
+/** An event of the Chrome trace format. `pid` is a start-up rank, and times are in microseconds. */
+export interface TraceEvent {
+  readonly ph: 'M' | 'X' | 's' | 'f';
+  readonly name: string;
+  readonly cat?: string;
+  readonly pid: number;
+  readonly tid: number;
+  readonly ts?: number;
+  readonly dur?: number;
+  readonly id?: number;
+  readonly bp?: 'e';
+  readonly args?: Readonly<Record<string, unknown>>;
+}
+
+/** What Perfetto and `chrome://tracing` open. */
+export interface Trace {
+  readonly traceEvents: readonly TraceEvent[];
+  readonly otherData: { readonly clock: string; readonly truncated: boolean };
+}
+
+/** A stretch of time on one of a rank's tracks. */
+export interface Slice {
+  readonly rank: number;
+  readonly track: string;
+  readonly category: string;
+  readonly name: string;
+  readonly startUs: number;
+  readonly endUs: number;
+  readonly args?: TraceEvent['args'];
+}
+
+/** A moment inside a slice. */
+export interface Anchor {
+  readonly pid: number;
+  readonly tid: number;
+  readonly ts: number;
+}
+
+/** Builds a trace with a process for each rank. Slices that overlap on a track go on further tracks of that name. */
+export class TraceBuilder {
+  private readonly events: TraceEvent[] = [];
+  private readonly tracks = new Map<number, { name: string; freeAtUs: number }[]>();
+
+  /** `clock` says what its times are. */
+  constructor(private readonly clock: string) {}
+
+  /** Gives the slice's start. */
+  slice({ rank: pid, track, category, name, startUs, endUs, args = {} }: Slice): Anchor {
+    if (!this.tracks.has(pid)) this.add({ ph: 'M', name: 'process_name', pid, tid: 0, args: { name: `rank ${pid}` } });
+    const tracks = this.tracks.get(pid) ?? [];
+    const free = tracks.findIndex((each) => each.name === track && each.freeAtUs <= startUs);
+    const tid = 1 + (free < 0 ? tracks.length : free);
+    if (free < 0) this.add({ ph: 'M', name: 'thread_name', pid, tid, args: { name: track } });
+    tracks[tid - 1] = { name: track, freeAtUs: endUs };
+    this.tracks.set(pid, tracks);
+    this.add({ ph: 'X', name, cat: category, pid, tid, ts: startUs, dur: endUs - startUs, args });
+    return { pid, tid, ts: startUs };
+  }
+
+  call({ worldRank, text, number, state, error }: CallEvent, startUs: number, endUs: number): void {
+    const args = { number, state, error: error?.message };
+    this.slice({ rank: worldRank, track: 'calls', category: 'call', name: text, startUs, endUs, args });
+  }
+
+  arrow(from: Anchor, to: Anchor, args: { readonly to: number; readonly bytes: number }): void {
+    const common = { name: 'message', cat: 'message', id: this.events.length };
+    this.add({ ph: 's', ...common, ...from, args }, { ph: 'f', bp: 'e', ...common, ...to });
+  }
+
+  build(): Trace {
+    const { events, clock } = this;
+    return { traceEvents: [...events], otherData: { clock, truncated: events.length >= MAX_EVENTS } };
+  }
+
+  private add(...events: TraceEvent[]): void {
+    if (this.events.length < MAX_EVENTS) this.events.push(...events);
+  }
+}
+
+export function writeTrace(path: string, trace: Trace): void {
+  try {
+    const fs = builtin('node:fs');
+    if (!fs) throw new Error('there are no files here');
+    fs.writeFileSync(path, JSON.stringify(trace));
+  } catch (cause) {
+    throw new CclError('UNAVAILABLE', `cannot write the trace to ${path}: ${reasonText(cause)}`, { cause });
+  }
+}

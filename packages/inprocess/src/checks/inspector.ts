@@ -1,0 +1,82 @@
+import { type CallEvent, CclError } from '@ccl/core';
+import { type Footprint, type Inspector, whenSettled } from '@ccl/core/backend';
+import { CallSite } from './call-site.js';
+import type { Claim, Claims } from './claims.js';
+
+/** Where each pending call of a job was made. */
+export type Sites = Map<CallEvent | undefined, CallSite | undefined>;
+
+/** Watches one rank's calls, and the puts into its windows. */
+export class RankInspector implements Inspector {
+  private latest: CallEvent | undefined;
+  private site: CallSite | undefined;
+  /** Puts that have landed. Their data stays hidden until a call of this rank ends, which could have told it of them. */
+  private readonly landed: Claim[] = [];
+  /** Those, and the ones that are still landing. */
+  private readonly puts = new Set<Claim>();
+
+  constructor(
+    private readonly rank: number,
+    private readonly claims: Claims,
+    private readonly sites: Sites,
+    private readonly onCall: (call: CallEvent) => void,
+  ) {}
+
+  enter(callee: unknown): void {
+    this.site = new CallSite(callee);
+  }
+
+  observe(call: CallEvent): void {
+    if (call.state === 'pending') {
+      this.latest = call;
+      this.sites.set(call, this.site);
+    } else {
+      this.sites.delete(call);
+      if (this.landed.length > 0) this.reveal(this.landed.splice(0));
+    }
+    this.onCall(call);
+  }
+
+  hold<T>(footprint: Footprint, issue: () => Promise<T>): Promise<T> {
+    const { claims, rank, site } = this;
+    claims.checkFree(footprint);
+    let call: CallEvent | undefined;
+    const owner = {
+      rank,
+      toString: () => `${call?.text} on rank ${rank}${site?.describe() ?? ''}, which is pending. Await it first.`,
+    };
+    const taken = claims.take(owner, footprint);
+    const promise = issue();
+    call = this.latest;
+    claims.hide(taken);
+    whenSettled(promise, () => claims.release(taken));
+    return promise;
+  }
+
+  async admit(origin: number, footprint: Footprint, serve: () => Promise<void>): Promise<void> {
+    const { claims, rank } = this;
+    // An access may follow an earlier put in an order that this rank had no part in.
+    const rivals = claims.rivalsOf(footprint);
+    const rival = rivals.find((claim) => !this.puts.has(claim));
+    if (rival)
+      throw new CclError('BUFFER_IN_USE', `rank ${origin} reached into a buffer that belongs to ${rival.owner}`);
+    this.reveal(rivals);
+    const text = `a put by rank ${origin}, for which rank ${rank} has had no signal. Wait for one first.`;
+    const taken = claims.take({ rank, toString: () => text }, { reads: [], writes: footprint.writes });
+    for (const claim of taken) this.puts.add(claim);
+    claims.hide(taken);
+    await serve();
+    claims.endWork(taken);
+    this.landed.push(...taken);
+  }
+
+  /** For when the rank has failed or closed. */
+  revealAll(): void {
+    this.reveal([...this.puts]);
+  }
+
+  private reveal(puts: readonly Claim[]): void {
+    for (const put of puts) this.puts.delete(put);
+    this.claims.release(puts);
+  }
+}

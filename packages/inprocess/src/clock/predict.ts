@@ -1,0 +1,99 @@
+import type { Algorithm, DType, ReduceOp } from '@ccl/core';
+import {
+  algorithmsFor,
+  checkChoice,
+  checkDType,
+  checkInteger,
+  describe,
+  elementBytes,
+  invalid,
+  isPattern,
+  opsOf,
+  type Pattern,
+  readOptions,
+  select,
+  type Trace,
+} from '@ccl/core/backend';
+import { type Placement, place } from '../topology/placement.js';
+import type { Topology } from '../topology/topology.js';
+import { latest, Predictor } from './predictor.js';
+import { StepTracer } from './step-tracer.js';
+
+export interface ModelOptions {
+  readonly topology: Topology | string;
+  /** The default is one on each device of the topology's `nodes`, or of one node. */
+  readonly ranks?: number | undefined;
+}
+
+export interface ModelledCall {
+  /** The elements of the whole buffer or, where each rank has a block, of one block. */
+  readonly count?: number | undefined;
+  /** The default is `'f32'`. */
+  readonly dtype?: DType | undefined;
+  readonly op?: ReduceOp | undefined;
+  readonly root?: number | undefined;
+  readonly algorithm?: Algorithm | 'auto' | undefined;
+}
+
+export interface Prediction {
+  /** Modelled microseconds, from when all ranks start together until the last has finished. */
+  readonly us: number;
+  readonly algorithm: Algorithm;
+  /** Executes the call again, to draw it. In a large job only the first node's ranks may be in it. */
+  trace(): Trace;
+}
+
+export interface Model extends Pick<Placement, 'name' | 'ranks' | 'nodes'> {
+  predict(call: Pattern, options?: ModelledCall): Prediction;
+}
+
+/**
+ * Predicts the times of collectives on a topology, by executing their plans with no buffers.
+ *
+ * @example
+ * ```ts
+ * const { us, algorithm } = model({ topology: 'dgx-h100', ranks: 64 }).predict('allReduce', { count: 2 ** 28 });
+ * ```
+ */
+export function model(options: ModelOptions): Model {
+  const given = readOptions(options, ['topology', 'ranks']);
+  if (given.topology === undefined) throw invalid('topology', "a preset's name or a topology", undefined);
+  const { name, ranks, nodes, hosts, hardware } = place(given.topology, given.ranks);
+  const predictor = new Predictor(hardware, hosts);
+  const topology = { hosts, sharedMemory: nodes === 1, costOf: predictor.costOf };
+  return {
+    name,
+    ranks,
+    nodes,
+    predict(pattern, call) {
+      const { requested, ...checked } = checkCall(pattern, call, ranks);
+      const { dtype, count, root, op } = checked;
+      const choice = select(requested, { pattern, bytes: count * elementBytes(dtype), size: ranks, root, topology });
+      const collective = { pattern, ...checked, ...choice };
+      const trace = () => {
+        const tracer = new StepTracer('modelled');
+        const name = describe({ call: pattern, dtype, count, op, algorithm: choice.algorithm });
+        for (const [rank, endUs] of predictor.endsUs(collective, tracer).entries())
+          tracer.slice({ rank, track: 'calls', category: 'call', name, startUs: 0, endUs });
+        return tracer.build();
+      };
+      return { us: latest(predictor.endsUs(collective)), algorithm: choice.algorithm, trace };
+    },
+  };
+}
+
+function checkCall(pattern: unknown, call: unknown, ranks: number) {
+  if (!isPattern(pattern)) throw invalid('the call', 'a collective whose blocks are of one size', pattern);
+  const options = readOptions(call, ['count', 'dtype', 'op', 'root', 'algorithm']);
+  const dtype = checkDType(options.dtype ?? 'f32');
+  return {
+    dtype,
+    count: pattern === 'barrier' ? 0 : checkInteger('count', options.count, 0, Math.floor(2 ** 49 / ranks)),
+    op: /reduce/i.test(pattern) ? checkChoice(`op for ${dtype}`, options.op ?? 'sum', opsOf(dtype)) : undefined,
+    root: checkInteger('root', options.root ?? 0, 0, ranks - 1),
+    requested: checkChoice<Algorithm | 'auto'>('algorithm', options.algorithm ?? 'auto', [
+      'auto',
+      ...algorithmsFor(pattern),
+    ]),
+  };
+}

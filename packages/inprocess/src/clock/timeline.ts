@@ -1,0 +1,232 @@
+import {
+  CHANNELS,
+  elementBytes,
+  Fifo,
+  type Form,
+  formTypesOf,
+  type Lane,
+  type PeerOperand,
+  type Work,
+} from '@ccl/core/backend';
+import type { Agenda } from './agenda.js';
+import type { Flow, Network, Tuning } from './network.js';
+import type { Sent, StepTracer } from './step-tracer.js';
+
+interface Arrival extends Flow {
+  readonly trace: Sent | undefined;
+}
+
+interface Pipe {
+  readonly arrivals: Fifo<Arrival>;
+  readers: Cursor[];
+}
+
+/** One rank's work on its way through virtual time. */
+interface Passage {
+  readonly work: Work;
+  readonly rank: number;
+  readonly tuning: Tuning;
+  readonly bytesPerElement: Record<Form, number>;
+  readonly done: () => void;
+  lanesLeft: number;
+  endUs: number;
+  cancelled: boolean;
+}
+
+/** A lane's place in its steps. As a flow, it is when the data of that step is at hand. */
+interface Cursor extends Flow {
+  readonly passage: Passage;
+  readonly lane: Lane;
+  readonly index: number;
+  readonly followers: Cursor[];
+  readonly received: Sent[];
+  step: number;
+  operand: number;
+  /** When its last step ended. */
+  freeUs: number;
+}
+
+/** Executes plans on sizes alone, to find when each ends. A rank's works of one stream run one after another. */
+export class Timeline {
+  private readonly pipes = new Map<number, Pipe>();
+  private readonly streams = new Map<number, Map<number, Fifo<Passage>>>();
+
+  /** `period` is the network's. */
+  constructor(
+    private readonly agenda: Agenda,
+    private readonly network: Network,
+    private readonly tracer?: StepTracer,
+    private readonly period?: number,
+  ) {}
+
+  /** Calls `done` at the moment at which the work ends. */
+  start(work: Work, done: () => void): void {
+    const rank = work.route.members[work.route.rank];
+    const { input, partial, result } = formTypesOf(work);
+    const bytesPerElement = {
+      input: elementBytes(input),
+      partial: elementBytes(partial),
+      result: elementBytes(result),
+    };
+    const passage = {
+      work,
+      rank,
+      tuning: this.tuningOf(work, rank),
+      bytesPerElement,
+      done,
+      lanesLeft: 0,
+      endUs: 0,
+      cancelled: false,
+    };
+    const streams = this.streams.get(rank) ?? new Map<number, Fifo<Passage>>();
+    const queue = streams.get(work.stream) ?? new Fifo();
+    this.streams.set(rank, streams.set(work.stream, queue));
+    queue.push(passage);
+    if (queue.length === 1) this.begin(passage);
+  }
+
+  cancel(rank: number): void {
+    for (const { first } of this.streams.get(rank)?.values() ?? []) if (first) first.cancelled = true;
+    this.streams.delete(rank);
+  }
+
+  /** Runs to the end. Where nodes are not quite alike, a pipe can lack the image of a transfer, and is let off. */
+  finishFolded(): void {
+    // A pipe between nodes has an odd key. Those within a node fill by themselves once the others do.
+    const starved = () => [...this.pipes].filter(([key, { readers }]) => key % 2 === 1 && readers.length > 0);
+    for (this.agenda.finish(); starved().length > 0; this.agenda.finish()) {
+      const { nowUs } = this.agenda;
+      for (const [, pipe] of starved()) this.fill(pipe, { headUs: nowUs, tailUs: nowUs, trace: undefined });
+    }
+  }
+
+  /** A switch that can reduce speeds up an all-reduce that brings several devices' data together. */
+  private tuningOf({ plan, pattern, route, together }: Work, rank: number): Tuning {
+    const { hosts, hardware } = this.network;
+    const { bytesPerUs, switchBytesPerUs } = hardware.fabric;
+    const gathers = () => plan.lanes.some(({ steps }) => steps.some(({ from }) => from.length > 2));
+    if (pattern !== 'allReduce' || !switchBytesPerUs || !gathers()) return { striped: together, fabricFactor: 1 };
+    const mates = route.members.filter((member) => hosts[member] === hosts[rank]).length;
+    const ownBytesPerUs = (bytesPerUs * mates) / (2 * (mates - 1));
+    return { striped: together, fabricFactor: Math.min(1, ownBytesPerUs / switchBytesPerUs) };
+  }
+
+  private begin(passage: Passage): void {
+    const { nowUs } = this.agenda;
+    const { hardware, hosts } = this.network;
+    const { lanes } = passage.work.plan;
+    const cursors = lanes.map(
+      (lane, index): Cursor => ({
+        passage,
+        lane,
+        index,
+        followers: [],
+        received: [],
+        step: 0,
+        operand: 0,
+        headUs: nowUs,
+        tailUs: nowUs,
+        freeUs: nowUs,
+      }),
+    );
+    passage.lanesLeft = lanes.length;
+    passage.endUs =
+      nowUs + (passage.work.together ? hardware.launchUs * Math.min(hardware.devicesPerNode, hosts.length) : 0);
+    for (const cursor of cursors) cursors[cursor.lane.follows ?? -1]?.followers.push(cursor);
+    for (const cursor of cursors) if (cursor.lane.follows === undefined) this.resume(cursor);
+  }
+
+  private resume(cursor: Cursor): void {
+    this.agenda.at(cursor.headUs, () => this.advance(cursor));
+  }
+
+  private advance(cursor: Cursor): void {
+    const { passage, lane } = cursor;
+    if (passage.cancelled) return;
+    for (; cursor.step < lane.steps.length; cursor.step++, cursor.operand = 0) {
+      if (!this.receive(cursor)) return;
+      if (cursor.headUs > this.agenda.nowUs) {
+        this.resume(cursor);
+        return;
+      }
+      this.send(cursor);
+    }
+    for (const follower of cursor.followers)
+      this.resume(Object.assign(follower, { headUs: cursor.headUs, tailUs: cursor.tailUs }));
+    passage.endUs = Math.max(passage.endUs, cursor.tailUs);
+    if (--passage.lanesLeft === 0) this.agenda.at(passage.endUs, () => this.end(passage));
+  }
+
+  /** Takes in the step's sources, and says whether all were there. */
+  private receive(cursor: Cursor): boolean {
+    const { from } = cursor.lane.steps[cursor.step];
+    const { route } = cursor.passage.work;
+    for (; cursor.operand < from.length; cursor.operand++) {
+      const operand = from[cursor.operand];
+      if (!('peer' in operand)) continue;
+      const pipe = this.pipe(route, operand.peer, route.rank, operand);
+      const arrival = pipe.arrivals.shift();
+      if (!arrival) {
+        pipe.readers.push(cursor);
+        return false;
+      }
+      cursor.headUs = Math.max(cursor.headUs, arrival.headUs);
+      cursor.tailUs = Math.max(cursor.tailUs, arrival.tailUs);
+      if (arrival.trace) cursor.received.push(arrival.trace);
+    }
+    return true;
+  }
+
+  private send(cursor: Cursor): void {
+    const { work, rank, tuning, bytesPerElement } = cursor.passage;
+    const { route, blocks } = work;
+    const step = cursor.lane.steps[cursor.step];
+    const sent: Sent[] | undefined = this.tracer && [];
+    let endUs = cursor.tailUs;
+    for (const operand of step.to) {
+      if (!('peer' in operand)) continue;
+      const [to, bytes] = [route.members[operand.peer], blocks[step.block].length * bytesPerElement[operand.holds]];
+      const { headUs, tailUs, sentUs } = this.network.send(rank, to, bytes, cursor, tuning);
+      const trace = sent && { from: rank, to, bytes };
+      if (trace) sent?.push(trace);
+      endUs = Math.max(endUs, sentUs);
+      this.fill(this.pipe(route, route.rank, operand.peer, operand), { headUs, tailUs, trace });
+    }
+    if (sent) {
+      const span = { startUs: Math.max(cursor.freeUs, Math.min(cursor.headUs, endUs)), endUs };
+      this.tracer?.step({ rank, lane: cursor.index, step, ...span }, cursor.received.splice(0), sent);
+    }
+    cursor.tailUs = endUs;
+    cursor.freeUs = endUs;
+  }
+
+  private fill(pipe: Pipe, arrival: Arrival): void {
+    pipe.arrivals.push(arrival);
+    if (pipe.readers.length > 0)
+      for (const reader of pipe.readers.splice(0)) this.agenda.at(arrival.headUs, () => this.advance(reader));
+  }
+
+  private end(passage: Passage): void {
+    if (passage.cancelled) return;
+    const streams = this.streams.get(passage.rank);
+    const queue = streams?.get(passage.work.stream);
+    queue?.shift();
+    if (queue?.first) this.begin(queue.first);
+    else streams?.delete(passage.work.stream);
+    passage.done();
+  }
+
+  private pipe({ members, contexts }: Work['route'], writer: number, reader: number, { channel }: PeerOperand): Pipe {
+    const { hosts } = this.network;
+    const span = this.period ?? hosts.length;
+    const [from, to] = [members[writer], members[reader]];
+    const ends = ((contexts[reader] * CHANNELS + channel) * span + (from % span)) * span + (to % span);
+    const key = 2 * ends + Number(hosts[from] !== hosts[to]);
+    let pipe = this.pipes.get(key);
+    if (!pipe) {
+      pipe = { arrivals: new Fifo(), readers: [] };
+      this.pipes.set(key, pipe);
+    }
+    return pipe;
+  }
+}

@@ -1,0 +1,156 @@
+import { CclError } from '@ccl/core';
+import { checkChoice, checkInteger, invalid, parseBytes, reasonText } from '@ccl/core/backend';
+import { PRESETS } from './presets.js';
+import type { Topology } from './topology.js';
+
+export const MAX_RANKS = 65_536;
+const MAX_DEVICES_PER_NODE = 128;
+const MAX_FILE_CHARACTERS = 65_536;
+
+type Reader<T> = (path: string, value: unknown) => T;
+
+const plain = (word: string) => word.toLowerCase().replaceAll(/[\s_-]/g, '');
+
+function quantity(
+  path: string,
+  value: unknown,
+  allowed: string,
+  scaleOf: (unit: string) => number | undefined,
+): number {
+  const parts =
+    typeof value === 'string' && /^((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*(\D*)$/i.exec(value.trim().slice(0, 100));
+  const amount = parts ? Number(parts[1]) * (scaleOf(parts[2].replaceAll(/\s/g, '')) ?? NaN) : NaN;
+  if (!Number.isFinite(amount)) throw invalid(path, allowed, value);
+  return amount;
+}
+
+const MICROSECONDS = new Map([
+  ['ns', 1e-3],
+  ['us', 1],
+  ['μs', 1],
+  ['ms', 1e3],
+  ['s', 1e6],
+]);
+
+const time: Reader<number> = (path, value) =>
+  value === 0
+    ? 0
+    : quantity(path, value, "a time with its unit, such as '5 us'", (unit) =>
+        MICROSECONDS.get(unit.normalize('NFKC').toLowerCase()),
+      );
+
+/** Letter case alone tells bits from bytes, so a unit that may have lost its case is refused. */
+function bytesPerUsIn(unit: string): number | undefined {
+  const parts = /^([kmgt])(i?)(bits?|bytes?|b)(?:\/s(?:ec)?|ps)$/i.exec(unit);
+  if (!parts) return undefined;
+  const [, prefix, binary, what] = parts;
+  if (what.length === 1 && ((what === 'b' && unit === unit.toLowerCase() && prefix !== 'k') || unit.endsWith('BPS')))
+    return undefined;
+  const bytes = (binary ? 1024 : 1000) ** (1 + 'kmgt'.indexOf(prefix.toLowerCase()));
+  return bytes / (what === 'b' || /^bit/i.test(what) ? 8 : 1) / 1e6;
+}
+
+const bandwidth: Reader<number> = (path, value) => {
+  const allowed = "above 0, with a unit that tells bytes from bits, such as '25 GB/s' or '200 Gb/s'";
+  const bytesPerUs = quantity(path, value, allowed, bytesPerUsIn);
+  if (bytesPerUs === 0) throw invalid(path, allowed, value);
+  return bytesPerUs;
+};
+
+export const size: Reader<number> = (path, value) => {
+  const bytes = typeof value === 'string' ? parseBytes(value) : value;
+  if (!Number.isSafeInteger(bytes) || (bytes as number) < 0)
+    throw invalid(path, "a number of bytes, or a size such as '80 GiB'", value);
+  return bytes as number;
+};
+
+const numeric = (value: unknown) => (typeof value === 'string' && /^\s*[\d.]+\s*$/.test(value) ? Number(value) : value);
+const count =
+  (most: number): Reader<number> =>
+  (path, value) =>
+    checkInteger(path, numeric(value), 1, most);
+const share =
+  (least: number): Reader<number> =>
+  (path, value) => {
+    const number = numeric(value);
+    if (typeof number === 'number' && number >= least && number <= 1) return number;
+    throw invalid(path, `a number from ${least} to 1`, value);
+  };
+
+const text: Reader<string> = (path, value) => {
+  if (typeof value !== 'string') throw invalid(path, 'a string', value);
+  return value.trim();
+};
+
+const presetName: Reader<string> = (path, value) => {
+  const names = Object.keys(PRESETS);
+  return checkChoice(path, names.find((name) => plain(name) === plain(text(path, value))) ?? value, names);
+};
+
+const version: Reader<1> = (path, value) => {
+  if (numeric(value) !== 1) throw invalid(path, '1, the only version that this release reads', value);
+  return 1;
+};
+
+/** A key may be in any letter case, with or without underscores, hyphens and spaces. */
+function object<F extends Record<string, Reader<unknown>>>(fields: F): Reader<{ [K in keyof F]?: ReturnType<F[K]> }> {
+  const names = Object.keys(fields);
+  return (path, value) => {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) throw invalid(path, 'an object', value);
+    const read: Record<string, unknown> = {};
+    for (const [key, field] of Object.entries(value).filter(([, field]) => field !== undefined)) {
+      const name = names.find((each) => plain(each) === plain(key));
+      const problem = name === undefined ? `is unknown; the keys are ${names.join(', ')}` : 'is given twice';
+      if (name === undefined || name in read)
+        throw new CclError('INVALID_ARGUMENT', `the key ${JSON.stringify(key.slice(0, 60))} of ${path} ${problem}`);
+      read[name] = fields[name](`${path}.${name}`, field);
+    }
+    return read as never;
+  };
+}
+
+const LINK = { latency: time, bandwidth, overhead: time, ramp: time, rampShare: share(0.001) };
+
+const topology = object({
+  version,
+  name: text,
+  preset: presetName,
+  nodes: count(MAX_RANKS),
+  devicesPerNode: count(MAX_DEVICES_PER_NODE),
+  memory: size,
+  launch: time,
+  fabric: object({ ...LINK, switchBandwidth: bandwidth }),
+  network: object({ ...LINK, ports: count(MAX_DEVICES_PER_NODE), deviceShare: share(0) }),
+});
+
+/** A topology in microseconds and bytes, with its preset filled in. */
+export type Settings = ReturnType<typeof topology>;
+
+export function readTopology(given: unknown): Settings {
+  const own = typeof given === 'string' ? { preset: presetName('topology', given) } : topology('topology', given);
+  const base = own.preset === undefined ? {} : topology('topology', PRESETS[own.preset]);
+  return { ...base, ...own, fabric: { ...base.fabric, ...own.fabric }, network: { ...base.network, ...own.network } };
+}
+
+/**
+ * Reads the text of a topology file. A mistake in it is an `INVALID_ARGUMENT` that gives its path.
+ *
+ * @example
+ * ```ts
+ * simulator({ ranks: 16, topology: parseTopology(await readFile('cluster.json', 'utf8')) });
+ * ```
+ */
+export function parseTopology(json: string): Topology {
+  if (typeof json !== 'string') throw invalid('a topology file', 'given as its text', json);
+  if (json.length > MAX_FILE_CHARACTERS)
+    throw new CclError('LIMIT', `a topology file may have ${MAX_FILE_CHARACTERS} characters`);
+  let value: unknown;
+  try {
+    // This also drops a byte-order mark.
+    value = JSON.parse(json.trim());
+  } catch (cause) {
+    throw new CclError('INVALID_ARGUMENT', `a topology file must be JSON, in UTF-8: ${reasonText(cause)}`, { cause });
+  }
+  if (topology('topology', value).version === undefined) throw invalid('topology.version', '1 in a file', undefined);
+  return value as Topology;
+}
