@@ -5,7 +5,7 @@ import { JobClock } from './clock/job-clock.js';
 import type { Fault } from './faults/fault.js';
 import { Injector } from './faults/injector.js';
 import { Meetings } from './meetings.js';
-import { Queue } from './queue.js';
+import { Queue, slotAllocator } from './queue.js';
 import { Scheduler } from './scheduler.js';
 import { Standstill } from './standstill.js';
 import type { Placement } from './topology/placement.js';
@@ -47,6 +47,7 @@ export class Cluster {
     this.live[owner.rank]?.fail({ code: 'BUFFER_IN_USE', message, worldRanks: [owner.rank] });
   });
   private readonly queues = new Map<number, Queue>();
+  private readonly allocateSlot = slotAllocator();
   private closed = 0;
 
   constructor(readonly options: ClusterOptions) {
@@ -77,7 +78,7 @@ export class Cluster {
     const key = (id * this.size + from) * this.size + to;
     let queue = this.queues.get(key);
     if (!queue) {
-      queue = new Queue(this.wakers[to], this.wakers[from]);
+      queue = new Queue(this.wakers[to], this.wakers[from], this.allocateSlot);
       this.queues.set(key, queue);
     }
     return queue;

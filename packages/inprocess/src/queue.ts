@@ -10,6 +10,7 @@ export class Queue implements Inbox, Outbox {
   constructor(
     private readonly wakeReader: () => void,
     private readonly wakeWriter: () => void,
+    private readonly allocate: (bytes: number) => Uint8Array,
   ) {}
 
   peek(): Tile | undefined {
@@ -27,7 +28,7 @@ export class Queue implements Inbox, Outbox {
 
   reserve(bytes: number): Uint8Array {
     const index = this.written % LEAST_QUEUE_DEPTH;
-    if (!(this.slots[index]?.length >= bytes)) this.slots[index] = new Uint8Array(bytes);
+    if (!(this.slots[index]?.length >= bytes)) this.slots[index] = this.allocate(bytes);
     const slot = this.slots[index];
     this.reserved = slot.length === bytes ? slot : slot.subarray(0, bytes);
     return this.reserved;
@@ -38,4 +39,19 @@ export class Queue implements Inbox, Outbox {
     this.tiles.push({ call, fingerprint, dtype, data: this.reserved as Uint8Array });
     this.wakeReader();
   }
+}
+
+const SLAB_BYTES = 8192;
+
+/** Small slots share an `ArrayBuffer`, since making one takes longer than all else that is done with a small tile. */
+export function slotAllocator(): (bytes: number) => Uint8Array {
+  let slab = new ArrayBuffer(0);
+  let used = 0;
+  return (bytes) => {
+    const room = 16 * Math.ceil(bytes / 16);
+    if (room > SLAB_BYTES / 8) return new Uint8Array(bytes);
+    if (used + room > slab.byteLength) [slab, used] = [new ArrayBuffer(SLAB_BYTES), 0];
+    used += room;
+    return new Uint8Array(slab, used - room, bytes);
+  };
 }

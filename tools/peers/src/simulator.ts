@@ -1,5 +1,6 @@
-// How fast the simulator is. The prediction goes first, so that the peak memory is its own.
+// How fast the simulator is. Each figure has a process of its own, so that none finds the heap as another left it.
 
+import { execFileSync } from 'node:child_process';
 import { type Communicator, run } from '@ccl/core';
 import { model, simulator } from '@ccl/inprocess';
 import { programProperty } from '@ccl/testkit';
@@ -33,8 +34,8 @@ async function prediction(): Promise<string> {
   return `${seconds.toFixed(1)} s, ${Math.round(process.resourceUsage().maxRSS / 1024)} MiB`;
 }
 
-async function casesPerSecond(): Promise<string> {
-  const [property, numRuns] = [programProperty(sumRanks, { ranks: 4 }), 3000];
+async function casesPerSecond<T>(property: fc.IAsyncProperty<T>): Promise<string> {
+  const numRuns = 3000;
   return (numRuns / (await medianOf(ROUNDS, () => secondsOf(() => fc.assert(property, { numRuns }))))).toFixed(0);
 }
 
@@ -76,10 +77,19 @@ async function largeAllReduce(): Promise<string> {
 const manyRanks = async () =>
   `${(await medianOf(3, () => secondsOf(() => run(simulator({ ranks: 1024 }), sumRanks)))).toFixed(1)} s`;
 
-const rows = [
-  ['Predicting a 1 GiB all-reduce on 16,384 ranks', await prediction()],
-  ['Property cases a second: 4 ranks, one small all-reduce', await casesPerSecond()],
-  ['An all-reduce of 16 MiB on 8 ranks', await largeAllReduce()],
-  ['Opening 1,024 ranks, one small all-reduce, and closing', await manyRanks()],
-];
-console.log(markdownTable([['', 'Median'], ...rows]));
+const MEASURES: Record<string, () => Promise<string>> = {
+  'Property cases a second: 4 ranks, one small all-reduce': () =>
+    casesPerSecond(programProperty(sumRanks, { ranks: 4 })),
+  'The same, always first come, first served': () =>
+    casesPerSecond(fc.asyncProperty(fc.nat(), async () => void (await run(simulator({ ranks: 4 }), sumRanks)))),
+  'An all-reduce of 16 MiB on 8 ranks': largeAllReduce,
+  'Opening 1,024 ranks, one small all-reduce, and closing': manyRanks,
+  'Predicting a 1 GiB all-reduce on 16,384 ranks': prediction,
+};
+
+const [, script, name] = process.argv;
+if (name) console.log(await MEASURES[name]());
+else {
+  const measure = (each: string) => `${execFileSync(process.execPath, [script, each])}`.trim();
+  console.log(markdownTable([['', 'Measured'], ...Object.keys(MEASURES).map((each) => [each, measure(each)])]));
+}

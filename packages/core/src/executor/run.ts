@@ -27,7 +27,11 @@ export class Run {
   ) {
     this.call = call >>> 0;
     this.cursors = program.lanes.map(() => ({ tile: 0, step: 0 }));
-    this.memory = { input, output, scratch: new Uint8Array(program.scratchBytes) };
+    this.memory = {
+      input,
+      output,
+      scratch: program.scratchBytes > 0 ? new Uint8Array(new ArrayBuffer(program.scratchBytes)) : output,
+    };
   }
 
   get done(): boolean {

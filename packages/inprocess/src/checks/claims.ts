@@ -117,6 +117,7 @@ export class Claims {
 
   /** Called before the programs run. */
   hideShown(): void {
+    if (this.shown.size === 0) return;
     for (const rank of this.shown) this.hide(this.inWork.get(rank) ?? []);
     this.shown.clear();
   }

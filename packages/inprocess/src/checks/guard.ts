@@ -56,6 +56,7 @@ export class Guard {
   private readonly stripes: Uint8Array[];
   /** The true contents, as of the last look. */
   private readonly kept: Uint8Array[];
+  private poison: Uint8Array[] | undefined;
   private isHidden = false;
 
   constructor(
@@ -67,18 +68,19 @@ export class Guard {
   }
 
   isIntact(): boolean {
-    const dueFor = (kept: Uint8Array) => (this.isHidden ? poisonFor(this.dtype, kept.length) : kept);
-    return this.stripes.every((stripe, index) => isEqual(stripe, dueFor(this.kept[index])));
+    const due = (this.isHidden && this.poison) || this.kept;
+    return this.stripes.every((stripe, index) => isEqual(stripe, due[index]));
   }
 
   /** Puts poison in place of the contents. */
   hide(): void {
     if (this.isHidden || this.isDetached()) return;
     this.isHidden = true;
-    this.stripes.forEach((stripe, index) => {
-      this.kept[index].set(stripe);
-      stripe.set(poisonFor(this.dtype, stripe.length));
-    });
+    this.poison ??= this.stripes.map(({ length }) => poisonFor(this.dtype, length));
+    for (let index = 0; index < this.stripes.length; index++) {
+      this.kept[index].set(this.stripes[index]);
+      this.stripes[index].set(this.poison[index]);
+    }
   }
 
   show(): void {

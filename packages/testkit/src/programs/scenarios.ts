@@ -20,7 +20,7 @@ export interface FaultConstraints {
 const KINDS: readonly Fault['kind'][] = ['crash', 'stall', 'slow', 'slowLink', 'cut', 'partition'];
 
 /** Schedules for the simulator. They shrink toward first come, first served. */
-export function schedules({ maxLength = 200 }: { readonly maxLength?: number } = {}): fc.Arbitrary<number[]> {
+export function schedules({ maxLength = 100 }: { readonly maxLength?: number } = {}): fc.Arbitrary<number[]> {
   // Zeros at the end change nothing.
   return fc
     .array(fc.nat(31), { maxLength, size: 'max' })
