@@ -69,6 +69,21 @@ importers:
         specifier: workspace:^
         version: link:../../packages/tcp-backend
 
+  examples/find-the-bug:
+    dependencies:
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/inprocess':
+        specifier: workspace:^
+        version: link:../../packages/inprocess
+      '@ccl/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
+
   examples/spam:
     dependencies:
       '@ccl/cli':

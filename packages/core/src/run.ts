@@ -23,12 +23,9 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
   const results = await Promise.allSettled(
     comms.map(async (comm, index) => {
       const { station } = Member.groupOf(comm);
+      let result: T;
       try {
-        const result = await program(comm);
-        // A rank that the backend has crashed has no result, even if its program got over the errors.
-        const { death } = station;
-        if (death) throw new CclError(death.code, death.message, { ranks: death.worldRanks });
-        return result;
+        result = await program(comm);
       } catch (error) {
         thrown.push(error);
         station.crash({
@@ -41,6 +38,11 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
         observed ||= station.world.observed;
         await Member.closeAll(comm).catch((error) => unobserved.set(index, error));
       }
+      // A rank that the backend has crashed has no result, even if its program got over the errors.
+      const { death } = station;
+      if (!death) return result;
+      thrown.push(new CclError(death.code, death.message, { ranks: death.worldRanks }));
+      throw thrown.at(-1);
     }),
   );
   if (thrown.length > 0 || observed) return { results, errors: thrown };

@@ -112,7 +112,8 @@ export class Cluster {
       crash: (rank, message) => {
         const listener = live[rank];
         this.remove(rank);
-        scheduler.add(() => listener?.crash({ code: 'PEER_LOST', message, worldRanks: [rank] }));
+        // Core is in the middle of something now, and the rank must not get to close before it has been told.
+        queueMicrotask(() => listener?.crash({ code: 'PEER_LOST', message, worldRanks: [rank] }));
       },
       giveUp: (rank, peer) => scheduler.add(() => this.runOn(rank, () => live[rank]?.lost(peer, UNREACHABLE))),
       wakeAll: () => {

@@ -78,7 +78,7 @@ function checkOptions(options: unknown): ClusterOptions {
     throw invalid('schedule', 'a list of integers', schedule);
   if (trace !== undefined && typeof trace !== 'string' && typeof trace !== 'function')
     throw invalid('trace', 'a path or a function', trace);
-  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks);
+  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks ?? NaN);
   return {
     placement,
     hasTopology: topology !== undefined,

@@ -9,6 +9,15 @@ describe.each([1, 2, 3, 5])('conformance on %i simulated ranks', (ranks) => {
   for (const { name, run } of conformance(options)) test(name, run);
 });
 
+describe.each([undefined, { preset: 'dgx-a100', nodes: 2 }])(
+  'conformance under a long schedule, on the topology %j',
+  (topology) => {
+    const schedule = Array.from({ length: 3000 }, (_, index) => (index * index + 3 * index) % 11);
+    const options = { backend: simulator({ ranks: 5, schedule, topology }), ranks: 5, detectsDeadlock: true, runs: 40 };
+    for (const { name, run } of conformance(options)) test(name, run);
+  },
+);
+
 test("any call on any number of ranks, under any schedule, gives the oracle's bits", async () => {
   const anyCall = fc.integer({ min: 1, max: 12 }).chain((ranks) => calls({ ranks }));
   const property = fc.asyncProperty(anyCall, fc.array(fc.nat(), { size: 'medium' }), async (call, schedule) => {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { hostLocalJob } from '@ccl/tcp-backend/launcher';
+import { expectTraces } from './traces.js';
 
 /** After a rank fails, the others get this long to end by themselves, and as long again after SIGTERM. */
 const GRACE_MS = 3000;
@@ -32,6 +33,7 @@ interface Exit {
 export async function launch(options: Launch): Promise<number> {
   const cores = options.bind ? allowedCores() : undefined;
   const job = await hostLocalJob(options.ranks);
+  const joinTraces = expectTraces(options.ranks);
   const children = Array.from({ length: options.ranks }, (_, rank) => {
     const pin = cores ? ['taskset', '--cpu-list', `${cores[rank % cores.length]}`] : [];
     const [command, ...args] = [...pin, process.execPath, ...options.args];
@@ -65,6 +67,7 @@ export async function launch(options: Launch): Promise<number> {
   for (const signal of FORWARDED) process.off(signal, stopper.forward);
   process.off('exit', stopper.kill);
   await job.close();
+  joinTraces();
 
   if (options.keepGoing && failures.length < options.ranks) return 0;
   // A rank that only loses a peer ends with 1, as any uncaught error does, so another status is the likelier cause.

@@ -2,13 +2,14 @@ import { CclError } from '@ccl/core';
 import { Command } from 'commander';
 import { benchCommand } from './bench/command.js';
 import { runCommand } from './run-command.js';
+import { simCommand } from './sim/command.js';
 
 // The reader of a pipe, such as head, may stop early.
 process.stdout.on('error', () => process.exit(141));
 
 const program = new Command('ccl').description('Collective communication for TypeScript').enablePositionalOptions();
 try {
-  await program.addCommand(runCommand).addCommand(benchCommand).parseAsync();
+  await program.addCommand(runCommand).addCommand(benchCommand).addCommand(simCommand).parseAsync();
 } catch (error) {
   if (!(error instanceof CclError)) throw error;
   program.error(`ccl: ${error.message}`);

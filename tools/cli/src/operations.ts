@@ -1,7 +1,8 @@
-import type { Operation } from '@ccl/testkit/oracle';
+import type { DType } from '@ccl/core';
+import { elementBytes, type Pattern } from '@ccl/core/backend';
 
 interface Shape {
-  readonly call: Operation;
+  readonly call: Exclude<Pattern, 'barrier'>;
   /** Which buffers hold a block for each rank. */
   readonly divided?: 'input' | 'output' | 'both';
   /** What nccl-tests multiplies the algorithm's bandwidth by, to give the bus's. */
@@ -24,3 +25,18 @@ export const OPERATIONS = {
 export type OperationName = keyof typeof OPERATIONS;
 
 export const shapeOf = (name: OperationName): Shape => OPERATIONS[name];
+
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
+
+/** The nearest that an operation comes to `size`, which is the larger of one rank's input and output. */
+export function blocksOf(name: OperationName, dtype: DType, ranks: number, size: number) {
+  const blocks = shapeOf(name).divided ? ranks : 1;
+  const count = Math.max(Math.floor(size / elementBytes(dtype) / blocks), Math.min(size, 1));
+  return { blocks, count, bytes: count * blocks * elementBytes(dtype) };
+}
+
+/** In GB/s, as nccl-tests has them. */
+export function bandwidthsOf(name: OperationName, ranks: number, bytes: number, us: number) {
+  const algbw = us > 0 ? bytes / us / 1000 : 0;
+  return { algbw, busbw: algbw * shapeOf(name).busFactor(ranks) };
+}

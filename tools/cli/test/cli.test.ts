@@ -1,24 +1,6 @@
-import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { parseSize } from '../src/arguments.js';
-
-const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const RANK = path('programs/rank.js');
-
-/** Runs the command as it is linked at the workspace's root. */
-function ccl(args, { env = {}, onOutput = () => {} } = {}) {
-  return new Promise((resolve) => {
-    const child = execFile(
-      path('../../../node_modules/.bin/ccl'),
-      args,
-      { env: { ...process.env, ...env } },
-      (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, lines: stdout.split('\n').filter(Boolean), stderr }),
-    );
-    child.stdout.on('data', (text) => onOutput(text, child));
-  });
-}
+import { ccl, path, RANK } from './support.js';
 
 describe('ccl run', () => {
   test("prefixes each rank's lines, and passes the script's arguments as they are", async () => {

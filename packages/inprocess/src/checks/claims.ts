@@ -69,7 +69,9 @@ export class Claims {
       const { buffer, start, end } = span;
       const isWritten = taken.length < writes.length;
       const isGuarded = start < end && (isWritten || !taken.some((other) => other.writes && overlap(span, other)));
-      const guard = isGuarded ? new Guard(new Uint8Array(buffer, start, end - start), region.dtype) : undefined;
+      const guard = isGuarded
+        ? new Guard(new Uint8Array(buffer, start, end - start), region.dtype, isWritten)
+        : undefined;
       const claim = { buffer, start, end, owner, writes: isWritten, guard };
       this.byBuffer.set(buffer, (this.byBuffer.get(buffer) ?? new Set<Claim>()).add(claim));
       taken.push(claim);
@@ -78,7 +80,7 @@ export class Claims {
   }
 
   hide(claims: Iterable<Claim>): void {
-    for (const { writes, guard } of claims) if (writes) guard?.hide();
+    for (const { guard } of claims) guard?.hide();
   }
 
   release(claims: readonly Claim[]): void {
@@ -99,6 +101,7 @@ export class Claims {
     const inWork = this.inWork.get(rank) ?? new Set();
     for (const claim of claims) if (claim.writes) inWork.add(claim);
     this.inWork.set(rank, inWork);
+    if (this.shown.has(rank)) this.reveal(claims);
     return claims;
   }
 
@@ -110,9 +113,7 @@ export class Claims {
   show(rank: number): void {
     if (this.shown.has(rank)) return;
     this.shown.add(rank);
-    const claims = [...(this.inWork.get(rank) ?? [])];
-    this.check(claims);
-    for (const { guard } of claims) guard?.show();
+    this.reveal([...(this.inWork.get(rank) ?? [])]);
   }
 
   /** Called before the programs run. */
@@ -127,6 +128,11 @@ export class Claims {
       (claim) => this.byBuffer.get(claim.buffer)?.has(claim) && claim.guard?.isIntact() === false,
     );
     if (changed) this.onChanged(changed.owner);
+  }
+
+  private reveal(claims: readonly Claim[]): void {
+    this.check(claims);
+    for (const { guard } of claims) guard?.show();
   }
 
   private at(memory: Memory): Claim[] {

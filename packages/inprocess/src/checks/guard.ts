@@ -51,7 +51,7 @@ function isEqual(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-/** Notices if a program changes a region, and can hide the region's contents from it. */
+/** Notices if a program changes a region. One that a call writes is hidden from the program, and is only then watched. */
 export class Guard {
   private readonly stripes: Uint8Array[];
   /** The true contents, as of the last look. */
@@ -62,19 +62,21 @@ export class Guard {
   constructor(
     bytes: Uint8Array,
     private readonly dtype: DType,
+    private readonly isWritten: boolean,
   ) {
     this.stripes = stripesOf(bytes);
     this.kept = this.stripes.map((stripe) => stripe.slice());
   }
 
   isIntact(): boolean {
+    if (this.isWritten && !this.isHidden) return true;
     const due = (this.isHidden && this.poison) || this.kept;
     return this.stripes.every((stripe, index) => isEqual(stripe, due[index]));
   }
 
   /** Puts poison in place of the contents. */
   hide(): void {
-    if (this.isHidden || this.isDetached()) return;
+    if (!this.isWritten || this.isHidden || this.isDetached()) return;
     this.isHidden = true;
     this.poison ??= this.stripes.map(({ length }) => poisonFor(this.dtype, length));
     for (let index = 0; index < this.stripes.length; index++) {

@@ -23,7 +23,7 @@ const KINDS: readonly Fault['kind'][] = ['crash', 'stall', 'slow', 'slowLink', '
 export function schedules({ maxLength = 100 }: { readonly maxLength?: number } = {}): fc.Arbitrary<number[]> {
   // Zeros at the end change nothing.
   return fc
-    .array(fc.nat(31), { maxLength, size: 'max' })
+    .array(fc.nat(11), { maxLength, size: 'max' })
     .map((picks) => picks.slice(0, picks.findLastIndex((pick) => pick > 0) + 1));
 }
 

@@ -1,42 +1,21 @@
 import { fileURLToPath } from 'node:url';
 import { ALGORITHMS, DTYPES, REDUCE_OPS } from '@ccl/core/backend';
-import { Command, Option } from 'commander';
-import { oneOf, parseSize, wholeNumber } from '../arguments.js';
+import { Command } from 'commander';
+import { choice, oneOf, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';
-import { OPERATIONS, type OperationName } from '../operations.js';
+import { OPERATION_NAMES, type OperationName } from '../operations.js';
+import { sizesOf, withSizeFlags } from '../sizes.js';
 import { type Job, runJob } from './job.js';
 
 interface Flags extends Omit<Job, 'operation' | 'sizes' | 'dtype'> {
-  readonly minbytes: number;
-  readonly maxbytes?: number;
-  readonly stepfactor: number;
-  readonly sizes?: number[];
   readonly datatype: Job['dtype'];
   readonly bind?: boolean;
 }
 
-const NAMES = Object.keys(OPERATIONS) as OperationName[];
-const DEFAULT_MAX_BYTES = 64 * 2 ** 20;
-
-function sizesOf({ sizes, minbytes, maxbytes = Math.max(minbytes, DEFAULT_MAX_BYTES), stepfactor }: Flags): number[] {
-  const swept: number[] = [];
-  for (let size = minbytes; size <= maxbytes; size = Math.max(size * stepfactor, 1)) swept.push(size);
-  return sizes ?? swept;
-}
-
-const choice = <T extends string>(flags: string, text: string, choices: readonly T[]) =>
-  new Option(flags, `${text}: ${choices.join(', ')}`).argParser(oneOf(choices));
-
-export const benchCommand = new Command('bench')
+export const benchCommand = withSizeFlags(new Command('bench'))
   .description('time a collective over a sweep of sizes, and check its results')
-  .argument('<operation>', NAMES.join(', '), oneOf(NAMES))
+  .argument('<operation>', OPERATION_NAMES.join(', '), oneOf(OPERATION_NAMES))
   .option('-n, --ranks <count>', 'local ranks to start; leave it out under another launcher', wholeNumber(1))
-  .option('-b, --minbytes <size>', 'the first size', parseSize, 8)
-  .option('-e, --maxbytes <size>', 'the last size (default: 64M)', parseSize)
-  .option('-f, --stepfactor <factor>', 'what each size is multiplied by', wholeNumber(2), 2)
-  .option('--sizes <list>', 'these sizes, such as 8,1K,64M, in place of a sweep', (list) =>
-    list.split(',').map(parseSize),
-  )
   .addOption(choice('-d, --datatype <dtype>', 'the elements', DTYPES).default('f32'))
   .addOption(choice('-o, --op <op>', 'the reduction', REDUCE_OPS).default('sum'))
   .option('-r, --root <rank>', 'the root', wholeNumber(0), 0)
@@ -53,8 +32,7 @@ export const benchCommand = new Command('bench')
   .option('--json', 'print one object a line', false)
   .addHelpText('after', '\nExample:\n  ccl bench all_reduce -n 2 -b 8 -e 64M -f 2')
   .action(async (operation: OperationName, flags: Flags, command: Command) => {
-    const sizes = sizesOf(flags);
-    if (sizes.length === 0) command.error('error: --minbytes must not be above --maxbytes');
+    const sizes = sizesOf(command);
     if (flags.devices && (flags.backend !== 'cuda' || flags.ranks))
       command.error('error: --devices needs --backend cuda, and replaces -n');
     if (flags.rewrite && flags.backend === 'cuda') command.error('error: --rewrite is for host memory');

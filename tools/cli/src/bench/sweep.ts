@@ -1,5 +1,6 @@
 import type { Communicator } from '@ccl/core';
-import { shapeOf } from '../operations.js';
+import { bandwidthsOf } from '../operations.js';
+import { SIZE_COLUMNS, tableOf } from '../table.js';
 import { type TrialSettings, trialOf } from './trial.js';
 
 const WARM_UP_MS = 200;
@@ -12,20 +13,7 @@ export interface Sweep extends TrialSettings {
   readonly json: boolean;
 }
 
-const COLUMNS = [
-  ['size (B)', 12],
-  ['count', 12],
-  ['type', 7],
-  ['op', 5],
-  ['algorithm', 13],
-  ['time (µs)', 12],
-  ['algbw (GB/s)', 13],
-  ['busbw (GB/s)', 13],
-  ['wrong', 6],
-  ['of a copy', 10],
-] as const;
-const row = (cells: readonly unknown[]) =>
-  cells.map((cell, column) => `${cell}`.padStart(COLUMNS[column][1])).join(' ');
+const COLUMNS = [...SIZE_COLUMNS, ['wrong', 6], ['of a copy', 10]] as const;
 
 /** The slowest rank's milliseconds for `calls` calls, each awaited before the next. */
 async function timeBatch(comm: Communicator, call: () => Promise<unknown>, calls: number): Promise<number> {
@@ -68,6 +56,7 @@ export async function sweep(comm: Communicator, settings: Sweep): Promise<void> 
   const print = (line: string) => comm.rank === 0 && console.log(line);
   const redop = operation.includes('reduce') ? settings.op : 'none';
   const onGpu = comm.device.kind !== 'host';
+  const { head, row } = tableOf(COLUMNS.slice(0, onGpu ? undefined : -1));
   let allWrong = 0;
   for (const [index, size] of settings.sizes.entries()) {
     const { count, bytes, touchedBytes, call, countWrong, free } = await trialOf(comm, settings, size);
@@ -76,15 +65,14 @@ export async function sweep(comm: Communicator, settings: Sweep): Promise<void> 
       print(
         `# ${operation}, out of place, ${comm.size} ranks, ${backend} backend, ${engine} engine, ${transports.join(' and ') || 'no links'}`,
       );
-      print(row(COLUMNS.slice(0, onGpu ? undefined : -1).map(([title]) => title)));
+      print(head);
     }
     const wrongBefore = await countWrong();
     const us = await microsecondsPerCall(comm, call);
     const [wrong] = (await comm.allReduce(Float64Array.of(wrongBefore + (await countWrong())))).output;
     free();
     const ofCopy = onGpu ? (await copyMicroseconds(comm, touchedBytes)) / us : undefined;
-    const algbw = bytes / us / 1000;
-    const busbw = algbw * shapeOf(operation).busFactor(comm.size);
+    const { algbw, busbw } = bandwidthsOf(operation, comm.size, bytes, us);
     const figures = [
       us.toFixed(2),
       algbw.toFixed(3),

@@ -1,7 +1,7 @@
 import { type Algorithm, type Communicator, type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
 import { elementBytes, newArray, viewAs } from '@ccl/core/backend';
 import { oracle } from '@ccl/testkit/oracle';
-import { type OperationName, shapeOf } from '../operations.js';
+import { blocksOf, type OperationName, shapeOf } from '../operations.js';
 
 /** Each block repeats after this many elements. It is prime, so a misplaced tile cannot go unnoticed. */
 const PERIOD = 251;
@@ -75,8 +75,7 @@ function placed({ device }: Communicator, dtype: DType, array: TypedArray) {
 export async function trialOf(comm: Communicator, settings: TrialSettings, size: number) {
   const { dtype, op, root, algorithm } = settings;
   const { call, divided } = shapeOf(settings.operation);
-  const blocks = divided ? comm.size : 1;
-  const blockLength = Math.max(Math.floor(size / elementBytes(dtype) / blocks), Math.min(size, 1));
+  const { blocks, count: blockLength, bytes } = blocksOf(settings.operation, dtype, comm.size, size);
   const inputs = comm.worldRanks.map((_, rank) => patternOf(settings, rank, divided === 'output' ? 1 : blocks));
   const input = placed(comm, dtype, expand(dtype, inputs[comm.rank], blockLength));
   await input.upload();
@@ -109,7 +108,7 @@ export async function trialOf(comm: Communicator, settings: TrialSettings, size:
 
   return {
     count: blockLength,
-    bytes: blockLength * blocks * elementBytes(dtype),
+    bytes,
     /** Each input read once and each output written once. */
     touchedBytes: input.bytes.length + output.bytes.length,
     call: pristine ? rewriteAndIssue : issue,

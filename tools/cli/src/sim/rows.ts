@@ -1,0 +1,31 @@
+import type { Algorithm, DType, ReduceOp } from '@ccl/core';
+import type { Model } from '@ccl/inprocess';
+import { bandwidthsOf, blocksOf, type OperationName, shapeOf } from '../operations.js';
+
+interface Settings {
+  readonly operation: OperationName;
+  readonly dtype: DType;
+  readonly op: ReduceOp;
+  readonly root: number;
+  readonly algorithm: Algorithm | 'auto';
+}
+
+export type Row = ReturnType<typeof predictRow>;
+
+export function predictRow(model: Model, { operation, ...call }: Settings, size: number) {
+  const { ranks, nodes, name: topology } = model;
+  const { count, bytes } = blocksOf(operation, call.dtype, ranks, size);
+  const { us, algorithm, trace } = model.predict(shapeOf(operation).call, { ...call, count });
+  const redop = operation.includes('reduce') ? call.op : 'none';
+  const what = { op: operation, bytes, count, dtype: call.dtype, redop, ranks, nodes, topology, algorithm };
+  return {
+    requested: call.algorithm,
+    trace,
+    figures: { ...what, us, ...bandwidthsOf(operation, ranks, bytes, us), modelled: true },
+  };
+}
+
+export function cellsOf({ figures }: Row): (string | number)[] {
+  const { bytes, count, dtype, redop, algorithm, us, algbw, busbw } = figures;
+  return [bytes, count, dtype, redop, algorithm, us.toFixed(2), algbw.toFixed(3), busbw.toFixed(3)];
+}
