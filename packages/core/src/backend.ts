@@ -1,6 +1,6 @@
 // What backends, codecs and test tools are built from.
 
-export { ALGORITHMS, type Pattern, type Position } from './algorithms/algorithm.js';
+export { ALGORITHMS, PATTERNS, type Pattern, type Position } from './algorithms/algorithm.js';
 export { algorithmsFor, planFor } from './algorithms/catalogue.js';
 export {
   type Bound,

@@ -1,5 +1,5 @@
 import { run } from '@ccl/core';
-import { algorithmsFor } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS } from '@ccl/core/backend';
 import { clockOf, model, simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
 import { describe, expect, test } from 'vitest';
@@ -100,9 +100,7 @@ test("'auto' follows the topology, and the ranks learn their places on it", asyn
   expect((await chosen({ preset: 'ethernet', network: { overhead: '100 us' } }, 1))[6]).toEqual([0, 'butterfly']);
 });
 
-const PATTERNS = ['allReduce', 'reduce', 'broadcast', 'allGather', 'reduceScatter', 'gather', 'scatter', 'allToAll'];
-
-describe.each(PATTERNS)('a prediction of %s', (pattern) => {
+describe.each(PATTERNS.filter((pattern) => pattern !== 'barrier'))('a prediction of %s', (pattern) => {
   test('is the time that the simulator takes with real values, by each algorithm', async () => {
     const [ranks, count, topology] = [6, 5000, { preset: 'dgx-a100', nodes: 3 }];
     const length = /catter|ToAll/.test(pattern) ? ranks * count : count;
@@ -127,6 +125,11 @@ describe.each(PATTERNS)('a prediction of %s', (pattern) => {
       }
     }
   });
+});
+
+test('a large job that leaves its last node part empty is predicted as if that were full', () => {
+  const timeOf = (ranks) => model({ topology: 'dgx-h100', ranks }).predict('allReduce', { count: 2 ** 24 }).us;
+  expect(timeOf(1001)).toBe(timeOf(1008));
 });
 
 test('a prediction needs no buffers, and a large one is bound by the network', () => {

@@ -1,11 +1,12 @@
 // The simulator, turned on the library itself.
 
 import { CclError, runSettled } from '@ccl/core';
-import { algorithmsFor } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS } from '@ccl/core/backend';
 import { clockOf, simulator } from '@ccl/inprocess';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calls, checkCall, faults, schedules } from '../src/index.js';
+import { OPERATIONS } from '../src/oracle/oracle.js';
 
 const SIZES = [2, 3, 4, 5, 6];
 const range = (length) => [...new Array(length).keys()];
@@ -26,21 +27,10 @@ async function atEveryStep(ranks, program, check, earlier = []) {
   }
 }
 
-const OPERATIONS = [
-  'allReduce',
-  'reduce',
-  'broadcast',
-  'allGather',
-  'reduceScatter',
-  'gather',
-  'scatter',
-  'allToAll',
-  'barrier',
-];
-const UNEVEN = ['allToAllV', 'allToAllVC', 'allGatherV', 'gatherV', 'scatterV', 'reduceScatterV'];
+const UNEVEN = OPERATIONS.filter((operation) => !PATTERNS.includes(operation));
 
 describe.each([
-  ...OPERATIONS.flatMap((operation) => algorithmsFor(operation).map((algorithm) => [operation, algorithm])),
+  ...PATTERNS.flatMap((operation) => algorithmsFor(operation).map((algorithm) => [operation, algorithm])),
   ...UNEVEN.map((operation) => [operation, 'direct']),
 ])('%s by %s', (operation, algorithm) => {
   test("after a crash at any step, each survivor has the oracle's result or names the dead rank", async () => {

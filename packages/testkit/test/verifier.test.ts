@@ -1,18 +1,7 @@
-import { algorithmsFor, planFor } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS, planFor } from '@ccl/core/backend';
 import { describe, expect, test } from 'vitest';
 import { verifyPlans } from '../src/index.js';
 
-const PATTERNS = [
-  'allReduce',
-  'reduce',
-  'broadcast',
-  'allGather',
-  'reduceScatter',
-  'gather',
-  'scatter',
-  'allToAll',
-  'barrier',
-];
 const ROOTED = ['reduce', 'broadcast', 'gather', 'scatter'];
 
 const plansOf = (pattern, algorithm, size, choices = {}) =>

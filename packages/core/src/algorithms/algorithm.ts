@@ -6,9 +6,21 @@ export const ALGORITHMS = ['direct', 'ring', 'tree', 'butterfly', 'hierarchical'
 /** A way to carry out a collective. All but `'ring'` give the same bits. */
 export type Algorithm = (typeof ALGORITHMS)[number];
 
+/** Every {@link Pattern}. */
+export const PATTERNS = [
+  'allReduce',
+  'reduce',
+  'broadcast',
+  'allGather',
+  'reduceScatter',
+  'gather',
+  'scatter',
+  'allToAll',
+  'barrier',
+] as const;
+
 /** The patterns of movement that plans are made for. Calls with uneven counts use the same ones. */
-export type Pattern =
-  'allReduce' | 'reduce' | 'broadcast' | 'allGather' | 'reduceScatter' | 'gather' | 'scatter' | 'allToAll' | 'barrier';
+export type Pattern = (typeof PATTERNS)[number];
 
 /** All that an algorithm knows. */
 export interface Position {

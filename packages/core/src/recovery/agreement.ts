@@ -97,7 +97,8 @@ export class Agreement {
       if (leavesOut) electorate.rivals.add(from);
     } else if (leavesOut) {
       const message = `rank ${group.rank} was left out: it could not be heard, and rank ${from} went on without it`;
-      this.resign('PEER_LOST', message, [group.rank]);
+      // A rank that is closing has left of its own accord, though the sender has yet to hear so.
+      if (!group.closed || this.vote) this.resign('PEER_LOST', message, [group.rank]);
       this.onLeftOut(position.round, message);
     } else if (!this.dismissal && position.round === this.round) this.merge(from, position);
   }

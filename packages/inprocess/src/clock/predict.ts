@@ -16,7 +16,7 @@ import {
 } from '@ccl/core/backend';
 import { type Placement, place } from '../topology/placement.js';
 import type { Topology } from '../topology/topology.js';
-import { latest, Predictor } from './predictor.js';
+import { latest, Predictor, UNEVEN_RANKS } from './predictor.js';
 import { StepTracer } from './step-tracer.js';
 
 export interface ModelOptions {
@@ -58,7 +58,14 @@ export interface Model extends Pick<Placement, 'name' | 'ranks' | 'nodes'> {
 export function model(options: ModelOptions): Model {
   const given = readOptions(options, ['topology', 'ranks']);
   if (given.topology === undefined) throw invalid('topology', "a preset's name or a topology", undefined);
-  const { name, ranks, nodes, hosts, hardware } = place(given.topology, given.ranks);
+  const placement = place(given.topology, given.ranks);
+  const { name, ranks, nodes, hardware } = placement;
+  const { devicesPerNode } = hardware;
+  // Only a job whose nodes are alike can be folded, so a large one is taken to fill them all.
+  const hosts =
+    ranks > UNEVEN_RANKS
+      ? Array.from({ length: nodes * devicesPerNode }, (_, rank) => Math.floor(rank / devicesPerNode))
+      : placement.hosts;
   const predictor = new Predictor(hardware, hosts);
   const topology = { hosts, sharedMemory: nodes === 1, costOf: predictor.costOf };
   return {
@@ -68,7 +75,13 @@ export function model(options: ModelOptions): Model {
     predict(pattern, call) {
       const { requested, ...checked } = checkCall(pattern, call, ranks);
       const { dtype, count, root, op } = checked;
-      const choice = select(requested, { pattern, bytes: count * elementBytes(dtype), size: ranks, root, topology });
+      const choice = select(requested, {
+        pattern,
+        bytes: count * elementBytes(dtype),
+        size: hosts.length,
+        root,
+        topology,
+      });
       const collective = { pattern, ...checked, ...choice };
       const trace = () => {
         const tracer = new StepTracer('modelled');

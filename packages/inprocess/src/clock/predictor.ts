@@ -9,7 +9,7 @@ import { Timeline } from './timeline.js';
 /** Up to this many ranks, every rank's plan is executed. */
 const EXACT_RANKS = 64;
 /** Ranks that are spread unevenly over nodes cannot be folded, and are not timed in advance beyond this many. */
-const UNEVEN_RANKS = 256;
+export const UNEVEN_RANKS = 256;
 
 export interface Collective extends Choice {
   readonly pattern: Pattern;

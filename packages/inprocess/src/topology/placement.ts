@@ -38,7 +38,7 @@ export function place(topology: unknown, ranks: unknown): Placement {
   }
   const perNode = settings.nodes === undefined ? devicesPerNode : size / nodes;
   return {
-    name: settings.name ?? settings.preset ?? 'custom',
+    name: settings.name || (settings.preset ?? 'custom'),
     ranks: size,
     nodes,
     hosts: Array.from({ length: size }, (_, rank) => Math.floor((rank + 0.5) / perNode)),

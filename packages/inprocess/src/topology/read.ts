@@ -149,7 +149,11 @@ export function parseTopology(json: string): Topology {
     // This also drops a byte-order mark.
     value = JSON.parse(json.trim());
   } catch (cause) {
-    throw new CclError('INVALID_ARGUMENT', `a topology file must be JSON, in UTF-8: ${reasonText(cause)}`, { cause });
+    throw new CclError(
+      'INVALID_ARGUMENT',
+      `a topology file must be JSON, in UTF-8: ${reasonText(cause).replaceAll(/\s+/g, ' ')}`,
+      { cause },
+    );
   }
   if (topology('topology', value).version === undefined) throw invalid('topology.version', '1 in a file', undefined);
   return value as Topology;

@@ -1,5 +1,5 @@
 import { type Communicator, type DType, decode, encode, run } from '@ccl/core';
-import { algorithmsFor, DTYPES, opsOf } from '@ccl/core/backend';
+import { algorithmsFor, DTYPES, opsOf, PATTERNS } from '@ccl/core/backend';
 import fc from 'fast-check';
 import { calls, spread } from '../arbitraries.js';
 import { type Call, checkCall, stageCall } from '../call.js';
@@ -7,16 +7,7 @@ import { extremePairs } from '../extremes.js';
 import { lengthOf, slice } from '../oracle/arrays.js';
 import { type Case, eachRank, expectEqual, onEveryRank, ramp, type Subject } from './case.js';
 
-const FIXED = [
-  'allReduce',
-  'reduce',
-  'broadcast',
-  'allGather',
-  'reduceScatter',
-  'gather',
-  'scatter',
-  'allToAll',
-] as const;
+const FIXED = PATTERNS.filter((pattern) => pattern !== 'barrier');
 
 async function checkAll(comm: Communicator, list: readonly Call[]): Promise<void> {
   for (const call of list) await checkCall(comm, call);
