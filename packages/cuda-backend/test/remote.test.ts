@@ -1,5 +1,6 @@
 // Ranks that join by address. They share this process, so their link is the staged one; the bundle's test covers IPC.
 
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { run } from '@ccl/core';
 import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
 import { expect, test } from 'vitest';
@@ -32,6 +33,15 @@ test('each rank takes the GPU of its local rank', async () => {
     [0, 6],
   ]);
   expect(drivers.map(({ live }) => live.size)).toEqual([0, 0, 0]);
+});
+
+test("only the program's own calls are published, and none of the host link's", async () => {
+  const published = [];
+  const listener = ({ call }) => published.push(call);
+  subscribe('ccl:call:start', listener);
+  await job([new TestDriver(), new TestDriver()], sum);
+  unsubscribe('ccl:call:start', listener);
+  expect(published).toEqual(['allReduce', 'allReduce']);
 });
 
 test('a rank that has no GPU is named to all', async () => {

@@ -24,7 +24,7 @@ async function fatesUnder(faults, ranks = 4, options = {}) {
 }
 
 test('a crash ends its rank at that call, and the others name it', async () => {
-  const survivor = { passed: expect.toBeOneOf([0, 1]), error: ['PEER_LOST', [2]], after: [0, 1, 3], ms: 0 };
+  const survivor = { passed: 1, error: ['PEER_LOST', [2]], after: [0, 1, 3], ms: 0 };
   const victim = { passed: 1, error: ['PEER_LOST', [2]], after: 'PEER_LOST', ms: 0 };
   expect(await fatesUnder([{ kind: 'crash', rank: 2, call: 1 }])).toEqual([survivor, survivor, victim, survivor]);
 });

@@ -8,6 +8,8 @@ test.each([
   ['so is terminating a worker thread', 'terminate', null],
   ["a buffer cannot be transferred away from the engine's thread", 'transfer', 2],
   ['nor is it collected, when the program has dropped it', 'collect', 2],
+  ['one that is detached by other means is an error, and no crash', 'detach', true],
+  ['a WebAssembly memory can still grow after the thread has used it', 'wasm', 1],
   ['timers keep firing during an unbroken run of inline calls', 'timers', true],
 ])('%s', async (_, mode, printed) => {
   const { next, exited } = startProgram('lifetime', [mode]);

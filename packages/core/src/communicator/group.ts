@@ -75,7 +75,7 @@ export class Group implements Tenant, Recipient {
     this.device = device;
     this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
     this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
-    this.recorder = new Recorder(route, station.observer);
+    this.recorder = new Recorder(route, station.observer, !station.isInternal);
     this.rollCall = new RollCall(this);
     world.tenants.add(this);
   }

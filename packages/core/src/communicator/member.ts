@@ -30,9 +30,12 @@ const RECV_ARRAY = limitsAnd('from', 'tag');
 const SEND = limitsAnd('to', 'tag', 'dtype');
 const RECV = limitsAnd('from', 'tag', 'dtype');
 
-/** Makes a backend's endpoint into the communicator of all its ranks. */
-export function communicatorOf<D extends Device>(endpoint: Endpoint<D>): Communicator<D> {
-  const station = new Station(endpoint);
+/**
+ * Makes a backend's endpoint into the communicator of all its ranks. The calls of an `internal` one, which a backend
+ * makes for its own use, are neither published nor traced.
+ */
+export function communicatorOf<D extends Device>(endpoint: Endpoint<D>, { internal = false } = {}): Communicator<D> {
+  const station = new Station(endpoint, internal);
   const members = range(0, endpoint.size);
   const context = station.reserve();
   const member = newMember(station, { rank: endpoint.rank, members, contexts: members.map(() => context) }, new Set());

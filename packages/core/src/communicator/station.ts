@@ -42,8 +42,11 @@ export class Station implements Listener {
   /** For each peer whose data link has broken, what stops the wait for the cause. */
   private readonly suspects = new Map<number, () => void>();
 
-  constructor(readonly endpoint: Endpoint) {
-    this.trace = endpoint.inspector ? undefined : CallTrace.join(endpoint);
+  constructor(
+    readonly endpoint: Endpoint,
+    readonly isInternal: boolean,
+  ) {
+    this.trace = endpoint.inspector || isInternal ? undefined : CallTrace.join(endpoint);
     this.observer = endpoint.inspector ?? this.trace;
   }
 

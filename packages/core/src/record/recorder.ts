@@ -44,6 +44,7 @@ export class Recorder {
   constructor(
     private readonly route: Route,
     private readonly observer: Pick<Inspector, 'observe'> | undefined,
+    private readonly publishes: boolean,
   ) {}
 
   /** Gives the ticket with which to end the record. */
@@ -55,7 +56,7 @@ export class Recorder {
       entry.subject = subject;
       entry.outcome = 'pending';
     } else this.ring.push({ number, subject, outcome: 'pending' });
-    if (this.observer || starts.hasSubscribers || ends.hasSubscribers) this.publishStart(ticket);
+    if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);
     return ticket;
   }
 

@@ -61,7 +61,7 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
   let host: Communicator | undefined;
   try {
     const [link] = await openEndpoints(options);
-    host = communicatorOf({ ...link, settings: { ...settings, timeoutMs: Infinity } });
+    host = communicatorOf({ ...link, settings: { ...settings, timeoutMs: Infinity } }, { internal: true });
     const problems = await host.allGatherObject(problem ? { code: problem.code, message: problem.message } : null, {
       timeoutMs: settings.timeoutMs,
     });

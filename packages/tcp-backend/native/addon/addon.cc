@@ -1,9 +1,11 @@
 // The only file that knows Node-API. Its TypeScript face is src/native/addon.ts.
 #include <napi.h>
 
+#include <map>
 #include <memory>
 #include <string>
 
+#include "addon/backing_store.h"
 #include "addon/decode.h"
 #include "executor/engine.h"
 #include "links/shm.h"
@@ -115,10 +117,25 @@ class Host {
       registers_[kOutcome] = outcome == Engine::Outcome::kDone ? kDone : kDoneAndOverdue;
   }
 
+  // Keeps a buffer's memory for the call with this ticket, and says whether the buffer can be transferred.
+  bool Hold(uint32_t ticket, const Napi::Value& buffer) {
+    if (!buffer.IsArrayBuffer()) return false;
+    held_.emplace(ticket, ShareMemoryOf(static_cast<napi_value>(buffer)));
+    return IsDetachable(static_cast<napi_value>(buffer));
+  }
+
+  void Release(uint32_t ticket) { held_.erase(ticket); }
+
+  void Cancel() {
+    engine().Cancel();
+    held_.clear();
+  }
+
  private:
   static void OnCleanup(void* self) {
     auto& host = *static_cast<Host*>(self);
     host.engine_.reset();
+    host.held_.clear();
     host.report_.Release();
     host.array_.Reset();
   }
@@ -143,6 +160,7 @@ class Host {
   Napi::Reference<Napi::Float64Array> array_;
   double* const registers_;
   Napi::ThreadSafeFunction report_;
+  std::multimap<uint32_t, std::shared_ptr<void>> held_;
   std::optional<Engine> engine_;
   uint32_t next_ticket_ = 1;
 };
@@ -190,7 +208,13 @@ Napi::Value CreateEngine(const Napi::CallbackInfo& info) {
   engine.Set("start", start);
   engine.Set("registers", host->registers());
   engine.Set("bind", Napi::Function::New(env, [host](const Napi::CallbackInfo& call) { return Bind(*host, call); }));
-  engine.Set("cancel", Napi::Function::New(env, [host](const Napi::CallbackInfo&) { host->engine().Cancel(); }));
+  engine.Set("cancel", Napi::Function::New(env, [host](const Napi::CallbackInfo&) { host->Cancel(); }));
+  engine.Set("hold", Napi::Function::New(env, [host](const Napi::CallbackInfo& call) {
+               return Napi::Boolean::New(call.Env(), host->Hold(call[0].As<Napi::Number>(), call[1]));
+             }));
+  engine.Set("release", Napi::Function::New(env, [host](const Napi::CallbackInfo& call) {
+               host->Release(call[0].As<Napi::Number>());
+             }));
   engine.Set("close", Napi::Function::New(env, [host](const Napi::CallbackInfo&) { host->Close(); }));
   return engine;
 }

@@ -25,6 +25,9 @@ export interface NativeEngine {
   readonly registers: Float64Array;
   /** The outcome of a call that is handed to the engine's thread is a ticket, which is reported when it ends. */
   start(): void;
+  /** Keeps a buffer's memory until the ticket is released, even if it is detached. Says if it can be transferred. */
+  hold(ticket: number, buffer: ArrayBufferLike): boolean;
+  release(ticket: number): void;
   cancel(): void;
   close(): void;
 }

@@ -17,12 +17,6 @@ import {
 } from './addon.js';
 import { encodeProgram } from './encode-program.js';
 
-/** A call on the engine's thread. Holding its arrays keeps them from being collected. */
-interface HandedOver {
-  readonly arrays: readonly TypedArray[];
-  readonly settle: (fault: Fault | undefined) => void;
-}
-
 const DETACHED: Fault = { code: 'DEVICE', message: 'a buffer was transferred while a call had it' };
 
 /** A socket's descriptor. Node has no public way to it. */
@@ -32,11 +26,24 @@ export function descriptorOf(socket: Socket): number {
   return fd;
 }
 
+function refuseTransfer(): never {
+  throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
+}
+
+/** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */
+function forbidTransfer(buffer: ArrayBufferLike): void {
+  markAsUntransferable(buffer);
+  for (const name of ['transfer', 'transferToFixedLength']) {
+    if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });
+  }
+}
+
 /** Executes plans in the addon. */
 export class NativePlane implements DataPlane {
   private readonly engine: NativeEngine;
   private readonly tileBytes: number;
-  private readonly handedOver = new Map<number, HandedOver>();
+  /** What settles each call that is on the engine's thread. */
+  private readonly handedOver = new Map<number, (fault: Fault | undefined) => void>();
 
   constructor(
     private readonly addon: Addon,
@@ -45,7 +52,7 @@ export class NativePlane implements DataPlane {
     const { handedOver } = this;
     this.tileBytes = options.tileBytes;
     this.engine = addon.createEngine(options, (ticket, fault) => {
-      handedOver.get(ticket)?.settle(fault);
+      handedOver.get(ticket)?.(fault);
       handedOver.delete(ticket);
     });
   }
@@ -70,7 +77,7 @@ export class NativePlane implements DataPlane {
         registers[OUTPUT] = outputAddress;
         start();
         const ticket = registers[OUTCOME];
-        return ticket === DONE ? undefined : this.await(ticket, [input, output]);
+        return ticket === DONE ? undefined : this.await(ticket, output === input ? [input] : [input, output]);
       };
     };
   }
@@ -87,8 +94,15 @@ export class NativePlane implements DataPlane {
 
   private await(ticket: number, arrays: TypedArray[]): Promise<Fault | undefined> {
     if (ticket === DONE_AND_OVERDUE) return new Promise((settle) => setImmediate(settle, undefined));
-    // A transfer would free or move the memory under the engine's thread.
-    for (const { buffer } of arrays) markAsUntransferable(buffer);
-    return new Promise((settle) => this.handedOver.set(ticket, { arrays, settle }));
+    const { engine } = this;
+    const lengths = arrays.map(({ length }) => length);
+    // Marking the buffer of a WebAssembly memory would make Node abort when that grows.
+    for (const { buffer } of arrays) if (engine.hold(ticket, buffer)) forbidTransfer(buffer);
+    return new Promise((settle) =>
+      this.handedOver.set(ticket, (fault) => {
+        engine.release(ticket);
+        settle(fault ?? (arrays.some(({ length }, index) => length < lengths[index]) ? DETACHED : undefined));
+      }),
+    );
   }
 }

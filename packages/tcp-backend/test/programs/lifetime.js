@@ -30,14 +30,30 @@ const MODES = {
   async transfer() {
     const [comms, arrays] = [await open(), [large(), large()]];
     const calls = comms.map((comm, rank) => comm.allReduce(arrays[rank]));
-    try {
-      structuredClone(arrays[0].buffer, { transfer: [arrays[0].buffer] });
-    } catch {
-      // Newer versions of Node throw where older ones copy.
-    }
+    const { buffer } = arrays[0];
+    // Newer versions of Node throw where older ones copy, or have no such method.
+    const attempts = [async () => structuredClone(buffer, { transfer: [buffer] }), async () => buffer.transfer(8)];
+    await Promise.allSettled(attempts.map((attempt) => attempt()));
     globalThis.gc();
     await Promise.all(calls);
     return arrays[0].at(-1);
+  },
+  async detach() {
+    const [comms, arrays] = [await open(), [large(), large()]];
+    const calls = Promise.allSettled(comms.map((comm, rank) => comm.allReduce(arrays[rank])));
+    const bytes = new ReadableStream({ type: 'bytes' }).getReader({ mode: 'byob' });
+    // Node 24 refuses this. In older ones it detaches the buffer, and cancelling drops its new owner.
+    await Promise.allSettled([bytes.read(arrays[0]), bytes.cancel()]);
+    await sleep(0);
+    globalThis.gc();
+    const [{ reason }] = await calls;
+    return arrays[0].length === 0 ? reason?.code === 'DEVICE' : arrays[0].at(-1) === 2;
+  },
+  async wasm() {
+    const [comms, memory] = [await open(), new WebAssembly.Memory({ initial: 1024 })];
+    await Promise.all(comms.map((comm, rank) => comm.allReduce(rank === 0 ? new Int32Array(memory.buffer) : large())));
+    memory.grow(1);
+    return new Int32Array(memory.buffer)[0];
   },
   async collect() {
     const comms = await open();
