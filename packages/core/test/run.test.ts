@@ -95,3 +95,8 @@ test('any number of calls may share a signal', async () => {
     for (const receive of receives) await expect(receive).rejects.toMatchObject({ code: 'ABORTED' });
   });
 });
+
+test('a failure of agree that nobody awaited is still thrown', async () => {
+  const program = (comm) => void (comm.rank === 0 ? comm.agree(true) : comm.shrink());
+  await expect(run(simulator({ ranks: 2 }), program)).rejects.toMatchObject({ code: 'MISMATCH' });
+});

@@ -103,11 +103,9 @@ export class Recovery<C> {
     const end = (settle: () => void) => {
       stopListening?.();
       group.agreeing.delete(pending);
-      // Recovering from a failure is having seen it.
-      group.world.observe();
       group.world.released.then(settle);
     };
-    const reject = (error: unknown) => end(() => outcome.reject(error));
+    const reject = (error: unknown) => end(() => outcome.reject(error, group.world.observe));
     const resolve = (verdict: Verdict) => {
       const mismatch = mismatchIn(verdict);
       if (mismatch) {
@@ -115,6 +113,8 @@ export class Recovery<C> {
         return reject(group.error('MISMATCH', mismatch.text, mismatch.minority));
       }
       const value = present(verdict);
+      // Recovering from a failure is having seen it.
+      group.world.observe();
       end(() => outcome.resolve(value));
     };
     const enter = () =>

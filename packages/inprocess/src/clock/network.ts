@@ -15,15 +15,15 @@ export interface Delivery extends Flow {
   readonly sentUs: number;
 }
 
-/** What a collective can get from the hardware that a lone transfer cannot. */
+/** How a collective's transfers differ from a lone one. */
 export interface Tuning {
   /** Whether its transfers are spread over all the network ports of their node. */
   readonly striped: boolean;
   /** What the time of its bytes on the fabric is multiplied by. */
   readonly fabricFactor: number;
+  /** What its ranks add to a link's ramp. */
+  readonly fillUs: number;
 }
-
-export const UNTUNED: Tuning = { striped: false, fabricFactor: 1 };
 
 /** A link between two ranks that takes longer than its kind. */
 export interface Impairment {
@@ -101,7 +101,7 @@ export class Network {
     const turnUs = sender.turns.carry(headUs, link.overheadUs);
     const latencyUs = factor * link.latencyUs + delayUs;
     const sentUs = Math.max(throughUs + link.overheadUs, turnUs + us, tailUs);
-    const rampedUs = throughUs + link.overheadUs + rampLossUs(link, throughUs - headUs);
+    const rampedUs = throughUs + link.overheadUs + rampLossUs(link, tuning, throughUs - headUs);
     return { headUs: turnUs + latencyUs, tailUs: Math.max(rampedUs, sentUs) + latencyUs, sentUs };
   }
 
@@ -128,6 +128,6 @@ export class Network {
 const SOUND: Impairment = { factor: 1, delayUs: 0 };
 
 /** A burst starts at a share of a link's bandwidth, and gets all of it once that has cost it `rampUs`. */
-function rampLossUs({ rampUs, rampShare }: Link, busyUs: number): number {
-  return Math.min(rampUs, busyUs * (1 / rampShare - 1));
+function rampLossUs({ rampUs, rampShare }: Link, { fillUs }: Tuning, busyUs: number): number {
+  return rampUs === 0 ? 0 : Math.min(rampUs + fillUs, busyUs * (1 / rampShare - 1));
 }

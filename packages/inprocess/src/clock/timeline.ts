@@ -11,6 +11,7 @@ import {
 import type { Agenda } from './agenda.js';
 import type { Flow, Network, Tuning } from './network.js';
 import type { Sent, StepTracer } from './step-tracer.js';
+import { tuningOf } from './tuning.js';
 
 interface Arrival extends Flow {
   readonly trace: Sent | undefined;
@@ -71,7 +72,7 @@ export class Timeline {
     const passage = {
       work,
       rank,
-      tuning: this.tuningOf(work, rank),
+      tuning: tuningOf(work, this.network),
       bytesPerElement,
       done,
       lanesLeft: 0,
@@ -98,17 +99,6 @@ export class Timeline {
       const { nowUs } = this.agenda;
       for (const [, pipe] of starved()) this.fill(pipe, { headUs: nowUs, tailUs: nowUs, trace: undefined });
     }
-  }
-
-  /** A switch that can reduce speeds up an all-reduce that brings several devices' data together. */
-  private tuningOf({ plan, pattern, route, together }: Work, rank: number): Tuning {
-    const { hosts, hardware } = this.network;
-    const { bytesPerUs, switchBytesPerUs } = hardware.fabric;
-    const gathers = () => plan.lanes.some(({ steps }) => steps.some(({ from }) => from.length > 2));
-    if (pattern !== 'allReduce' || !switchBytesPerUs || !gathers()) return { striped: together, fabricFactor: 1 };
-    const mates = route.members.filter((member) => hosts[member] === hosts[rank]).length;
-    const ownBytesPerUs = (bytesPerUs * mates) / (2 * (mates - 1));
-    return { striped: together, fabricFactor: Math.min(1, ownBytesPerUs / switchBytesPerUs) };
   }
 
   private begin(passage: Passage): void {

@@ -5,7 +5,7 @@ export interface LinkSettings {
   readonly bandwidth?: string;
   /** How long each message keeps its sender from sending the next. */
   readonly overhead?: string;
-  /** A burst runs at `rampShare` of the bandwidth until that has cost it this long. */
+  /** A burst runs at `rampShare` of the bandwidth until that has cost it this long, and more among many ranks. */
   readonly ramp?: string;
   readonly rampShare?: number;
 }
