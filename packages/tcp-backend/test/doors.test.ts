@@ -197,7 +197,7 @@ describe('with tls', () => {
   test.each([
     [{ ranks: 2, engine: 'native' }, 'UNAVAILABLE', "rules out engine 'native'"],
     [{ ranks: 2, transport: 'shm' }, 'UNAVAILABLE', "rules out transport 'shm'"],
-    [{ rank: 0, size: 2 }, 'RENDEZVOUS', 'Set CCL_TOKEN'],
+    [{ rank: 0, size: 2, address: '10.77.0.1:29400' }, 'RENDEZVOUS', 'Set CCL_TOKEN'],
     [{ ranks: 2, tls: 'yes' }, 'INVALID_ARGUMENT', 'tls must be one of true, false'],
   ])('%j is refused', (options, code, cause) =>
     expect(tcp({ tls: true, ...options }).open()).rejects.toMatchObject(failure(code, cause)),

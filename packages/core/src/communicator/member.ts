@@ -6,6 +6,7 @@ import type { Device } from '../data/buffer.js';
 import { onHost } from '../data/memory.js';
 import { invalid, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
+import { logCallsIfAsked } from '../record/channels.js';
 import type { CallRecord } from '../record/recorder.js';
 import { Recovery } from '../recovery/recovery.js';
 import { announceMethods } from './announce.js';
@@ -35,6 +36,7 @@ const RECV = limitsAnd('from', 'tag', 'dtype');
  * makes for its own use, are neither published nor traced.
  */
 export function communicatorOf<D extends Device>(endpoint: Endpoint<D>, { internal = false } = {}): Communicator<D> {
+  logCallsIfAsked();
   const station = new Station(endpoint, internal);
   const members = range(0, endpoint.size);
   const context = station.reserve();

@@ -18,8 +18,12 @@ const channel = (name: string): Channel<CallEvent> =>
 export const starts = channel('ccl:call:start');
 export const ends = channel('ccl:call:end');
 
-// The start and end of every call go to standard error.
-if (/^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '')) {
+let isLogging = false;
+
+/** With `CCL_DEBUG=1`, writes the start and end of every call from now on to standard error. */
+export function logCallsIfAsked(): void {
+  if (isLogging || !/^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '')) return;
+  isLogging = true;
   const log = ({ worldRank, number, text }: CallEvent, news: string) =>
     console.error('%s', `ccl: rank ${worldRank}: ${number === undefined ? '' : `call ${number}, `}${text} ${news}`);
   starts.subscribe((event) => log(event, 'issued'));

@@ -123,8 +123,6 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
       : parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named);
   const token = options.token ?? env.text('CCL_TOKEN') ?? '';
   if (typeof token !== 'string') throw invalid('token', 'a string', token);
-  if (token === '' && tls)
-    throw startUpError('tls makes its keys from the token. Set CCL_TOKEN to the same secret on every rank.');
   if (token === '' && !isLoopback(address.host) && !env.flag('CCL_INSECURE')) {
     const fix = 'Set CCL_TOKEN to the same secret on every rank or, on a trusted network, CCL_INSECURE=1.';
     throw startUpError(`${addressText(address)} is not a loopback address, so the job needs a token. ${fix}`);
