@@ -11,11 +11,20 @@ interface Flight {
   readonly drawArrival: (() => void) | undefined;
 }
 
+/** A large job has millions of messages in flight as it closes, so these have no object each. */
+interface Inbox {
+  readonly senders: number[];
+  readonly cargoes: Cargo[];
+  readonly drawArrivals: Map<number, () => void>;
+}
+
+const bytesOf = (cargo: Cargo) => ('data' in cargo ? (cargo.data?.length ?? 0) : 0);
+
 /** Carries messages between simulated ranks, in order for each pair. */
 export class Wires {
   private readonly inFlight = new Map<number, Fifo<Flight>>();
-  /** Where nothing can reorder them, all pairs share one wire. A large job has millions on it as it closes. */
-  private readonly shared = { pairs: new Fifo<number>(), cargoes: new Fifo<Cargo>() };
+  /** Where nothing can hold them up, a rank's messages are delivered together, which is far kinder to the cache. */
+  private readonly inboxes: (Inbox | undefined)[] = [];
 
   /** `live` has each rank that has neither closed nor crashed. */
   constructor(
@@ -26,23 +35,38 @@ export class Wires {
   ) {}
 
   send(from: number, to: number, cargo: Cargo): void {
-    const { live, scheduler, clock, shared } = this;
+    const { live, scheduler, clock } = this;
     if (!live[to]) return;
-    const pair = from * live.length + to;
-    if (clock.isRunning || this.injector || !scheduler.isInOrder) this.sendApart(from, to, pair, cargo);
+    const drawArrival =
+      clock.isTraced && 'type' in cargo ? clock.drawMessage(from, to, cargo.type, bytesOf(cargo)) : undefined;
+    if (clock.network || this.injector || !scheduler.isInOrder) this.sendApart(from, to, { cargo, drawArrival });
     else {
-      shared.pairs.push(pair);
-      shared.cargoes.push(cargo);
-      scheduler.add(this.deliverShared);
+      const { senders, cargoes, drawArrivals } = this.inboxes[to] ?? this.openInbox(to);
+      if (drawArrival) drawArrivals.set(senders.length, drawArrival);
+      senders.push(from);
+      cargoes.push(cargo);
     }
   }
 
-  private sendApart(from: number, to: number, pair: number, cargo: Cargo): void {
+  private openInbox(rank: number): Inbox {
+    const inbox: Inbox = { senders: [], cargoes: [], drawArrivals: new Map() };
+    this.inboxes[rank] = inbox;
+    this.scheduler.add(() => {
+      this.inboxes[rank] = undefined;
+      inbox.senders.forEach((from, index) => {
+        inbox.drawArrivals.get(index)?.();
+        this.deliver(from, rank, inbox.cargoes[index]);
+      });
+    });
+    return inbox;
+  }
+
+  private sendApart(from: number, to: number, flight: Flight): void {
     const { scheduler, clock, injector } = this;
-    const bytes = 'data' in cargo ? (cargo.data?.length ?? 0) : 0;
+    const [pair, bytes] = [from * this.live.length + to, bytesOf(flight.cargo)];
     const wire = this.inFlight.get(pair) ?? new Fifo();
     this.inFlight.set(pair, wire);
-    wire.push({ cargo, drawArrival: 'type' in cargo ? clock.drawMessage(from, to, cargo.type, bytes) : undefined });
+    wire.push(flight);
     // Whichever of a wire's tasks runs first, it delivers the oldest thing on it.
     const arrive = () => {
       if (injector?.holdsBack(from, to, arrive)) return;
@@ -58,12 +82,6 @@ export class Wires {
     };
     depart();
   }
-
-  private readonly deliverShared = (): void => {
-    const { pairs, cargoes } = this.shared;
-    const pair = pairs.shift() as number;
-    this.deliver(Math.floor(pair / this.live.length), pair % this.live.length, cargoes.shift() as Cargo);
-  };
 
   private deliver(from: number, to: number, cargo: Cargo): void {
     if ('type' in cargo) this.live[to]?.message(from, cargo);

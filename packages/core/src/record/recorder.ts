@@ -53,7 +53,8 @@ export class Recorder {
     const entry = this.ring[ticket & (REMEMBERED_CALLS - 1)];
     if (entry) {
       entry.number = number;
-      entry.subject = subject;
+      // A loop repeats its calls, and comparing is cheaper than storing a reference.
+      if (entry.subject !== subject) entry.subject = subject;
       entry.outcome = 'pending';
     } else this.ring.push({ number, subject, outcome: 'pending' });
     if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);

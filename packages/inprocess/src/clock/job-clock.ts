@@ -36,9 +36,8 @@ export class JobClock {
     this.timeline = isTimed || isTraced ? new Timeline(this.agenda, network, this.tracer) : undefined;
   }
 
-  /** Whether it has any use for what happens. */
-  get isRunning(): boolean {
-    return this.timeline !== undefined;
+  get isTraced(): boolean {
+    return this.tracer !== undefined;
   }
 
   /** Resolves when the work ends in virtual time. It gives nothing if work takes none. */
