@@ -39,7 +39,8 @@ describe.each([
   test('history keeps the last 256 calls', async () => {
     const [history] = await run(backend({ ranks: 1 }), async (comm) => {
       const { start } = comm.prepare('barrier');
-      for (let call = 0; call < 1000; call++) await start();
+      for (let call = 0; call < 999; call++) await start();
+      await comm.agree(true);
       return comm.history();
     });
     expect(history.map(({ number, state }) => [number, state])).toEqual(

@@ -92,34 +92,54 @@ export class Sequence implements Ledger {
   }
 
   start<T>(launch: Launch<T>): Promise<T> {
-    return this.group.endpoint.inspector ? this.startHeld(launch) : this.startNow(launch);
-  }
-
-  private startHeld<T>(launch: Launch<T>): Promise<T> {
-    return this.attempt(launch.descriptor.call, () => this.group.hold(launch.footprint, () => this.startNow(launch)));
-  }
-
-  private startNow<T>(launch: Launch<T>): Promise<T> {
     const { group } = this;
     const { descriptor, limits, start, result } = launch;
-    if (group.closed || group.world.failure || this.queue || group.goodbyes.size > 0 || limits.signal?.aborted) {
-      return this.startStaged(descriptor, limits, (turn) => turn.execute(start, true).then(() => result));
-    }
+    if (group.recorder.isWatched || this.isHindered(limits)) return this.startSlowly(launch);
     const call = this.number(descriptor);
     this.accepted = call + 1;
-    const ticket = group.recorder.begin(descriptor, call);
     group.follow(limits);
     const running = group.execute(start, call);
-    if (running)
-      return this.track(
-        ticket,
-        call,
-        descriptor,
-        limits,
-        running.then(() => result),
-      );
-    group.recorder.end(ticket);
+    if (running) return this.awaitRun(group.recorder.begin(descriptor, call), call, launch, running);
+    group.recorder.skip(call, this);
     return result;
+  }
+
+  private isHindered({ signal }: Limits): boolean {
+    const { closed, world, goodbyes } = this.group;
+    return (
+      closed || world.failure !== undefined || this.queue !== undefined || goodbyes.size > 0 || signal?.aborted === true
+    );
+  }
+
+  /** Like `start`, for a call that must be recorded before it runs, or that cannot simply run. */
+  private startSlowly<T>(launch: Launch<T>): Promise<T> {
+    const { group } = this;
+    const { descriptor, limits, start, result, footprint } = launch;
+    const issue = () => {
+      if (this.isHindered(limits))
+        return this.startStaged(descriptor, limits, (turn) => turn.execute(start, true).then(() => result));
+      const { call, ticket } = this.accept(descriptor, limits);
+      return this.awaitRun(ticket, call, launch, group.execute(start, call) ?? Promise.resolve());
+    };
+    return this.attempt(descriptor.call, () => group.hold(footprint, issue));
+  }
+
+  private awaitRun<T>(ticket: number, call: number, launch: Launch<T>, running: Promise<void>): Promise<T> {
+    return this.track(
+      ticket,
+      call,
+      launch.descriptor,
+      launch.limits,
+      running.then(() => launch.result),
+    );
+  }
+
+  private accept(descriptor: Descriptor, limits: Limits): { call: number; ticket: number } {
+    const call = this.number(descriptor);
+    this.accepted = call + 1;
+    const ticket = this.group.recorder.begin(descriptor, call);
+    this.group.follow(limits);
+    return { call, ticket };
   }
 
   /** Starts a collective that has something to find out before it can start a plan. */
@@ -127,10 +147,7 @@ export class Sequence implements Ledger {
     const { group } = this;
     const refusal = group.refusal();
     if (refusal) return refusal;
-    const call = this.number(descriptor);
-    this.accepted = call + 1;
-    const ticket = group.recorder.begin(descriptor, call);
-    group.follow(limits);
+    const { call, ticket } = this.accept(descriptor, limits);
     for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
     if (group.world.failure || limits.signal?.aborted) return this.track(ticket, call, descriptor, limits, never());
 

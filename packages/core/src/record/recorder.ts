@@ -2,6 +2,7 @@ import type { Route } from '../backend/endpoint.js';
 import type { Inspector } from '../backend/inspector.js';
 import { type Descriptor, describe } from '../call/descriptor.js';
 import { whenSettled } from '../communicator/call-promise.js';
+import type { Ledger } from '../communicator/diagnosis.js';
 import type { CclError } from '../errors.js';
 import { type CallEvent, ends, starts } from './channels.js';
 
@@ -24,10 +25,9 @@ export interface CallRecord {
 /** A call in words, which start with its name, or a collective's descriptor. Neither holds on to a buffer. */
 type Subject = Descriptor | string;
 
-/** A place in the ring. It is reused, so that recording a call allocates nothing. */
 interface Entry {
-  number: number;
-  subject: Subject;
+  readonly number: number;
+  readonly subject: Subject;
   outcome: 'pending' | 'done' | CclError;
 }
 
@@ -39,6 +39,9 @@ const UNNUMBERED = -1;
 export class Recorder {
   private readonly ring: Entry[] = [];
   private recorded = 0;
+  /** The run of collectives that has been skipped since the last record. */
+  private skipped: { from: number; ledger: Pick<Ledger, 'descriptorOf'> } | undefined;
+  private skippedUntil = 0;
   private readonly published = new Map<number, { event: Mutable<CallEvent>; promise?: Promise<unknown> }>();
 
   constructor(
@@ -47,18 +50,23 @@ export class Recorder {
     private readonly publishes: boolean,
   ) {}
 
+  /** Whether each call must be told of as it happens. */
+  get isWatched(): boolean {
+    return this.observer !== undefined || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes);
+  }
+
   /** Gives the ticket with which to end the record. */
   begin(subject: Subject, number = UNNUMBERED): number {
-    const ticket = this.recorded++;
-    const entry = this.ring[ticket & (REMEMBERED_CALLS - 1)];
-    if (entry) {
-      entry.number = number;
-      // A loop repeats its calls, and comparing is cheaper than storing a reference.
-      if (entry.subject !== subject) entry.subject = subject;
-      entry.outcome = 'pending';
-    } else this.ring.push({ number, subject, outcome: 'pending' });
-    if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);
+    this.catchUp();
+    const ticket = this.add({ number, subject, outcome: 'pending' });
+    if (this.isWatched) this.publishStart(ticket);
     return ticket;
+  }
+
+  /** Notes a collective that finished at once, unwatched. Its record is made only when a later one needs its place. */
+  skip(call: number, ledger: Pick<Ledger, 'descriptorOf'>): void {
+    this.skipped ??= { from: call, ledger };
+    this.skippedUntil = call + 1;
   }
 
   end(ticket: number, error?: CclError): void {
@@ -87,8 +95,24 @@ export class Recorder {
 
   /** The last `count` calls, oldest first. */
   history(count = REMEMBERED_CALLS): CallRecord[] {
+    this.catchUp();
     const length = Math.min(count, this.ring.length);
     return Array.from({ length }, (_, index) => this.recordOf(this.recorded - length + index));
+  }
+
+  private add(entry: Entry): number {
+    this.ring[this.recorded & (REMEMBERED_CALLS - 1)] = entry;
+    return this.recorded++;
+  }
+
+  private catchUp(): void {
+    const { skipped, skippedUntil } = this;
+    if (!skipped) return;
+    this.skipped = undefined;
+    for (let number = Math.max(skipped.from, skippedUntil - REMEMBERED_CALLS); number < skippedUntil; number++) {
+      const subject = skipped.ledger.descriptorOf(number);
+      if (subject) this.add({ number, subject, outcome: 'done' });
+    }
   }
 
   private recordOf(ticket: number): CallRecord {
