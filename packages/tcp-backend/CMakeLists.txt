@@ -57,7 +57,17 @@ if(CMAKE_JS_VERSION)
   target_compile_definitions(ccl PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
     # A report can reach an environment that is shutting down and runs no more JavaScript.
     NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
-  target_link_libraries(ccl PRIVATE engine ${CMAKE_JS_LIB})
+  target_link_libraries(ccl PRIVATE engine ${CMAKE_JS_LIB} ${CMAKE_DL_LIBS})
+
+  # Only the header is needed. The library is loaded at run time, by a job that asks for RDMA.
+  find_file(CCL_VERBS_HEADER infiniband/verbs.h)
+  if(CCL_VERBS_HEADER)
+    target_sources(ccl PRIVATE native/addon/rdma.cc native/links/verbs.cc native/verbs/completions.cc
+      native/verbs/connection.cc native/verbs/device.cc native/verbs/gateway.cc native/verbs/library.cc)
+  else()
+    message(WARNING "libibverbs-dev is not installed, so the addon will have no InfiniBand link")
+    target_sources(ccl PRIVATE native/addon/no_rdma.cc)
+  endif()
 else()
   file(GLOB tests CONFIGURE_DEPENDS native/test/*_test.cc)
   add_executable(native_test ${tests})

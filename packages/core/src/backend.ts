@@ -2,6 +2,7 @@
 
 export { ALGORITHMS, PATTERNS, type Pattern, type Position } from './algorithms/algorithm.js';
 export { algorithmsFor, planFor } from './algorithms/catalogue.js';
+export type { DirectWindow } from './backend/direct-window.js';
 export {
   type Bound,
   type Endpoint,

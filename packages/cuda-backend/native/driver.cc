@@ -1,4 +1,5 @@
 // The CUDA runtime, call for call. Its TypeScript face is src/driver.ts, which says what each function does.
+#include <cuda.h>
 #include <cuda_runtime.h>
 #include <napi.h>
 #include <sched.h>
@@ -12,13 +13,19 @@
 namespace ccl {
 namespace {
 
+// A function that only the driver has, as it was in a version of CUDA, or null.
+template <typename Function>
+Function* DriverFunction(const char* name, unsigned version) {
+  void* found = nullptr;
+  const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &found, version, cudaEnableDefault, nullptr);
+  return status == cudaSuccess ? reinterpret_cast<Function*>(found) : nullptr;
+}
+
 // Whether anything on this thread has made a device current. The runtime's own query says 0 either way.
 bool HasContext() {
-  int (*current)(void**) = nullptr;
-  void* context = nullptr;
-  const cudaError_t status = cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", reinterpret_cast<void**>(&current),
-                                                              4000, cudaEnableDefault, nullptr);
-  return status == cudaSuccess && current && current(&context) == 0 && context;
+  const auto current = DriverFunction<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent", 4000);
+  CUcontext context = nullptr;
+  return current && current(&context) == CUDA_SUCCESS && context;
 }
 
 // One call from JavaScript. Its first argument is a device, which is current only for as long as the call lasts, since
@@ -179,6 +186,17 @@ Napi::Value ImportMemory(const Call& call) {
   return call.Of(pointer);
 }
 
+Napi::Value ExportDmabuf(const Call& call) {
+  const auto get = DriverFunction<decltype(cuMemGetHandleForAddressRange)>("cuMemGetHandleForAddressRange", 11070);
+  int fd = -1;
+  const CUresult status = get ? get(&fd, reinterpret_cast<CUdeviceptr>(call.Handle(1)), call.Size(2),
+                                    CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0)
+                              : CUDA_ERROR_NOT_SUPPORTED;
+  if (status != CUDA_SUCCESS)
+    throw Napi::Error::New(call.env, "cuMemGetHandleForAddressRange: error " + std::to_string(status));
+  return Napi::Number::New(call.env, fd);
+}
+
 void Combine(const Call& call) {
   const auto given = call[2].As<Napi::Object>();
   const auto number = [&](const char* name) { return given.Get(name).As<Napi::Number>().Int64Value(); };
@@ -257,6 +275,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   add("destroyGraph", [](const Call& call) { CCL_CHECK(cudaGraphExecDestroy(call.Handle<cudaGraphExec_t>(1))); });
   add("exportMemory", ExportMemory);
   add("importMemory", ImportMemory);
+  add("exportDmabuf", ExportDmabuf);
   add("closeImport", [](const Call& call) { CCL_CHECK(cudaIpcCloseMemHandle(call.Handle(1))); });
   return exports;
 }

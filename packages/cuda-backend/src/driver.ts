@@ -59,6 +59,8 @@ export interface Driver {
   exportMemory(device: number, pointer: bigint): Uint8Array;
   importMemory(device: number, handle: Uint8Array): bigint;
   closeImport(device: number, pointer: bigint): void;
+  /** A descriptor, which the caller closes, by which an adapter can reach whole pages of an allocation. */
+  exportDmabuf(device: number, pointer: bigint, bytes: number): number;
 }
 
 export const unavailable = (message: string) => new CclError('UNAVAILABLE', `CUDA is not available: ${message}`);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 namespace ccl {
 
@@ -10,16 +11,21 @@ struct Fault {
   const char* code;  // One of core's error codes.
   std::string message;
   int peer = -1;
-  uint32_t call = 0;  // With MISMATCH, the number that the stray tile carried.
+  uint32_t call = 0;    // With MISMATCH, the number that the stray tile carried.
+  bool is_own = false;  // No peer is to blame, though it showed on a link.
 };
+
+inline Fault Blamed(int peer, Fault fault) {
+  if (!fault.is_own) fault.peer = peer;
+  return fault;
+}
 
 // Runs an action on the link to `peer`, which does not itself know whom it leads to.
 template <typename Action>
 auto Blaming(int peer, Action action) try {
   return action();
 } catch (Fault& fault) {
-  fault.peer = peer;
-  throw;
+  throw Blamed(peer, std::move(fault));
 }
 
 }  // namespace ccl

@@ -32,6 +32,8 @@ class Descriptor {
 class Mapping {
  public:
   Mapping(const Descriptor& file, uint64_t offset, size_t bytes);
+  // Zeroed pages of no file. A child process shares them, so that making one never moves them.
+  explicit Mapping(size_t bytes) : Mapping(Descriptor(), 0, bytes) {}
   Mapping(const Mapping&) = delete;
   ~Mapping();
 

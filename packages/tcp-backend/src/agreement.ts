@@ -33,12 +33,14 @@ const unavailable = (message: string, ranks: number[] = []) => new CclError('UNA
 export function agreeOnEngine(all: readonly Wishes[]): { native: boolean; transport: Transport } {
   demanded(all, 'tls');
   const [engine, transport] = [demanded(all, 'engine'), demanded(all, 'transport')];
-  if (transport === 'ib') throw unavailable("this release has no InfiniBand link. Use transport 'auto' or 'tcp'.");
-  if (transport === 'shm' && engine === 'portable') {
-    throw unavailable("transport 'shm' needs the native engine, and engine is 'portable'. Set one of them to 'auto'.");
+  const needsNative = transport === 'shm' || transport === 'ib';
+  if (needsNative && engine === 'portable') {
+    throw unavailable(
+      `transport '${transport}' needs the native engine, and engine is 'portable'. Set one of them to 'auto'.`,
+    );
   }
   const lacking = [...all.keys()].filter((rank) => all[rank].noAddon);
-  if (lacking.length > 0 && (engine === 'native' || transport === 'shm')) {
+  if (lacking.length > 0 && (engine === 'native' || needsNative)) {
     throw unavailable(`on ${ranksText(lacking)}, ${all[lacking[0]].noAddon}`, lacking);
   }
   const remote = [...all.keys()].filter((rank) => all[rank].machine.host !== all[0].machine.host);

@@ -9,21 +9,24 @@ import type { Addon } from './native/addon.js';
 import { descriptorOf, NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
 import { PortablePlane } from './portable/portable-plane.js';
+import { natively } from './rdma/device.js';
+import type { RdmaLinks } from './rdma/links.js';
 import type { Sockets } from './rendezvous/mesh.js';
 
-/** All that is known once the ranks have agreed and connected. `segments` is set if shared memory is in use. */
+/** All that is known once the ranks have agreed and connected. `segments` and `rdma` are set if they are in use. */
 export interface Connected {
   readonly rank: number;
   readonly localRank: number | undefined;
   readonly machines: readonly Machine[];
   readonly sockets: Sockets;
   readonly addon: Addon | undefined;
-  readonly segments: Segments | undefined;
+  readonly segments?: Segments | undefined;
+  readonly rdma?: RdmaLinks | undefined;
 }
 
 /** Puts a rank's control connections and its engine together. */
 export function assemble(config: Config, connected: Connected): Endpoint<HostDevice> {
-  const { rank, machines, sockets, addon, segments } = connected;
+  const { rank, machines, sockets, addon, segments, rdma } = connected;
   const size = machines.length;
   const hostNames = machines.map(({ host }) => host);
   const hosts = hostNames.map((name) => hostNames.indexOf(name));
@@ -31,9 +34,11 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   const capacity = capacityFor(size, sharedMemory);
   const control = new Control(sockets);
   const plane = addon
-    ? takeOverSockets(addon, config, connected, sharedMemory)
+    ? natively(() => takeOverSockets(addon, config, connected, sharedMemory))
     : new PortablePlane(sockets.data, capacity);
-  const transports = new Set([...sockets.data.keys()].map((peer) => (segments?.peers.has(peer) ? 'shm' : 'tcp')));
+  const transports = new Set(
+    [...sockets.data.keys()].map((peer) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp')),
+  );
   return {
     rank,
     size,
@@ -49,11 +54,16 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
     },
     post: (to, message) => control.post(to, message),
     bind: (work) => plane.bind(work),
-    cancel: async () => plane.cancel(),
+    expose: rdma?.expose.bind(rdma),
+    async cancel() {
+      plane.cancel();
+      rdma?.closeWindows();
+    },
     after: afterReading,
     async close() {
       await control.close();
       plane.close();
+      rdma?.close();
     },
   };
 }
@@ -88,6 +98,7 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
     rank,
     peers,
     segment: segments?.own ?? -1,
+    rdma: connected.rdma?.connections,
     simd: config.simd ?? addon.simd[0],
     crowded: isCrowded(own, machines),
     sharesThread: machines.some(
@@ -95,5 +106,6 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
     ),
   });
   for (const socket of sockets.data.values()) socket.destroy();
+  connected.rdma?.connections.close();
   return plane;
 }

@@ -8,6 +8,8 @@ import type { Config, Place } from './launch/config.js';
 import { thisMachine } from './launch/machine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { type SegmentOffer, Segments } from './native/segments.js';
+import { checkOneFabric } from './rdma/device.js';
+import { RdmaLinks } from './rdma/links.js';
 import { Attendee } from './rendezvous/attendee.js';
 import { Mesh, noSockets } from './rendezvous/mesh.js';
 
@@ -17,6 +19,13 @@ interface Card extends Wishes {
   readonly port: number;
   readonly key: string;
   readonly segment?: SegmentOffer | undefined;
+}
+
+/** What each rank tells the others second: why it has no shared memory, and how to reach it by RDMA. */
+interface Reach {
+  readonly problem: string | null;
+  readonly fabric?: string | undefined;
+  readonly rdma?: readonly number[] | undefined;
 }
 
 function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
@@ -31,17 +40,18 @@ function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; a
 /** A world of one, which needs no network. */
 export function startAlone(config: Config): Endpoint<HostDevice> {
   const { wishes, addon } = wishesOf(config);
-  agreeOnEngine([wishes]);
+  if (agreeOnEngine([wishes]).transport === 'ib') new RdmaLinks(config.rdma, 0, [wishes.machine]).close();
   const sockets = noSockets();
-  return assemble(config, { rank: 0, localRank: 0, machines: [wishes.machine], sockets, addon, segments: undefined });
+  return assemble(config, { rank: 0, localRank: 0, machines: [wishes.machine], sockets, addon });
 }
 
-/** Joins a job in three rounds: the ranks trade cards, say if shared memory works, and say that they are connected. */
+/** Joins a job in three rounds: the ranks trade cards, say which links work, and say that they are connected. */
 export async function startRank(config: Config, place: Place): Promise<Endpoint<HostDevice>> {
   const attendee = await Attendee.join(place, config.settings.timeoutMs);
   const key = randomUUID();
   const mesh = new Mesh(place, key);
   let segments: Segments | undefined;
+  let rdma: RdmaLinks | undefined;
   let endpoint: Endpoint<HostDevice> | undefined;
   try {
     const { wishes, addon } = wishesOf(config);
@@ -52,11 +62,23 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
     const cards = await attendee.trade<Card>({ ...wishes, host, port, key, segment: segments?.offer });
 
     const { native, transport } = agreeOnEngine(cards);
-    const tries = native && transport !== 'tcp';
+    const machines = cards.map(({ machine }) => machine);
+    const spansHosts = machines.some((machine) => machine.host !== wishes.machine.host);
+    // A job on one host that asks for RDMA would otherwise use none.
+    const tries = native && transport !== 'tcp' && (transport !== 'ib' || spansHosts);
     cards.forEach(({ machine, segment }, peer) => {
       if (tries && peer !== place.rank && machine.host === wishes.machine.host) segments?.open(peer, segment);
     });
-    const shares = agreeOnSharedMemory(transport, await attendee.trade(segments?.problem ?? null)) && tries;
+    rdma = transport === 'ib' ? new RdmaLinks(config.rdma, place.rank, machines) : undefined;
+    const reach = { problem: segments?.problem ?? null, fabric: rdma?.device.port.fabric, rdma: rdma?.card };
+    const reaches = await attendee.trade<Reach>(reach);
+    const shares =
+      agreeOnSharedMemory(
+        transport,
+        reaches.map(({ problem }) => problem),
+      ) && tries;
+    checkOneFabric(reaches.map(({ fabric }) => fabric));
+    rdma?.connect(reaches.map((other) => other.rdma ?? []));
 
     const reachable = cards.map((card) => ({
       ...card,
@@ -64,13 +86,13 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
       isRemote: card.machine.host !== wishes.machine.host,
     }));
     const sockets = await attendee.during(mesh.connect(reachable));
-    const machines = cards.map(({ machine }) => machine);
     endpoint = assemble(config, {
       ...place,
       machines,
       sockets,
       addon: native ? addon : undefined,
       segments: shares ? segments : undefined,
+      rdma,
     });
     // No rank sends a tile before every engine has its sockets, or Node would read it.
     await attendee.trade(null);
@@ -79,6 +101,7 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
     const reported = await attendee.fail(error);
     mesh.destroy();
     await endpoint?.close();
+    rdma?.close();
     throw reported;
   } finally {
     segments?.close();

@@ -131,7 +131,9 @@ describe('the ranks agree on an engine', () => {
   });
 
   test('and a named transport that is not there is an error', async () => {
-    await expect(tcp({ ranks: 2, transport: 'ib' }).open()).rejects.toMatchObject(failure('UNAVAILABLE', 'InfiniBand'));
+    await expect(tcp({ ranks: 2, transport: 'ib' }).open()).rejects.toMatchObject(
+      failure('UNAVAILABLE', 'there is no RDMA device'),
+    );
     await expect(tcp({ transport: 'shm', engine: 'portable' }).open()).rejects.toMatchObject(
       failure('UNAVAILABLE', 'needs the native engine'),
     );

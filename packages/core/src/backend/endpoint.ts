@@ -8,6 +8,7 @@ import type { ErrorCode } from '../errors.js';
 import type { Block, Plan } from '../plan/plan.js';
 import type { CallEvent } from '../record/channels.js';
 import type { Choice, Facts } from '../select/select.js';
+import type { DirectWindow } from './direct-window.js';
 import type { Inspector } from './inspector.js';
 import type { Message } from './message.js';
 
@@ -150,6 +151,8 @@ export interface Endpoint<D extends Device = Device> {
   /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */
   post(to: number, message: Message): void;
   bind(work: Work): Bound;
+  /** Opens a window's buffer to direct access. It gives undefined either on every member of the route or on none. */
+  readonly expose?: ((buffer: Uint8Array, route: Route) => DirectWindow | undefined) | undefined;
   /** Makes work that starts from now on wait for what is on a caller's device stream. */
   follow?(stream: bigint): void;
   /** Says that `shrink` has made a communicator, before any of its work is bound. */

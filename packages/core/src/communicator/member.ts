@@ -296,7 +296,10 @@ export class Member implements Record<keyof Communicator, unknown> {
     group.closed = true;
     group.cancelPassive();
     if (this.#recovery.busy) await this.#recovery.busy;
+    const { access } = this.#windows;
+    if (access.signalling) await access.signalling;
     await this.#departure.leave(() => Promise.all([...this.#children].map((child) => child.#leave())));
+    access.concealAll();
     this.#siblings.delete(this);
     if (this.#roots.size === 0) await group.station.end();
   }

@@ -1,7 +1,9 @@
+import type { DirectWindow } from '../backend/direct-window.js';
 import type { Footprint } from '../backend/inspector.js';
 import type { Messages, Parcel } from '../backend/message.js';
 import type { Limits } from '../call/options.js';
-import { sliceOf, type View } from '../call/view.js';
+import { bytesIn, sliceOf, type View } from '../call/view.js';
+import { elementBytes } from '../data/dtype.js';
 import { CclError } from '../errors.js';
 import { type Deferred, deferred } from './call-promise.js';
 import type { Group } from './group.js';
@@ -12,6 +14,9 @@ import { fitsInline, type Parcels } from './parcels.js';
 export interface Exposure {
   readonly id: number;
   readonly view: View;
+  readonly direct: DirectWindow | undefined;
+  /** For each other rank, the end of the direct accesses to it so far. */
+  readonly landings: Map<number, Promise<unknown>>;
   /** For each rank, its signals that no wait has taken. */
   readonly signals: Map<number, number>;
   closing: boolean;
@@ -29,6 +34,8 @@ export class RemoteAccess {
   private readonly waits = new Map<object, { window: number; from: number }>();
   /** The origins whose last signals have been served. */
   private readonly silent = new Set<number>();
+  /** The signals that are waiting for direct accesses to land. */
+  private readonly heldBack = new Set<Promise<unknown>>();
 
   constructor(
     private readonly group: Group,
@@ -71,7 +78,9 @@ export class RemoteAccess {
   }
 
   expose(id: number, view: View): Exposure {
-    const exposure = { id, view, signals: new Map(), closing: false };
+    const { endpoint, route } = this.group;
+    const direct = endpoint.expose?.(bytesIn(view), route);
+    const exposure = { id, view, direct, landings: new Map(), signals: new Map(), closing: false };
     this.exposures.set(id, exposure);
     return exposure;
   }
@@ -85,25 +94,48 @@ export class RemoteAccess {
     }
   }
 
-  conceal({ id }: Exposure): void {
+  conceal({ id, direct }: Exposure): void {
+    direct?.close();
     this.exposures.delete(id);
   }
 
-  async put({ id }: Exposure, to: number, offset: number, view: View): Promise<void> {
+  concealAll(): void {
+    for (const exposure of this.exposures.values()) this.conceal(exposure);
+  }
+
+  /** Set while some signal has yet to be posted. A goodbye must not overtake one. */
+  get signalling(): Promise<unknown> | undefined {
+    return this.heldBack.size > 0 ? Promise.all(this.heldBack) : undefined;
+  }
+
+  async signal({ id, landings }: Exposure, to: number): Promise<void> {
+    const { group } = this;
+    const post = () => group.post(to, { type: 'signal', window: id });
+    const posted = landings.get(to)?.then(post);
+    if (!posted) return post();
+    const ended = group.trackQuietly({ text: () => `signal(${to}) on a window`, peers: () => [to] }, posted);
+    this.heldBack.add(ended);
+    await ended;
+    this.heldBack.delete(ended);
+  }
+
+  async put(exposure: Exposure, to: number, offset: number, view: View): Promise<void> {
+    if (exposure.direct && to !== this.group.rank) return this.access(exposure, 'write', to, offset, view);
     const [request, landed] = this.newRequest(view);
     await this.parcels.ship(to, view, fitsInline(view), (parcel) => ({
       type: 'put',
       ...parcel,
-      window: id,
+      window: exposure.id,
       offset,
       request,
     }));
     await landed;
   }
 
-  get({ id }: Exposure, from: number, offset: number, view: View): Promise<void> {
+  get(exposure: Exposure, from: number, offset: number, view: View): Promise<void> {
+    if (exposure.direct && from !== this.group.rank) return this.access(exposure, 'read', from, offset, view);
     const [request, answered] = this.newRequest(view);
-    this.group.post(from, { type: 'get', window: id, offset, count: view.length, request });
+    this.group.post(from, { type: 'get', window: exposure.id, offset, count: view.length, request });
     return answered;
   }
 
@@ -126,6 +158,21 @@ export class RemoteAccess {
     const wait = { passive: true, text: () => `wait(${from}) on a window`, peers: () => [from], withdraw };
     this.waits.set(wait, { window: id, from });
     return group.track(wait, limits, promise);
+  }
+
+  private async access(
+    { direct, landings }: Exposure,
+    verb: 'read' | 'write',
+    rank: number,
+    offset: number,
+    view: View,
+  ) {
+    const moved = this.group.execute(() => direct?.[verb](rank, offset * elementBytes(view.dtype), bytesIn(view)), 0);
+    landings.set(
+      rank,
+      Promise.allSettled([landings.get(rank), moved]).then(() => {}),
+    );
+    await moved;
   }
 
   private onSignal(window: number, from: number): void {

@@ -67,9 +67,14 @@ export class Values {
   }
 
   /** Every rank's `numbers`, in rank order, as a step of the call `descriptor`. */
-  async gatherNumbers(turn: Turn, descriptor: Descriptor, numbers: readonly number[]): Promise<number[][]> {
+  async gatherNumbers(
+    turn: Turn,
+    descriptor: Descriptor,
+    numbers: readonly number[],
+    last = true,
+  ): Promise<number[][]> {
     const request = checkFixed('allGather', Float64Array.from(numbers), undefined, this.group);
-    await this.execute(turn, descriptor, request, true);
+    await this.execute(turn, descriptor, request, last);
     const all = [...(request.result as Float64Array)];
     return this.group.route.members.map((_, rank) => all.slice(rank * numbers.length, (rank + 1) * numbers.length));
   }

@@ -73,7 +73,7 @@ interface Access<T> extends Partial<Footprint> {
 const LIMITS = limitsAnd();
 
 export function openWindow(parts: WindowParts, buffer: unknown, given: unknown): Promise<Window> {
-  const { sequence, values, access } = parts;
+  const { group, sequence, values, access } = parts;
   return sequence.attempt('window', () => {
     const options = readOptions(given, limitsAnd('dtype'));
     const view = viewOf('buffer', buffer, options.dtype);
@@ -81,8 +81,14 @@ export function openWindow(parts: WindowParts, buffer: unknown, given: unknown):
     return sequence.startStaged(descriptor, checkLimits(options), async (turn) => {
       // Exposed first, since a rank that finishes sooner may put at once.
       const exposure = access.expose(turn.call, view);
-      const lengths = await values.gatherNumbers(turn, descriptor, [view.length]);
-      return new (parts.group.endpoint.inspector ? InspectedWindow : OpenWindow)(parts, exposure, lengths.flat());
+      const { direct } = exposure;
+      const cards = await values.gatherNumbers(turn, descriptor, [view.length, ...(direct?.card ?? [])], !direct);
+      if (direct) {
+        direct.connect(cards.map((card) => card.slice(1)));
+        await values.execute(turn, descriptor, checkFixed('barrier', undefined, undefined, group), true);
+      }
+      const lengths = cards.map(([length]) => length);
+      return new (group.endpoint.inspector ? InspectedWindow : OpenWindow)(parts, exposure, lengths);
     });
   });
 }
@@ -135,8 +141,7 @@ class OpenWindow implements Window {
   signal(to: unknown): Promise<void> {
     return this.#call('signal', undefined, [], () => {
       const target = this.#checkTarget('to', to);
-      const start = async () => this.parts.group.post(target, { type: 'signal', window: this.exposure.id });
-      return { peers: [target], start };
+      return { peers: [target], start: () => this.parts.access.signal(this.exposure, target) };
     });
   }
 

@@ -12,7 +12,9 @@ import {
 } from '@ccl/core/backend';
 import type { Gpu, Loan } from '../gpu.js';
 import { checkMemory, enqueueStep, faultOf, placeIn } from '../step.js';
-import { Inbox, type Label, type Line, Outbox, TILE_BYTES } from './queues.js';
+import type { Fabric } from './fabric.js';
+import { Inbox, type Label, type Line, Outbox } from './queues.js';
+import { Stopped, TILE_BYTES } from './tiles.js';
 
 interface Run {
   readonly work: Work;
@@ -21,11 +23,6 @@ interface Run {
   readonly input: Memory;
   readonly output: Memory;
   readonly scratch: bigint;
-}
-
-/** A fault on its way up through the lanes. There is none if another call has stopped this one. */
-class Stopped {
-  constructor(readonly fault: Fault | undefined) {}
 }
 
 /**
@@ -44,6 +41,7 @@ export class RemoteExecutor {
     private readonly gpu: Gpu,
     readonly host: Communicator,
     private readonly ipc: readonly boolean[],
+    private readonly fabric: Fabric | undefined,
   ) {}
 
   bind(work: Work): Bound {
@@ -172,9 +170,9 @@ export class RemoteExecutor {
 
   private endOf<T>(ends: Map<string, T>, { peer, queue }: Port, End: new (line: Line) => T): T {
     const key = `${peer} ${queue}`;
-    const end =
-      ends.get(key) ??
-      new End({ gpu: this.gpu, host: this.host, peer: this.host.worldRanks.indexOf(peer), queue, ipc: this.ipc[peer] });
+    const { gpu, host } = this;
+    const [ipc, fabric] = [this.ipc[peer], this.fabric?.peers.includes(peer) ? this.fabric : undefined];
+    const end = ends.get(key) ?? new End({ gpu, host, peer: host.worldRanks.indexOf(peer), queue, ipc, fabric });
     ends.set(key, end);
     return end;
   }

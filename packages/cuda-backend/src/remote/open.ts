@@ -9,34 +9,19 @@ import { Gpu } from '../gpu.js';
 import type { CudaDevice } from '../memory.js';
 import { MAX_RANKS } from '../step.js';
 import { RemoteExecutor } from './executor.js';
+import type { Fabric } from './fabric.js';
+import { agreeOnIpc, agreeOnRdma, pciFolderOf, shareProblem } from './links.js';
 
 /** How long a rank keeps its slots, after a failure, for the others to let go of them. */
 const LET_GO_MS = 100;
 
 /** The cores of a GPU's NUMA node, if the kernel says. */
-function coresNear(busId: string): number[] {
-  const path = `/sys/bus/pci/devices/${busId.toLowerCase()}/local_cpulist`;
+function coresNear(pciFolder: string): number[] {
+  const path = `${pciFolder}/local_cpulist`;
   return [...(existsSync(path) ? readFileSync(path, 'utf8') : '').matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(
     ([, first, last = first]) =>
       Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
   );
-}
-
-/** Two ranks use IPC if they are different processes of one host, and each can reach the other's GPU. */
-async function agreeOnIpc(
-  gpu: Gpu,
-  host: Communicator,
-  hosts: readonly number[],
-  allowed: boolean,
-): Promise<boolean[]> {
-  const { driver, index } = gpu;
-  const busIds = Array.from({ length: countDevices(driver) }, (_, device) => driver.busId(device));
-  const all = await host.allGatherObject({ pid: process.pid, busId: busIds[index] });
-  const reaches = all.map(({ pid, busId }, rank) => {
-    const device = allowed && hosts[rank] === hosts[host.rank] && pid !== process.pid ? busIds.indexOf(busId) : -1;
-    return device === index || (device >= 0 && driver.enablePeerAccess(index, device));
-  });
-  return (await host.allGatherObject(reaches)).map((theirs, rank) => theirs[host.rank] && reaches[rank]);
 }
 
 /**
@@ -44,7 +29,10 @@ async function agreeOnIpc(
  * carries the queues' notes and, where there is no IPC, their data.
  */
 export async function openRemote(load: () => Driver, options: TcpOptions): Promise<Endpoint<CudaDevice>> {
-  const [control] = await openEndpoints(options);
+  const transport = options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase();
+  // RDMA is set up for the GPU, below, and the host endpoints have no use for it.
+  const hostOptions: TcpOptions = transport === 'ib' ? { ...options, transport: 'auto' } : options;
+  const [control] = await openEndpoints(hostOptions);
   const { size, localRank, topology, settings } = control;
   let gpu: Gpu | undefined;
   let problem: CclError | undefined;
@@ -53,41 +41,47 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
     const driver = load();
     gpu = new Gpu(driver, localRank % countDevices(driver));
     // Before the host link starts its thread, which inherits this.
-    driver.bindThread(coresNear(driver.busId(gpu.index)));
+    driver.bindThread(coresNear(pciFolderOf(gpu)));
   } catch (error) {
     problem = deviceError(error);
   }
 
   let host: Communicator | undefined;
+  let fabric: Fabric | undefined;
   try {
-    const [link] = await openEndpoints(options);
+    const [link] = await openEndpoints(hostOptions);
     host = communicatorOf({ ...link, settings: { ...settings, timeoutMs: Infinity } }, { internal: true });
-    const problems = await host.allGatherObject(problem ? { code: problem.code, message: problem.message } : null, {
-      timeoutMs: settings.timeoutMs,
-    });
-    const ranks = [...problems.keys()].filter((other) => problems[other]);
-    const first = problems[ranks[0]];
-    if (first || !gpu) throw new CclError(first?.code ?? 'DEVICE', `on rank ${ranks[0]}, ${first?.message}`, { ranks });
-    const ipc = await agreeOnIpc(
-      gpu,
-      host,
-      topology.hosts,
-      (options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase()) !== 'tcp',
+    await shareProblem(host, problem, settings.timeoutMs);
+    const meeting = { gpu: gpu as Gpu, host, hosts: topology.hosts, localRank };
+    const asked = await host.allGatherObject(transport ?? 'auto');
+    fabric = asked.includes('tcp') ? undefined : await agreeOnRdma(meeting, asked.includes('ib'));
+    const ipc = (await agreeOnIpc(meeting, !asked.includes('tcp'))).map(
+      (shares, rank) => shares && !fabric?.peers.includes(rank),
     );
     // A rank that starts sooner may fail at once, and that would overtake any other kind of call.
     await host.agree(true, { timeoutMs: settings.timeoutMs });
-    return assemble(gpu, control, host, ipc);
+    return assemble(meeting.gpu, control, host, ipc, fabric);
   } catch (error) {
-    if (!(error instanceof CclError)) host?.abort(reasonText(error));
+    if (!(error instanceof CclError) || error.ranks.length === 0) host?.abort(reasonText(error));
+    fabric?.close();
     gpu?.releaseAll();
     await Promise.allSettled([host?.close(), control.close()]);
     throw error;
   }
 }
 
-function assemble(gpu: Gpu, control: Endpoint, host: Communicator, ipc: readonly boolean[]): Endpoint<CudaDevice> {
-  const transports = [...new Set(ipc.toSpliced(control.rank, 1).map((shares) => (shares ? 'ipc' : 'staged')))].sort();
-  const first = new RemoteExecutor(gpu, host, ipc);
+function assemble(
+  gpu: Gpu,
+  control: Endpoint,
+  host: Communicator,
+  ipc: readonly boolean[],
+  fabric: Fabric | undefined,
+): Endpoint<CudaDevice> {
+  const links = ipc.map((shares, rank) =>
+    fabric?.peers.includes(rank) ? `ib-${fabric.reach}` : shares ? 'ipc' : 'staged',
+  );
+  const transports = [...new Set(links.toSpliced(control.rank, 1))].sort();
+  const first = new RemoteExecutor(gpu, host, ipc, fabric);
   const executors = [first];
   /** A failure ends an executor and its host link for good, so each communicator that `shrink` makes has its own. */
   const later = new Map<Route, RemoteExecutor>();
@@ -96,7 +90,7 @@ function assemble(gpu: Gpu, control: Endpoint, host: Communicator, ipc: readonly
     ...control,
     bind: (work) => (later.get(work.route.root ?? work.route) ?? first).bind(work),
     regroup(route) {
-      const executor = new RemoteExecutor(gpu, mirror(host, route), ipc);
+      const executor = new RemoteExecutor(gpu, mirror(host, route), ipc, fabric);
       executors.push(executor);
       later.set(route, executor);
     },
@@ -118,6 +112,7 @@ function assemble(gpu: Gpu, control: Endpoint, host: Communicator, ipc: readonly
       const { timeoutMs } = control.settings;
       await Promise.allSettled(executors.map((executor) => executor.host.barrier({ timeoutMs })));
       await Promise.allSettled(executors.map((executor) => executor.host.close()));
+      fabric?.close();
       gpu.releaseAll();
       gpu.checkSound();
     },

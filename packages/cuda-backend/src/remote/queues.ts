@@ -1,14 +1,14 @@
 // Queues between processes. The writer's kernel fills one of its two slots, and a note on the host link then says so.
-// With IPC the slots are device memory, which the reader's kernel reads in place. Otherwise they are pinned memory, and
-// the host link carries their contents.
+// With IPC the slots are device memory, which the reader's kernel reads in place. With RDMA the reader's adapter fetches
+// the slot. Otherwise they are pinned memory, and the host link carries their contents.
 
 import { CclError, type Communicator } from '@ccl/core';
 import { LEAST_QUEUE_DEPTH } from '@ccl/core/backend';
-import type { Gpu, Loan } from '../gpu.js';
+import type { Gpu } from '../gpu.js';
+import type { Fabric, Slot } from './fabric.js';
+import { Stopped, TILE_BYTES } from './tiles.js';
 
-/** An IPC handle is for a whole allocation, and a multiple of 2 MiB shares its pages with no other. */
-export const TILE_BYTES = 2 << 20;
-
+/** After its label, a note says where the slot is: by an IPC handle, or by an RDMA address and key. */
 const HANDLE_AT = 16;
 const NOTE_BYTES = HANDLE_AT + 64;
 const NOTHING = new Uint8Array(0);
@@ -27,6 +27,8 @@ export interface Line {
   readonly peer: number;
   readonly queue: number;
   readonly ipc: boolean;
+  /** Set if the peer is reached by RDMA. */
+  readonly fabric: Fabric | undefined;
 }
 
 const tagsOf = ({ queue }: Line) => ({ note: 3 * queue, data: 3 * queue + 1, credit: 3 * queue + 2 });
@@ -35,15 +37,17 @@ export class Outbox {
   private written = 0;
   /** For each slot, when the reader is done with it. */
   private readonly freed: Promise<unknown>[] = [];
-  private readonly slots: Omit<Loan, 'giveBack'>[];
+  private readonly slots: Slot[];
   private readonly handle: Uint8Array;
 
   constructor(private readonly line: Line) {
-    const { gpu, ipc } = line;
+    const { gpu, ipc, fabric } = line;
     const base = ipc ? gpu.malloc(LEAST_QUEUE_DEPTH * TILE_BYTES) : 0n;
     this.handle = ipc ? gpu.driver.exportMemory(gpu.index, base) : NOTHING;
     this.slots = Array.from({ length: LEAST_QUEUE_DEPTH }, (_, slot) =>
-      ipc ? { pointer: base + BigInt(slot * TILE_BYTES) } : gpu.borrow('pinned', TILE_BYTES),
+      ipc
+        ? { pointer: base + BigInt(slot * TILE_BYTES) }
+        : (fabric?.newSlot('read') ?? gpu.borrow('pinned', TILE_BYTES)),
     );
   }
 
@@ -55,16 +59,19 @@ export class Outbox {
 
   /** The slot must be filled by now. What this returns resolves once the reader is done with it. */
   commit({ call, fingerprint, bytes }: Label): Promise<unknown> {
-    const { host, peer, ipc } = this.line;
+    const { host, peer, ipc, fabric } = this.line;
     const [slot, tags, note] = [this.written++ % LEAST_QUEUE_DEPTH, tagsOf(this.line), Buffer.alloc(NOTE_BYTES)];
     note.writeUInt32LE(call, 0);
     note.writeUInt32LE(bytes, 4);
     note.writeBigUInt64LE(fingerprint, 8);
     note.set(this.handle, HANDLE_AT);
-    const data = this.slots[slot].bytes?.subarray(0, bytes) ?? NOTHING;
+    const { region, bytes: staged = NOTHING } = this.slots[slot];
+    if (region) note.writeUInt32LE(region.remote.key, note.writeDoubleLE(region.remote.address, HANDLE_AT));
     this.freed[slot] = host.batch([
       { send: note, to: peer, tag: tags.note },
-      ipc ? { recv: NOTHING, from: peer, tag: tags.credit } : { send: data, to: peer, tag: tags.data },
+      ipc || fabric
+        ? { recv: NOTHING, from: peer, tag: tags.credit }
+        : { send: staged.subarray(0, bytes), to: peer, tag: tags.data },
     ]);
     return this.freed[slot];
   }
@@ -74,13 +81,13 @@ export class Inbox {
   /** The writer's slots, once they are imported. */
   imported: bigint | undefined;
   private read = 0;
-  private landing: Loan | undefined;
+  private landing: Slot | undefined;
 
   constructor(private readonly line: Line) {}
 
   /** Where the next tile is. `check` throws if its label is not the one that is due. */
   async take(check: (label: Label) => void): Promise<bigint> {
-    const { gpu, host, peer, ipc } = this.line;
+    const { gpu, host, peer, ipc, fabric } = this.line;
     const [tags, note] = [tagsOf(this.line), Buffer.alloc(NOTE_BYTES)];
     await host.recv(note, { from: peer, tag: tags.note });
     const bytes = note.readUInt32LE(4);
@@ -90,8 +97,13 @@ export class Inbox {
       this.imported ??= gpu.hold(gpu.driver.importMemory(gpu.index, note.subarray(HANDLE_AT)), 'closeImport');
       return this.imported + BigInt((this.read++ % LEAST_QUEUE_DEPTH) * TILE_BYTES);
     }
-    this.landing ??= gpu.borrow('pinned', TILE_BYTES);
-    await host.recv((this.landing.bytes as Uint8Array).subarray(0, bytes), { from: peer, tag: tags.data });
+    this.landing ??= fabric?.newSlot('none') ?? gpu.borrow('pinned', TILE_BYTES);
+    if (fabric) {
+      const place = { address: note.readDoubleLE(HANDLE_AT), key: note.readUInt32LE(HANDLE_AT + 8) };
+      const fault = await fabric.fetch(host.worldRanks[peer], place, this.landing, bytes);
+      if (fault) throw new Stopped(fault);
+      await host.send(NOTHING, { to: peer, tag: tags.credit });
+    } else await host.recv((this.landing.bytes as Uint8Array).subarray(0, bytes), { from: peer, tag: tags.data });
     return this.landing.pointer;
   }
 

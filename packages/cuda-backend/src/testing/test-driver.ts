@@ -9,6 +9,8 @@ export interface TestDriverOptions {
   readonly memoryBytes?: number;
   /** Integers that pick how work is delayed and reordered. */
   readonly schedule?: readonly number[];
+  /** Makes pointers real addresses, so that an adapter can register device memory, as with nvidia-peermem. */
+  readonly addressOf?: (bytes: Uint8Array) => number;
 }
 
 /** A stream or an event: the last work in it. While it is part of a capture, that is a node of the graph. */
@@ -22,7 +24,7 @@ interface Marker {
 export class TestDriver implements Driver {
   /** What has been created and not destroyed. */
   readonly live = new Map<bigint, string>();
-  private readonly memory = new TestMemory();
+  private readonly memory: TestMemory;
   private readonly streams: TestStreams;
   private readonly markers = new Map<bigint, Marker>();
   private readonly graphs = new Map<bigint, Task[]>();
@@ -31,6 +33,7 @@ export class TestDriver implements Driver {
   private handles = 16n;
 
   constructor(private readonly options: TestDriverOptions = {}) {
+    this.memory = new TestMemory(options.addressOf);
     this.streams = new TestStreams(options.schedule ?? []);
   }
 
@@ -190,6 +193,10 @@ export class TestDriver implements Driver {
 
   closeImport(_: number, pointer: bigint): void {
     this.memory.remove(this.destroyed('import', pointer));
+  }
+
+  exportDmabuf(): number {
+    throw new Error('operation not supported');
   }
 
   private enqueue(stream: Marker, action: (() => void) | undefined, alsoAfter?: Task): void {

@@ -17,19 +17,22 @@ interface Region {
 const pathOf = (handle: Uint8Array) =>
   join(tmpdir(), `ccl-test-ipc-${Buffer.from(handle.subarray(8, 24)).toString('hex')}`);
 
-/** The test driver's address space. Fresh memory is poisoned, and addresses are never reused. */
+/** The test driver's address space. Fresh memory is poisoned, and made-up addresses are never reused. */
 export class TestMemory {
   private readonly regions: Region[] = [];
   private next = 1n << 40n;
+
+  constructor(private readonly addressOf?: (bytes: Uint8Array) => number) {}
 
   used(device: number): number {
     return this.regions.reduce((sum, region) => sum + (region.device === device ? region.bytes.length : 0), 0);
   }
 
   add(device: number, length: number): Region {
-    const region = { start: this.next, bytes: new Uint8Array(length).fill(POISON), device };
+    const bytes = new Uint8Array(length).fill(POISON);
+    const region = { start: this.addressOf ? BigInt(this.addressOf(bytes)) : this.next, bytes, device };
     this.next += BigInt(length + 1024 - (length % 512));
-    this.regions.push(region);
+    this.regions.splice(this.regions.findLastIndex(({ start }) => start < region.start) + 1, 0, region);
     return region;
   }
 

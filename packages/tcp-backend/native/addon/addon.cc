@@ -1,4 +1,4 @@
-// The only file that knows Node-API. Its TypeScript face is src/native/addon.ts.
+// The engine for JavaScript. Only this folder knows Node-API. Its TypeScript face is src/native/addon.ts.
 #include <napi.h>
 
 #include <map>
@@ -6,7 +6,9 @@
 #include <string>
 
 #include "addon/backing_store.h"
+#include "addon/binding.h"
 #include "addon/decode.h"
+#include "addon/rdma.h"
 #include "executor/engine.h"
 #include "links/shm.h"
 #include "links/tcp.h"
@@ -21,9 +23,6 @@ enum Register { kProgram, kCall, kInput, kOutput, kOutcome, kRegisters };
 constexpr int32_t kDone = 0;
 constexpr int32_t kDoneAndOverdue = -1;
 
-// User addresses fit a double exactly.
-double AsNumber(const void* address) { return static_cast<double>(reinterpret_cast<uintptr_t>(address)); }
-
 template <typename T>
 T* AsAddress(double number) {
   return reinterpret_cast<T*>(static_cast<intptr_t>(number));
@@ -37,7 +36,6 @@ T* Keep(Napi::Object owner, T value) {
   return kept;
 }
 
-int IntegerAt(const Napi::Object& object, const char* name) { return object.Get(name).As<Napi::Number>().Int32Value(); }
 bool FlagAt(const Napi::Object& object, const char* name) { return object.Get(name).As<Napi::Boolean>().Value(); }
 
 Capacity CapacityOf(const Napi::Object& options) {
@@ -66,6 +64,8 @@ std::vector<std::unique_ptr<Link>> LinksOf(const Napi::Object& options) {
     Descriptor socket = Descriptor::CopyOf(IntegerAt(peer, "socket"));
     if (auto segment = segment_at(peer))
       links[rank] = MakeShmLink(std::move(socket), capacity, self, {rank, segment});
+    else if (const Napi::Value rdma = options.Get("rdma"); rdma.IsObject())
+      links[rank] = TakeVerbsLink(rdma.As<Napi::Object>(), rank, capacity);
     else
       links[rank] = MakeTcpLink(std::move(socket), capacity, FlagAt(peer, "loopback"));
   }
@@ -142,15 +142,7 @@ class Host {
 
   void Report(uint32_t ticket, const std::optional<Fault>& fault) {
     report_.NonBlockingCall([ticket, fault](Napi::Env env, Napi::Function report) {
-      Napi::Value details = env.Undefined();
-      if (fault) {
-        auto object = Napi::Object::New(env);
-        object.Set("code", fault->code);
-        object.Set("message", fault->message);
-        object.Set("call", fault->call);
-        if (fault->peer >= 0) object.Set("peer", fault->peer);
-        details = object;
-      }
+      const Napi::Value details = fault ? Describe(Napi::Object::New(env), *fault) : env.Undefined();
       report.Call({Napi::Number::New(env, ticket), details});
     });
   }
@@ -234,7 +226,8 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports.Set("simd", names);
   exports.Set("addressOf", Napi::Function::New<AddressOf>(env));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
-  exports.Set("createEngine", Napi::Function::New(env, CreateEngine));
+  exports.Set("createEngine", FunctionOf(env, CreateEngine));
+  ExportRdma(env, exports);
   return exports;
 }
 

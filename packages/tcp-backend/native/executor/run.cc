@@ -10,7 +10,7 @@ namespace {
 // An output this large will have left the cache before anyone reads it, so it is written past the cache.
 constexpr size_t kStreamingBytes = 8 << 20;
 
-[[noreturn]] void ThrowLost(const Port& port) { throw Fault{"PEER_LOST", "its data connection has ended", port.peer}; }
+[[noreturn]] void ThrowLost(const Port& port) { throw Blamed(port.peer, port.link->cause()); }
 
 }  // namespace
 

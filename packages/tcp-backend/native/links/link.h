@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "fault.h"
 #include "system.h"
 #include "types.h"
 
@@ -85,9 +86,11 @@ class Link {
 
   // Whether nothing more will ever arrive.
   bool broken() const { return broken_; }
+  const Fault& cause() const { return cause_; }
 
  protected:
   bool broken_ = false;
+  Fault cause_{"PEER_LOST", "its data connection has ended"};
 };
 
 }  // namespace ccl

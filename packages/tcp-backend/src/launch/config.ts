@@ -8,6 +8,7 @@ import {
   type Settings,
   settingsOf,
 } from '@ccl/core/backend';
+import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
 import type { Credentials } from '../rendezvous/handshake.js';
 import { type Address, addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';
@@ -34,7 +35,7 @@ export interface TcpOptions extends BackendOptions {
   readonly address?: string | undefined;
   /** `CCL_TOKEN`: the job's secret. It is needed off loopback, unless `CCL_INSECURE=1`. */
   readonly token?: string | undefined;
-  /** `CCL_TRANSPORT`: `'auto'` uses shared memory within a host. A named one that is not there is an error. */
+  /** `CCL_TRANSPORT`: `'auto'` uses shared memory within a host, and `'ib'` RDMA between hosts. A named one that is not there is an error. */
   readonly transport?: Transport | undefined;
   /** `CCL_ENGINE`: `'auto'` is native if every rank has the addon. */
   readonly engine?: EngineName | undefined;
@@ -50,6 +51,7 @@ export interface Config {
   readonly tls: boolean;
   /** The kernels to use in place of the fastest. */
   readonly simd: string | undefined;
+  readonly rdma: RdmaSettings;
 }
 
 /** Where one rank is in its job. */
@@ -89,6 +91,7 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
     engine: tls ? 'portable' : engine,
     tls,
     simd: env.choice('CCL_SIMD', ['avx512', 'avx2', 'portable']),
+    rdma: rdmaSettingsOf(env),
   };
   if (options.ranks === undefined) {
     const place = placeOf(options, env, tls);

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { TypedArray } from '@ccl/core';
 import { type Fault, reasonText } from '@ccl/core/backend';
 import type { Capacity } from '../data-plane.js';
+import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
 
 /** The places in `registers`. */
 export const [PROGRAM, CALL, INPUT, OUTPUT, OUTCOME] = [0, 1, 2, 3, 4];
@@ -37,6 +38,8 @@ export interface EngineOptions extends Capacity {
   readonly rank: number;
   readonly segment: number;
   readonly peers: readonly ({ socket: number; segment: number; loopback: boolean } | undefined)[];
+  /** With this, the peers that have no segment are reached by RDMA. */
+  readonly rdma: Connections | undefined;
   readonly simd: string;
   readonly crowded: boolean;
   readonly sharesThread: boolean;
@@ -49,6 +52,8 @@ export interface Addon {
   addressOf(array: TypedArray): number;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
   createEngine(options: EngineOptions, report: (ticket: number, fault: Fault | undefined) => void): NativeEngine;
+  /** Left out if it was built without the header of libibverbs. */
+  readonly openRdma?: (options: DeviceOptions) => NativeDevice;
 }
 
 /** The addon, or why there is none and what to do about it. */

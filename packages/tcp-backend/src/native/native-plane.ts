@@ -17,7 +17,7 @@ import {
 } from './addon.js';
 import { encodeProgram } from './encode-program.js';
 
-const DETACHED: Fault = { code: 'DEVICE', message: 'a buffer was transferred while a call had it' };
+export const DETACHED: Fault = { code: 'DEVICE', message: 'a buffer was transferred while a call had it' };
 
 /** A socket's descriptor. Node has no public way to it. */
 export function descriptorOf(socket: Socket): number {
@@ -31,7 +31,7 @@ function refuseTransfer(): never {
 }
 
 /** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */
-function forbidTransfer(buffer: ArrayBufferLike): void {
+export function forbidTransfer(buffer: ArrayBufferLike): void {
   markAsUntransferable(buffer);
   for (const name of ['transfer', 'transferToFixedLength']) {
     if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });

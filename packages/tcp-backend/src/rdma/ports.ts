@@ -1,0 +1,75 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface Gid {
+  readonly index: number;
+  /** Eight groups of four hexadecimal digits. */
+  readonly value: string;
+  /** Such as `RoCE v2`. */
+  readonly type: string;
+}
+
+/** Where a device is plugged in. */
+export interface Seat {
+  /** The PCI bridges that lead to it, from the root. */
+  readonly path: readonly string[];
+  readonly numaNode: number;
+}
+
+export interface RdmaPort {
+  readonly device: string;
+  readonly port: number;
+  /** Such as `ACTIVE` or `DOWN`. */
+  readonly state: string;
+  readonly fabric: 'InfiniBand' | 'RoCE';
+  readonly gigabits: number;
+  readonly seat: Seat;
+  /** The entries that are in use. */
+  gids(): Gid[];
+}
+
+/** Reading an unused entry of a GID table is an error, and so in a container is reading another container's. */
+function textOf(...path: string[]): string {
+  try {
+    return readFileSync(join(...path), 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
+const entriesOf = (folder: string) =>
+  existsSync(folder) ? readdirSync(folder).sort(new Intl.Collator('en', { numeric: true }).compare) : [];
+
+export function seatOf(folder: string): Seat {
+  const path = existsSync(folder) ? realpathSync(folder).split('/') : [];
+  const root = path.findIndex((name) => /^pci[\da-f]+:/.test(name));
+  return { path: root < 0 ? [] : path.slice(root), numaNode: Number(textOf(folder, 'numa_node') || -1) };
+}
+
+function gidsIn(folder: string): Gid[] {
+  return entriesOf(join(folder, 'gids'))
+    .map((name) => ({ name, value: textOf(folder, 'gids', name) }))
+    .filter(({ value }) => /[1-9a-f]/.test(value) && value !== 'fe80:0000:0000:0000:0000:0000:0000:0000')
+    .map(({ name, value }) => ({ index: Number(name), value, type: textOf(folder, 'gid_attrs/types', name) }));
+}
+
+/** Every port of every RDMA device, as the kernel shows them under `sysfs`. */
+export function readPorts(sysfs = '/sys'): RdmaPort[] {
+  const devices = join(sysfs, 'class/infiniband');
+  return entriesOf(devices).flatMap((device) =>
+    entriesOf(join(devices, device, 'ports')).map((port) => {
+      const folder = join(devices, device, 'ports', port);
+      return {
+        device,
+        port: Number(port),
+        state: textOf(folder, 'state').replace(/^\d+: /, ''),
+        fabric: textOf(folder, 'link_layer') === 'Ethernet' ? 'RoCE' : 'InfiniBand',
+        gigabits: Number.parseFloat(textOf(folder, 'rate')) || 0,
+        seat: seatOf(join(devices, device, 'device')),
+        gids: () => gidsIn(folder),
+      };
+    }),
+  );
+}
+
+export const portText = ({ device, port }: RdmaPort) => `${device}:${port}`;
