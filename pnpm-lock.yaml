@@ -279,6 +279,24 @@ importers:
         specifier: ^3.0.4
         version: 3.1.0
 
+  tools/rdma-vm:
+    dependencies:
+      '@ccl/cli':
+        specifier: workspace:^
+        version: link:../cli
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:../../packages/cuda-backend
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../../packages/tcp-backend
+      '@ccl/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
 packages:
 
   '@biomejs/biome@2.6.11':

@@ -1,4 +1,4 @@
-// What other backends, and the `ccl` command, are built from.
+// What other backends are built from.
 
 export { Environment } from './launch/environment.js';
 export { rdmaSettingsOf } from './rdma/choose.js';

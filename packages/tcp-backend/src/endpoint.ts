@@ -84,7 +84,8 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
   const { rank, machines, sockets, segments } = connected;
   const own = machines[rank];
   const peers = machines.map((_, peer) => {
-    const socket = sockets.data.get(peer);
+    // An RDMA link has no use for a socket, whose other end may be closed by now.
+    const socket = connected.rdma && !segments?.peers.has(peer) ? undefined : sockets.data.get(peer);
     return (
       socket && {
         socket: descriptorOf(socket),

@@ -1,6 +1,7 @@
 import { CclError } from '@ccl/core';
 import { Command } from 'commander';
 import { benchCommand } from './bench/command.js';
+import { doctorCommand } from './doctor/command.js';
 import { runCommand } from './run-command.js';
 import { simCommand } from './sim/command.js';
 
@@ -9,7 +10,7 @@ process.stdout.on('error', () => process.exit(141));
 
 const program = new Command('ccl').description('Collective communication for TypeScript').enablePositionalOptions();
 try {
-  await program.addCommand(runCommand).addCommand(benchCommand).addCommand(simCommand).parseAsync();
+  await program.addCommand(runCommand).addCommand(benchCommand).addCommand(simCommand).addCommand(doctorCommand).parseAsync();
 } catch (error) {
   if (!(error instanceof CclError)) throw error;
   program.error(`ccl: ${error.message}`);

@@ -60,12 +60,14 @@ std::vector<std::unique_ptr<Link>> LinksOf(const Napi::Object& options) {
   std::vector<std::unique_ptr<Link>> links(peers.Length());
   for (uint32_t rank = 0; rank < links.size(); rank++) {
     if (rank == self.rank) continue;
+    if (peers.Get(rank).IsUndefined()) {
+      links[rank] = TakeVerbsLink(options.Get("rdma").As<Napi::Object>(), rank, capacity);
+      continue;
+    }
     const auto peer = peers.Get(rank).As<Napi::Object>();
     Descriptor socket = Descriptor::CopyOf(IntegerAt(peer, "socket"));
     if (auto segment = segment_at(peer))
       links[rank] = MakeShmLink(std::move(socket), capacity, self, {rank, segment});
-    else if (const Napi::Value rdma = options.Get("rdma"); rdma.IsObject())
-      links[rank] = TakeVerbsLink(rdma.As<Napi::Object>(), rank, capacity);
     else
       links[rank] = MakeTcpLink(std::move(socket), capacity, FlagAt(peer, "loopback"));
   }

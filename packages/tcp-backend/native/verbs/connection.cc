@@ -66,9 +66,7 @@ void Connection::Connect(const Address& peer, uint32_t peer_number) {
 }
 
 void Connection::Submit(Request request) {
-  const uint64_t limit = device_.largest_message();
-  while (request.bytes > limit) waiting_.push_back(request.TakeFront(limit));
-  waiting_.push_back(request);
+  AppendPieces(waiting_, request, device_.largest_message());
   PostWaiting();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 namespace ccl::verbs {
@@ -22,15 +23,16 @@ struct Request {
   // With this, the peer is told once all of it has arrived. A send must have it.
   std::optional<uint32_t> immediate = {};
   uint64_t id = 0;  // What its completion is reported as. 0 is not reported.
-
-  // Takes the first `limit` bytes of a longer write or read off as a request of their own, which tells nobody.
-  Request TakeFront(uint64_t limit) {
-    const Request front{verb, local, remote, limit};
-    local = local + limit;
-    remote = remote + limit;
-    bytes -= limit;
-    return front;
-  }
 };
+
+// Appends a request in pieces of at most `limit` bytes, of which only the last tells anyone.
+inline void AppendPieces(std::deque<Request>& pieces, Request request, uint64_t limit) {
+  for (; request.bytes > limit; request.bytes -= limit) {
+    pieces.push_back({request.verb, request.local, request.remote, limit});
+    request.local = request.local + limit;
+    request.remote = request.remote + limit;
+  }
+  pieces.push_back(request);
+}
 
 }  // namespace ccl::verbs

@@ -38,7 +38,7 @@ export interface EngineOptions extends Capacity {
   readonly rank: number;
   readonly segment: number;
   readonly peers: readonly ({ socket: number; segment: number; loopback: boolean } | undefined)[];
-  /** With this, the peers that have no segment are reached by RDMA. */
+  /** The other ranks that `peers` leaves out are reached by RDMA. */
   readonly rdma: Connections | undefined;
   readonly simd: string;
   readonly crowded: boolean;

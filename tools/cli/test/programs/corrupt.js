@@ -4,6 +4,6 @@ import { Socket } from 'node:net';
 
 const { write } = Socket.prototype;
 Socket.prototype.write = function (chunk, ...rest) {
-  if (chunk.length === 4096) chunk[3] ^= 0x40;
+  if (chunk.length >= 4096) chunk[3] ^= 0x40;
   return write.call(this, chunk, ...rest);
 };
