@@ -20,6 +20,7 @@ const REMOTE_OPTIONS = [
   'size',
   'localRank',
   'address',
+  'interface',
   'token',
   'transport',
   'engine',

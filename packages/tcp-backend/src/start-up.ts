@@ -5,6 +5,7 @@ import { agreeOnEngine, agreeOnSharedMemory, type Wishes } from './agreement.js'
 import { assemble } from './endpoint.js';
 import { isLoopback } from './launch/address.js';
 import type { Config, Place } from './launch/config.js';
+import { addressOn } from './launch/interfaces.js';
 import { thisMachine } from './launch/machine.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { type SegmentOffer, Segments } from './native/segments.js';
@@ -45,9 +46,12 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
   let endpoint: Endpoint<HostDevice> | undefined;
   try {
     const { wishes, addon } = wishesOf(config);
-    const { localHost: host, registryHost } = attendee;
+    const { localHost, registryHost } = attendee;
+    const chosen = place.interfaces && addressOn(place.interfaces);
+    // A job that meets on loopback may have no token, so its links stay there.
+    const host = chosen && !isLoopback(place.address.host) ? chosen : localHost;
     // A host's own name often resolves to loopback there, so the registry's host has to listen everywhere.
-    const port = await mesh.listen(isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
+    const port = await mesh.listen(!chosen && isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
     segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
     const cards = await attendee.trade<Card>({ ...wishes, host, port, key, segment: segments?.offer });
 

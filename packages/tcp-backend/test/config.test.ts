@@ -43,6 +43,10 @@ test('settings as people type them mean the same as clean ones', () => {
 });
 
 test('options win over variables', () => {
+  expect(configured({ ...CLEAN, CCL_INTERFACE: 'eth0' }, { interface: 'ib0, eth1' }).place.interfaces).toEqual([
+    'ib0',
+    'eth1',
+  ]);
   expect(configured(CLEAN, { rank: 3, address: '[::1]:5', transport: 'shm' })).toMatchObject({
     transport: 'shm',
     place: { rank: 3, size: 4, address: { host: '::1', port: 5 } },
@@ -57,6 +61,9 @@ test.each([
   ['CCL_ADDRESS', '::1:29400', 'CCL_ADDRESS must be host:port'],
   ['CCL_TIMEOUT_MS', '5s', 'CCL_TIMEOUT_MS must be an integer'],
   ['CCL_TRANSPORT', 'udp', 'CCL_TRANSPORT must be one of auto, tcp, shm, ib'],
+  ['CCL_LOCAL_RANK', '-1', 'CCL_LOCAL_RANK must be an integer'],
+  ['CCL_INTERFACE', 'eth0,', 'CCL_INTERFACE must be the name of a network interface'],
+  ['CCL_INTERFACE', '10.0.0.0/8', 'CCL_INTERFACE must be the name of a network interface'],
   ['CCL_TOKEN', '', 'node1:29400 is not a loopback address, so the job needs a token'],
 ])('%s=%j is refused with its cause', (name, value, message) => {
   expect(() => configured({ ...CLEAN, [name]: value })).toThrow(message);
@@ -72,34 +79,85 @@ test('a misspelt or contradictory option is refused', () => {
 });
 
 describe("a launcher's variables", () => {
-  const TORCHRUN = { RANK: '1', WORLD_SIZE: '2', LOCAL_RANK: '0', MASTER_ADDR: 'head', MASTER_PORT: '29500' };
+  const TORCHRUN = {
+    RANK: '1',
+    WORLD_SIZE: '2',
+    LOCAL_RANK: '0',
+    LOCAL_WORLD_SIZE: '1',
+    MASTER_ADDR: 'head',
+    MASTER_PORT: '29500',
+  };
+  const OPEN_MPI = {
+    OMPI_COMM_WORLD_RANK: '2',
+    OMPI_COMM_WORLD_SIZE: '3',
+    OMPI_COMM_WORLD_LOCAL_RANK: '2',
+    OMPI_COMM_WORLD_LOCAL_SIZE: '3',
+    PMIX_NAMESPACE: '948371457',
+  };
+  const MPICH = { PMI_RANK: '2', PMI_SIZE: '4', MPI_LOCALRANKID: '2', MPI_LOCALNRANKS: '4' };
   const SLURM = {
     SLURM_PROCID: '5',
-    SLURM_STEP_NUM_TASKS: '8',
+    SLURM_STEP_NUM_TASKS: '16',
     SLURM_LOCALID: '1',
     SLURM_STEP_NODELIST: 'gnode[010,20-25],other[1-2]',
+    SLURM_STEP_NUM_NODES: '9',
+    SLURM_JOB_ID: '77',
+    SLURM_STEP_ID: '0',
   };
+  const KUBERNETES = { JOB_COMPLETION_INDEX: '3', CCL_WORLD_SIZE: '4', CCL_ADDRESS: 'train-0.train:29400' };
+  const placeOf = (variables, options) => configured({ ...variables, CCL_TOKEN: 'x' }, options).place;
 
   test.each([
-    [TORCHRUN, { rank: 1, size: 2, localRank: 0, address: { host: 'head', port: 29_501 } }],
-    [
-      { OMPI_COMM_WORLD_RANK: '2', OMPI_COMM_WORLD_SIZE: '3', OMPI_COMM_WORLD_LOCAL_RANK: '1' },
-      { rank: 2, size: 3, localRank: 1 },
-    ],
-    [
-      { PMI_RANK: '2', PMI_SIZE: '3', MPI_LOCALRANKID: '1' },
-      { rank: 2, size: 3, localRank: 1 },
-    ],
-    [SLURM, { rank: 5, size: 8, localRank: 1, address: { host: 'gnode010', port: 29_400 } }],
-    [
-      { JOB_COMPLETION_INDEX: '3', CCL_WORLD_SIZE: '4' },
-      { rank: 3, size: 4 },
-    ],
-    [
-      { ...SLURM, ...TORCHRUN },
-      { rank: 1, size: 2, localRank: 0, address: { host: 'head' } },
-    ],
-  ])('%j give the place', (variables, place) => {
-    expect(configured({ ...variables, CCL_TOKEN: 'x' }).place).toMatchObject(place);
+    ['torchrun', TORCHRUN, { rank: 1, size: 2, localRank: 0, address: { host: 'head', port: 29_501 } }],
+    ['torchrun on IPv6', { ...TORCHRUN, MASTER_ADDR: '[FD00::1]' }, { address: { host: 'fd00::1' } }],
+    ['torchrun on one host', { ...TORCHRUN, LOCAL_WORLD_SIZE: '2' }, { address: { host: '127.0.0.1' } }],
+    ['Open MPI', OPEN_MPI, { rank: 2, size: 3, localRank: 2, address: { host: '127.0.0.1' } }],
+    ['MPICH', MPICH, { rank: 2, size: 4, localRank: 2, address: { host: '127.0.0.1' } }],
+    ['another PMI', { PMI_RANK: '1', PMI_SIZE: '2' }, { rank: 1, address: { host: '127.0.0.1', port: 29_400 } }],
+    ['Slurm', SLURM, { rank: 5, size: 16, localRank: 1, address: { host: 'gnode010' } }],
+    ['Slurm with racks', { ...SLURM, SLURM_STEP_NODELIST: 'r[2-3]n[07-09]' }, { address: { host: 'r2n07' } }],
+    ['Slurm with its PMI', { ...SLURM, PMI_RANK: '5', PMI_SIZE: '16' }, { address: { host: 'gnode010' } }],
+    ['Kubernetes', KUBERNETES, { rank: 3, size: 4, address: { host: 'train-0.train' } }],
+    ['torchrun inside Slurm', { ...SLURM, ...TORCHRUN }, { rank: 1, size: 2, localRank: 0, address: { host: 'head' } }],
+    ['MPICH inside Slurm', { ...SLURM, ...MPICH }, { rank: 2, size: 4, localRank: 2 }],
+    ['Open MPI and a stray RANK', { ...OPEN_MPI, RANK: 'captain' }, { rank: 2, size: 3 }],
+  ])('give the place under %s', (_, variables, place) => {
+    expect(placeOf(variables)).toMatchObject(place);
+  });
+
+  test('do not include a RANK by itself', () => {
+    expect(configured({ RANK: '3' })).toMatchObject({ ranks: 1 });
+  });
+
+  test.each([
+    [SLURM, { SLURM_PROCID: '6' }, { SLURM_STEP_ID: '1' }],
+    [SLURM, { SLURM_PROCID: '6' }, { SLURM_JOB_ID: '78' }],
+    [OPEN_MPI, { OMPI_COMM_WORLD_RANK: '0' }, { PMIX_NAMESPACE: 'prterun-head-81@1' }],
+    [TORCHRUN, { RANK: '0' }, { MASTER_PORT: '65535' }],
+  ])('give the ranks of a job one name and port, and the next job others (%#)', (variables, otherRank, otherJob) => {
+    const [own, mate, stranger] = [{}, otherRank, otherJob].map((change) => placeOf({ ...variables, ...change }));
+    expect(mate).toMatchObject({ address: own.address, sparePorts: own.sparePorts, credentials: own.credentials });
+    expect(stranger.address.port).not.toBe(own.address.port);
+    expect(stranger.credentials.job).not.toBe(own.credentials.job);
+  });
+
+  test('do not name the job of a program that numbers its own ranks', () => {
+    expect(placeOf(SLURM, { rank: 20, size: 32 }).credentials.job).toBeUndefined();
+  });
+
+  test.each([
+    [{ ...OPEN_MPI, OMPI_COMM_WORLD_LOCAL_SIZE: '2' }, 'Open MPI'],
+    [{ ...MPICH, MPI_LOCALNRANKS: '3' }, 'MPICH'],
+    [{ ...KUBERNETES, CCL_ADDRESS: '' }, 'Kubernetes'],
+  ])('are not enough on several hosts without an address (%#)', (variables, name) => {
+    expect(() => placeOf(variables)).toThrow(`${name} does not say which is rank 0's. Set CCL_ADDRESS`);
+  });
+
+  // A PMIx namespace can be any text.
+  const checked = [TORCHRUN, OPEN_MPI, MPICH, SLURM, KUBERNETES]
+    .flatMap((variables) => Object.keys(variables).map((name) => [name, variables]))
+    .filter(([name]) => name !== 'PMIX_NAMESPACE');
+  test.each(checked)('are named when malformed: %s', (name, variables) => {
+    expect(() => placeOf({ ...variables, [name]: 'n[1-' })).toThrow(new RegExp(`^${name} must be .*, not "n\\[1-"`));
   });
 });

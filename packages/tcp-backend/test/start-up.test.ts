@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { failure, jobOf, sum } from './support/jobs.js';
 import { needs } from './support/needs.js';
 import { freePort, nextOfAll, startJob } from './support/processes.js';
@@ -20,6 +20,26 @@ describe('the rendezvous', () => {
     const early = [start(2), start(1)];
     await sleep(100);
     expect(await Promise.all([start(0), ...early])).toEqual([6, 6, 6]);
+  });
+
+  test('waits for ranks that start minutes apart', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { start } = await jobOf(3);
+    const ranks = [];
+    for (const rank of [2, 0]) {
+      ranks.push(start(rank));
+      await sleep(200);
+      vi.advanceTimersByTime(4 * 60_000);
+    }
+    expect(await Promise.all([...ranks, start(1)])).toEqual([6, 6, 6]);
+  });
+
+  test('fails on every rank if one names an interface that is not there', async () => {
+    const { start } = await jobOf(2);
+    const [good, bad] = await Promise.all([start(0), start(1, { interface: 'nowhere0' })]);
+    expect(bad).toMatchObject(failure('UNAVAILABLE', 'no interface nowhere0 .* one of .*127.0.0.1'));
+    expect(good).toMatchObject(failure('RENDEZVOUS', 'rank 1 failed .* nowhere0', [1]));
   });
 
   test('can be held again and again at one address', async () => {

@@ -24,6 +24,12 @@ export function parseAddress(name: string, text: unknown): Address {
   return { host: (parts[1] ?? parts[2]).toLowerCase(), port };
 }
 
+export function parseHost(name: string, text: string): string {
+  const host = text.replace(/^\[(.*)\]$/, '$1').toLowerCase();
+  if (isIP(host) === 0 && !/^[\w.-]+$/.test(host)) throw invalid(name, 'a host name or an IP address', text);
+  return host;
+}
+
 export function addressText({ host, port }: Address): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

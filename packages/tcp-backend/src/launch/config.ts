@@ -9,9 +9,11 @@ import {
   settingsOf,
 } from '@ccl/core/backend';
 import type { Credentials } from '../rendezvous/handshake.js';
-import { type Address, addressText, isLoopback, parseAddress } from './address.js';
+import { addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';
-import { DEFAULT_PORT, launcherOf } from './launchers.js';
+import { parseInterfaces } from './interfaces.js';
+import { launcherOf } from './launchers.js';
+import { defaultMeeting, type Meeting } from './meeting.js';
 
 export const MAX_RANKS = 4096;
 const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;
@@ -30,8 +32,10 @@ export interface TcpOptions extends BackendOptions {
   readonly size?: number | undefined;
   /** `CCL_LOCAL_RANK`, or a launcher's variable. By default the ranks of a host are numbered in order. */
   readonly localRank?: number | undefined;
-  /** `CCL_ADDRESS`: the `host:port` where rank 0 listens. The default is `127.0.0.1:29400`. */
+  /** `CCL_ADDRESS`: the `host:port` where rank 0 listens. The default is the launcher's, or `127.0.0.1:29400`. */
   readonly address?: string | undefined;
+  /** `CCL_INTERFACE`: the network interface for TCP links. By default it is the one that leads to rank 0. */
+  readonly interface?: string | undefined;
   /** `CCL_TOKEN`: the job's secret. It is needed off loopback, unless `CCL_INSECURE=1`. */
   readonly token?: string | undefined;
   /** `CCL_TRANSPORT`: `'auto'` uses shared memory within a host. A named one that is not there is an error. */
@@ -53,17 +57,18 @@ export interface Config {
 }
 
 /** Where one rank is in its job. */
-export interface Place {
+export interface Place extends Meeting {
   readonly rank: number;
   readonly size: number;
   readonly localRank: number | undefined;
-  readonly address: Address;
+  /** The links use the first of these that the host has. */
+  readonly interfaces?: readonly string[] | undefined;
   readonly credentials: Credentials;
   /** Whether something other than rank 0 serves the rendezvous. */
   readonly hosted: boolean;
 }
 
-const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address'];
+const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address', 'interface'];
 const OPTIONS = ['ranks', ...PLACE_OPTIONS, 'token', 'transport', 'engine', 'tls', 'timeoutMs', 'maxMessageBytes'];
 
 /** Options win over variables. The result has either a number of local ranks or this process's place. */
@@ -117,10 +122,15 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
 
   const localRank = options.localRank ?? env.integer(launcher.localRank ?? 'CCL_LOCAL_RANK', 0);
   const named = options.address ?? env.text('CCL_ADDRESS');
-  const address =
+  // A program that numbers its own ranks may be joining processes of several launches.
+  const id = options.rank === undefined && options.size === undefined ? launcher.job?.(env, size) : undefined;
+  const job = id && `${launcher.name} ${id}`;
+  const { address, sparePorts }: Meeting =
     named === undefined
-      ? (launcher.address?.(env) ?? { host: '127.0.0.1', port: DEFAULT_PORT })
-      : parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named);
+      ? defaultMeeting(launcher, env, size, job)
+      : { address: parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named) };
+  const network = options.interface ?? env.text('CCL_INTERFACE');
+  const networkSetting = options.interface === undefined ? 'CCL_INTERFACE' : 'interface';
   const token = options.token ?? env.text('CCL_TOKEN') ?? '';
   if (typeof token !== 'string') throw invalid('token', 'a string', token);
   if (token === '' && !isLoopback(address.host) && !env.flag('CCL_INSECURE')) {
@@ -132,7 +142,9 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
     size,
     localRank: localRank === undefined ? undefined : checkInteger('localRank', localRank),
     address,
-    credentials: { token, tls },
+    sparePorts,
+    interfaces: network === undefined ? undefined : parseInterfaces(networkSetting, network),
+    credentials: { token, tls, job },
     hosted: options.address === undefined && env.flag('CCL_HOSTED'),
   };
 }

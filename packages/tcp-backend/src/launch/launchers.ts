@@ -1,53 +1,116 @@
-import type { Address } from './address.js';
+import { invalid } from '@ccl/core/backend';
+import { parseHost } from './address.js';
 import type { Environment } from './environment.js';
+import { ancestorNamed } from './machine.js';
 
-export const DEFAULT_PORT = 29400;
-
-/** The variables by which a launcher tells a process its place. */
+/** What a launcher tells the processes that it starts. The strings but `name` are names of variables. */
 export interface Launcher {
+  readonly name: string;
   readonly rank: string;
   readonly size: string;
   readonly localRank?: string;
-  /** The variable that shows that this launcher started the process, if `rank` does not. */
-  readonly sign?: string;
-  address?(env: Environment): Address | undefined;
+  /** Whether it started this process, if `rank` being set does not show that. */
+  started?(env: Environment): boolean;
+  /** Whether the job has several hosts, if it says. */
+  spansHosts?(env: Environment, size: number): boolean | undefined;
+  /** Rank 0's host. */
+  host?(env: Environment): string | undefined;
+  /** The port that rank 0 tries first. */
+  port?(env: Environment): number | undefined;
+  /** What all ranks of this job have, and those of no other job that runs beside it. */
+  job?(env: Environment, size: number): string | undefined;
+  /** How to get `CCL_ADDRESS` to every rank. */
+  readonly example?: string;
 }
 
-/** Launchers nest, so the innermost comes first. */
-const LAUNCHERS: readonly Launcher[] = [
-  { rank: 'CCL_RANK', size: 'CCL_WORLD_SIZE', localRank: 'CCL_LOCAL_RANK' },
-  { rank: 'RANK', size: 'WORLD_SIZE', localRank: 'LOCAL_RANK', address: besideTorchrun },
-  { rank: 'OMPI_COMM_WORLD_RANK', size: 'OMPI_COMM_WORLD_SIZE', localRank: 'OMPI_COMM_WORLD_LOCAL_RANK' },
-  { rank: 'PMI_RANK', size: 'PMI_SIZE', localRank: 'MPI_LOCALRANKID' },
-  // A batch script sees SLURM_PROCID too, but only srun sets the step's variables.
-  {
-    rank: 'SLURM_PROCID',
-    size: 'SLURM_STEP_NUM_TASKS',
-    localRank: 'SLURM_LOCALID',
-    sign: 'SLURM_STEP_NUM_TASKS',
-    address: firstSlurmNode,
+const fewerHere = (localSize: string) => (env: Environment, size: number) => {
+  const here = env.integer(localSize, 1);
+  return here === undefined ? undefined : here < size;
+};
+
+const has = (env: Environment, name: string) => env.text(name) !== undefined;
+
+const CCL: Launcher = { name: 'ccl', rank: 'CCL_RANK', size: 'CCL_WORLD_SIZE', localRank: 'CCL_LOCAL_RANK' };
+
+const TORCHRUN: Launcher = {
+  name: 'torchrun',
+  rank: 'RANK',
+  size: 'WORLD_SIZE',
+  localRank: 'LOCAL_RANK',
+  // RANK is too common a word to mean anything alone.
+  started: (env) => has(env, 'RANK') && has(env, 'WORLD_SIZE'),
+  spansHosts: fewerHere('LOCAL_WORLD_SIZE'),
+  host: (env) => (has(env, 'MASTER_ADDR') ? parseHost('MASTER_ADDR', env.text('MASTER_ADDR') ?? '') : undefined),
+  port(env) {
+    // Its agent listens on MASTER_PORT itself.
+    const taken = env.integer('MASTER_PORT', 1, 65535);
+    return taken === undefined || taken === 65535 ? undefined : taken + 1;
   },
-  { rank: 'JOB_COMPLETION_INDEX', size: 'CCL_WORLD_SIZE' },
-];
+  job: (env) => env.integer('MASTER_PORT', 1, 65535)?.toString(),
+};
+
+const OPEN_MPI: Launcher = {
+  name: 'Open MPI',
+  rank: 'OMPI_COMM_WORLD_RANK',
+  size: 'OMPI_COMM_WORLD_SIZE',
+  localRank: 'OMPI_COMM_WORLD_LOCAL_RANK',
+  spansHosts: fewerHere('OMPI_COMM_WORLD_LOCAL_SIZE'),
+  job: (env) => env.text('PMIX_NAMESPACE') ?? env.text('OMPI_MCA_ess_base_jobid'),
+  example: 'mpirun -x CCL_ADDRESS=node1:29400 -x CCL_TOKEN',
+};
+
+const MPICH: Launcher = {
+  name: 'MPICH',
+  rank: 'PMI_RANK',
+  size: 'PMI_SIZE',
+  localRank: 'MPI_LOCALRANKID',
+  // `srun --mpi=pmi2` sets PMI_RANK too, and Slurm's own variables say more.
+  started: (env) => has(env, 'PMI_RANK') && (has(env, 'MPI_LOCALRANKID') || !has(env, 'SLURM_STEP_NUM_TASKS')),
+  spansHosts: fewerHere('MPI_LOCALNRANKS'),
+  // No variable names the job, but the ranks of one host descend from one process.
+  job: (env, size) => (MPICH.spansHosts?.(env, size) === false ? ancestorNamed('hydra_pmi_proxy') : undefined),
+  example: 'mpiexec -genv CCL_ADDRESS node1:29400',
+};
+
+const SLURM: Launcher = {
+  name: 'Slurm',
+  rank: 'SLURM_PROCID',
+  size: 'SLURM_STEP_NUM_TASKS',
+  localRank: 'SLURM_LOCALID',
+  // A batch script sees SLURM_PROCID too, but only srun sets the step's variables.
+  started: (env) => has(env, 'SLURM_STEP_NUM_TASKS'),
+  spansHosts(env) {
+    const nodes = env.integer('SLURM_STEP_NUM_NODES', 1);
+    return nodes === undefined ? undefined : nodes > 1;
+  },
+  host: firstSlurmNode,
+  job(env) {
+    const ids = [env.integer('SLURM_JOB_ID', 0), env.integer('SLURM_STEP_ID', 0)];
+    return ids.includes(undefined) ? undefined : ids.join('.');
+  },
+};
+
+const KUBERNETES: Launcher = {
+  name: 'Kubernetes',
+  rank: 'JOB_COMPLETION_INDEX',
+  size: 'CCL_WORLD_SIZE',
+  spansHosts: () => true,
+  example: 'CCL_ADDRESS=<job>-0.<service>:29400',
+};
+
+/** Launchers nest, so the innermost comes first. */
+const LAUNCHERS = [CCL, TORCHRUN, OPEN_MPI, MPICH, SLURM, KUBERNETES];
 
 /** The launcher that started this process, or ccl's own variables if there is none. */
 export function launcherOf(env: Environment): Launcher {
-  return LAUNCHERS.find(({ rank, sign = rank }) => env.text(sign) !== undefined) ?? LAUNCHERS[0];
-}
-
-/** torchrun's agent already listens on MASTER_PORT, so rank 0 takes the next one. */
-function besideTorchrun(env: Environment): Address | undefined {
-  const [host, port] = [env.text('MASTER_ADDR'), env.integer('MASTER_PORT', 1, 65534)];
-  return host === undefined
-    ? undefined
-    : { host: host.toLowerCase(), port: port === undefined ? DEFAULT_PORT : port + 1 };
+  return LAUNCHERS.find((launcher) => launcher.started?.(env) ?? has(env, launcher.rank)) ?? CCL;
 }
 
 /** The first host of a compressed list such as `gnode[10,20-25],other`. */
-function firstSlurmNode(env: Environment): Address | undefined {
-  const host = env
-    .text('SLURM_STEP_NODELIST')
-    ?.replaceAll(/\[(\d+)[^\]]*\]/g, '$1')
-    .split(',')[0];
-  return host === undefined ? undefined : { host: host.toLowerCase(), port: DEFAULT_PORT };
+function firstSlurmNode(env: Environment): string | undefined {
+  const list = env.text('SLURM_STEP_NODELIST');
+  const hosts = list?.replaceAll(/\[(\d+)(?:[,-]\d+)*\]/g, '$1').split(',');
+  if (hosts?.some((host) => !/^[\w.-]+$/.test(host)))
+    throw invalid('SLURM_STEP_NODELIST', 'a list of hosts, such as gnode[10,20-25]', list);
+  return hosts?.[0].toLowerCase();
 }

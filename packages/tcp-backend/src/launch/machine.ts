@@ -27,6 +27,20 @@ export function thisMachine(): Machine {
   }
 }
 
+/** The id of the nearest process above this one that runs the named program. */
+export function ancestorNamed(program: string): string | undefined {
+  try {
+    for (let pid = `${process.ppid}`; pid !== '0'; ) {
+      const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+      if (status.startsWith(`Name:\t${program}\n`)) return pid;
+      [, pid] = status.split(/^PPid:\s*(\d+)/m);
+    }
+  } catch {
+    // There is no /proc off Linux, and it may hide the processes of other users.
+  }
+  return undefined;
+}
+
 /** Whether the ranks that share a kernel with `own` outnumber the cores that they may use between them. */
 export function isCrowded(own: Machine, all: readonly Machine[]): boolean {
   const rivals = all.filter(({ kernel }) => kernel === own.kernel);

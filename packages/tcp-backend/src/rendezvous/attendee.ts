@@ -12,6 +12,15 @@ import { type Credentials, introduce } from './handshake.js';
 /** The registry knows who is missing, so it gets this long past the deadline to say so. */
 const VERDICT_MS = 1000;
 const LONGEST_RETRY_MS = 500;
+/** Each port gets this start on the next, so that most jobs never call at a port that is not theirs. */
+const SPARE_PORT_MS = 250;
+
+/** One rank's search for the registry. `stop` fires when it has ended at any port. */
+interface Search {
+  readonly timeoutMs: number;
+  readonly deadline: number;
+  readonly stop: AbortSignal;
+}
 
 /** Connects and proves the token. `signal` destroys the socket, whenever it fires. */
 export async function dial(
@@ -51,22 +60,43 @@ export class Attendee {
     this.next = this.listen();
   }
 
-  /** Keeps trying until the deadline, since ranks start in any order and a name may resolve late. */
-  static async join({ rank, size, address, credentials, hosted }: Place, timeoutMs: number): Promise<Attendee> {
+  /** Looks for the registry on each port that it may have taken. */
+  static async join(place: Place, timeoutMs: number): Promise<Attendee> {
+    const ports = [place.address.port, ...(place.sparePorts ?? [])];
+    const search = new AbortController();
     const deadline = performance.now() + timeoutMs;
+    try {
+      return await Promise.race(
+        ports.map(async (port, index) => {
+          if (index > 0) await sleep(index * SPARE_PORT_MS, undefined, { signal: search.signal });
+          return Attendee.joinAt(port, place, { timeoutMs, deadline, stop: search.signal });
+        }),
+      );
+    } finally {
+      search.abort();
+    }
+  }
+
+  /** Keeps trying until the deadline, since ranks start in any order and a name may resolve late. */
+  private static async joinAt(port: number, place: Place, { timeoutMs, deadline, stop }: Search): Promise<Attendee> {
+    const { rank, size, credentials, hosted, sparePorts = [] } = place;
+    const address = { host: place.address.host, port };
     const where = `the rendezvous at ${addressText(address)}`;
     for (let retryMs = 10; ; retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)) {
       const leftMs = Math.max(deadline - performance.now(), 0);
       const expiry = new AbortController();
       const expire = () => expiry.abort(startUpError(`${where} did not answer within ${timeoutMs} ms`));
       const timer = setTimeout(expire, Math.min(leftMs + VERDICT_MS, LONGEST_TIMER_MS));
+      stop.addEventListener('abort', expire);
       try {
         const channel = await dial(address, credentials, { rank, size, timeoutMs: leftMs }, expiry.signal);
         return new Attendee(channel, hosted, () => clearTimeout(timer));
       } catch (error) {
         clearTimeout(timer);
-        if (error instanceof CclError) throw startUpError(`rank ${rank} cannot join ${where}: ${error.message}`);
-        if (performance.now() >= deadline) {
+        // Rank 0 passes over a port that another program has, if it has others to choose from.
+        if (error instanceof CclError && (error.code === 'RENDEZVOUS' || sparePorts.length === 0))
+          throw startUpError(`rank ${rank} cannot join ${where}: ${error.message}`);
+        if (performance.now() >= deadline && port === place.address.port) {
           const cause = reasonText(error) || (error as NodeJS.ErrnoException).code;
           const fix = 'Check that rank 0 is running and that CCL_ADDRESS names its host.';
           throw startUpError(
@@ -74,8 +104,11 @@ export class Attendee {
             hosted ? [] : [0],
           );
         }
+      } finally {
+        stop.removeEventListener('abort', expire);
       }
-      await sleep(Math.min(retryMs, deadline - performance.now()));
+      const pauseMs = deadline > performance.now() ? Math.min(retryMs, deadline - performance.now()) : retryMs;
+      await sleep(pauseMs, undefined, { signal: stop });
     }
   }
 

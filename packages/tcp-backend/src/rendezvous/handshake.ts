@@ -11,6 +11,8 @@ export interface Credentials {
   readonly token: string;
   /** A door without it does as each caller does. */
   readonly tls: boolean | undefined;
+  /** The launcher's name for the job. It is no secret, and keeps apart jobs that have the same token or none. */
+  readonly job?: string | undefined;
 }
 
 const newChallenge = () => randomBytes(16).toString('hex');
@@ -29,10 +31,11 @@ const keyOf = (token: string, server: unknown, client: unknown) =>
 
 /**
  * The connecting end. It gives the channel to use from here on, and throws `RENDEZVOUS` if it is turned away or if the
- * other end is not of this job.
+ * other end lacks the token. Another job's door is a plain error, since the port may yet pass to this job.
  */
-export async function introduce(channel: Channel, { token, tls }: Credentials, own: Note): Promise<Channel> {
-  const { challenge: theirs } = await channel.receive();
+export async function introduce(channel: Channel, { token, tls, job }: Credentials, own: Note): Promise<Channel> {
+  const { challenge: theirs, job: theirJob } = await channel.receive();
+  if (theirJob !== job) throw new Error('another job listens there');
   const [ours, hello] = [newChallenge(), { ...own, tls }];
   channel.send({ challenge: ours, hello, proof: sign(token, 'client', theirs, ours, hello) });
   const { refused, proof } = await channel.receive();
@@ -47,12 +50,12 @@ export async function introduce(channel: Channel, { token, tls }: Credentials, o
  */
 export async function admit(
   channel: Channel,
-  { token, tls }: Credentials,
+  { token, tls, job }: Credentials,
   objection: (hello: Note) => string | undefined,
   admitted: (channel: Channel, hello: Note) => void,
 ): Promise<void> {
   const ours = newChallenge();
-  channel.send({ challenge: ours });
+  channel.send({ challenge: ours, job });
   const note = await channel.receive();
   const { challenge: theirs, proof } = note;
   const hello = Object(note.hello) as Note;

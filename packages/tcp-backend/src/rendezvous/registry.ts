@@ -74,6 +74,8 @@ export interface RegistryOptions {
   readonly credentials: Credentials;
   /** Stop listening once one set of ranks has arrived. */
   readonly once?: boolean;
+  /** Where to listen if the port is taken. */
+  readonly sparePorts?: readonly number[] | undefined;
 }
 
 /** Where a job's ranks find each other. Rank 0 or a launcher serves it, and it plays no part after start-up. */
@@ -95,11 +97,12 @@ export class Registry {
   }
 
   /** Port 0 picks a free one. Unless the host is loopback, it listens on every interface. */
-  async listen({ host, port }: Address): Promise<Address> {
+  async listen({ host, port }: Address, spares = this.options.sparePorts ?? []): Promise<Address> {
     try {
       return { host, port: await this.door.open(isLoopback(host) ? host : undefined, port) };
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
+      if (code === 'EADDRINUSE' && spares.length > 0) return this.listen({ host, port: spares[0] }, spares.slice(1));
       const cause = code === 'EADDRINUSE' ? 'the port is in use' : message;
       throw startUpError(
         `cannot listen on ${addressText({ host, port })}: ${cause}. Set CCL_ADDRESS to a free port.`,
