@@ -1,12 +1,8 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
+import { wholeNumber } from './flags.js';
 import { jobOf } from './job.js';
 import { noticeOf, problemsIn, reportsOf } from './judge.js';
 import { runTrial } from './trial.js';
-
-function wholeNumber(text: string): number {
-  if (/^\s*[1-9]\d{0,5}\s*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number from 1 to 999999.');
-}
 
 const flags = new Command('chaos')
   .description('run seeded random jobs of real processes under faults, and check how every call ends (needs root)')

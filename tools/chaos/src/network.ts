@@ -1,5 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 
 /** A network namespace. It lasts as long as its holder, which ends with this process at the latest. */
 class Namespace {
@@ -28,6 +29,14 @@ class Namespace {
     this.run(['nft', '--file', '-'], commands);
   }
 
+  sentBytes(device: string): number {
+    const lines = readFileSync(`/proc/${this.id}/net/dev`, 'utf8').split('\n');
+    const fields = lines.map((line) => line.trim().split(/[:\s]+/)).find(([name]) => name === device);
+    if (!fields) throw new Error(`there is no interface ${device}`);
+    // Eight counters of what it received come first.
+    return Number(fields[9]);
+  }
+
   close(): void {
     this.holder.stdin?.end();
   }
@@ -38,18 +47,22 @@ class Namespace {
   }
 }
 
-/** Hosts on one switch, which reach nothing else. Making them takes root, iproute2 and nftables. */
+/**
+ * Hosts that reach only each other. Each has `eth0` on the first switch, `eth1` on the second if there is one, and so
+ * on. Faults are those of the first. Making them takes root, iproute2 and nftables.
+ */
 export class Network implements Disposable {
   private constructor(
     private readonly hub: Namespace,
     private readonly hosts: readonly Namespace[],
   ) {}
 
-  static async create(size: number): Promise<Network> {
+  static async create(size: number, switches = 1): Promise<Network> {
     const [hub, ...hosts] = await Promise.all(Array.from({ length: size + 1 }, Namespace.create));
     const network = new Network(hub, hosts);
     try {
-      network.wire();
+      for (let index = 0; index < switches; index++) network.wire(index);
+      network.prepareHosts();
       return network;
     } catch (error) {
       network[Symbol.dispose]();
@@ -57,8 +70,13 @@ export class Network implements Disposable {
     }
   }
 
-  addressOf(host: number): string {
-    return `10.77.0.${host + 1}`;
+  addressOf(host: number, onSwitch = 0): string {
+    return `10.77.${onSwitch}.${host + 1}`;
+  }
+
+  /** What each host has sent through its interface of this name, headers included. */
+  sentBytes(device: string): number[] {
+    return this.hosts.map((host) => host.sentBytes(device));
   }
 
   /** What goes before a command to run it on a host. */
@@ -76,7 +94,7 @@ export class Network implements Disposable {
   partition(side: readonly number[]): void {
     this.hosts.forEach((host, index) => {
       const others = [...this.hosts.keys()].filter((other) => side.includes(other) !== side.includes(index));
-      host.nft(`add rule ip faults in ip saddr { ${others.map(this.addressOf)} } drop`);
+      host.nft(`add rule ip faults in ip saddr { ${others.map((other) => this.addressOf(other))} } drop`);
     });
   }
 
@@ -88,15 +106,22 @@ export class Network implements Disposable {
     for (const namespace of [this.hub, ...this.hosts]) namespace.close();
   }
 
-  private wire(): void {
+  private wire(number: number): void {
+    const [bridge, device] = [`switch${number}`, `eth${number}`];
     const cables = this.hosts.flatMap(({ id }, index) => [
-      `link add name port${index} type veth peer name eth0 netns ${id}`,
-      `link set dev port${index} master switch up`,
+      `link add name port${number}-${index} type veth peer name ${device} netns ${id}`,
+      `link set dev port${number}-${index} master ${bridge} up`,
     ]);
-    this.hub.ip('link add name switch up type bridge', ...cables);
+    this.hub.ip(`link add name ${bridge} up type bridge`, ...cables);
     this.hosts.forEach((host, index) => {
-      host.ip(`address add ${this.addressOf(index)}/24 dev eth0`, 'link set dev eth0 up', 'link set dev lo up');
-      host.nft('add table ip faults', 'add chain ip faults in { type filter hook input priority 0; }');
+      host.ip(`address add ${this.addressOf(index, number)}/24 dev ${device}`, `link set dev ${device} up`);
     });
+  }
+
+  private prepareHosts(): void {
+    for (const host of this.hosts) {
+      host.ip('link set dev lo up');
+      host.nft('add table ip faults', 'add chain ip faults in { type filter hook input priority 0; }');
+    }
   }
 }
