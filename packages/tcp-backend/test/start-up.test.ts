@@ -10,7 +10,7 @@ import { tcp } from '@ccl/tcp-backend';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { failure, jobOf, sum } from './support/jobs.js';
 import { needs } from './support/needs.js';
-import { freePort, nextOfAll, startJob } from './support/processes.js';
+import { freePort, nextOfAll, startJob, startProgram } from './support/processes.js';
 import { tapConnections } from './support/tap.js';
 
 describe('the rendezvous', () => {
@@ -108,6 +108,17 @@ describe('the rendezvous', () => {
     await early.pop();
     for (const error of await Promise.all([...early, start(3)]))
       expect(error).toMatchObject(failure('RENDEZVOUS', 'rank 2 ended', [2]));
+  });
+
+  test('tells every rank when one may not open enough files', async (context) => {
+    needs(context, 'Linux', 'test -e /proc/self/limits');
+    const { port, start } = await jobOf(24);
+    const place = { CCL_RANK: 5, CCL_WORLD_SIZE: 24, CCL_ADDRESS: `127.0.0.1:${port}`, CCL_TRANSPORT: 'tcp' };
+    const limited = startProgram('sum', [], place, ['sh', '-c', 'ulimit -n 60 && exec "$@"', 'sh']);
+    const others = [...new Array(24).keys()].toSpliced(5, 1).map((rank) => start(rank));
+    const message = 'needs \\d+ open files, and may have 60. Raise the limit with `ulimit -n`';
+    expect(await limited.next()).toMatchObject(failure('LIMIT', message));
+    for (const error of await Promise.all(others)) expect(error).toMatchObject(failure('RENDEZVOUS', message, [5]));
   });
 
   test('tells every rank when one exits before it joins', async () => {

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { reasonText } from '@ccl/core/backend';
 import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
+import { checkDescriptors } from '../launch/descriptors.js';
 import { dial } from './attendee.js';
 import type { Note } from './channel.js';
 import { Door } from './door.js';
@@ -16,6 +17,9 @@ type Purpose = (typeof PURPOSES)[number];
 
 /** For each purpose, a paused socket to each other rank. */
 export type Sockets = Record<Purpose, Map<number, Socket>>;
+
+/** With all at once, each handshake of a large job lasts as long as the whole start-up, and runs into the door's limit. */
+const PEERS_AT_ONCE = 8;
 
 export const noSockets = (): Sockets => ({ control: new Map(), data: new Map(), watch: new Map() });
 
@@ -56,23 +60,16 @@ export class Mesh {
 
   async connect(peers: readonly Peer[]): Promise<Sockets> {
     const { place, sockets } = this;
-    const dials = peers.slice(0, place.rank).flatMap(({ host, port, key }, peer) =>
-      purposesOf(peers[peer]).map(async (purpose) => {
-        try {
-          const channel = await dial(
-            { host, port },
-            place.credentials,
-            { rank: place.rank, purpose, key },
-            this.dialling.signal,
-          );
-          sockets[purpose].set(peer, channel.detach());
-        } catch (error) {
-          throw new Error(`cannot reach rank ${peer} at ${addressText({ host, port })}: ${reasonText(error)}`);
-        }
-      }),
-    );
-    await Promise.all(dials);
     const due = peers.toSpliced(place.rank, 1).flatMap(purposesOf).length;
+    // The native engine copies each data socket before Node lets go of it.
+    checkDescriptors(due + peers.length);
+    // Nearest first, so that the ranks do not all call on rank 0 at once.
+    const lower = [...peers.entries()].slice(0, place.rank).reverse().values();
+    const dialInTurn = async () => {
+      for (const [rank, peer] of lower)
+        await Promise.all(purposesOf(peer).map((purpose) => this.dial(rank, peer, purpose)));
+    };
+    await Promise.all(Array.from({ length: PEERS_AT_ONCE }, dialInTurn));
     await new Promise<void>((resolve) => {
       this.onAccepted = () => PURPOSES.reduce((sum, purpose) => sum + sockets[purpose].size, 0) >= due && resolve();
       this.onAccepted();
@@ -86,6 +83,17 @@ export class Mesh {
     this.door.close();
     this.dialling.abort();
     for (const purpose of PURPOSES) for (const socket of this.sockets[purpose].values()) socket.destroy();
+  }
+
+  private async dial(rank: number, { host, port, key }: Peer, purpose: Purpose): Promise<void> {
+    const { place } = this;
+    try {
+      const hello = { rank: place.rank, purpose, key };
+      const channel = await dial({ host, port }, place.credentials, hello, this.dialling.signal);
+      this.sockets[purpose].set(rank, channel.detach());
+    } catch (error) {
+      throw new Error(`cannot reach rank ${rank} at ${addressText({ host, port })}: ${reasonText(error)}`);
+    }
   }
 
   private expects({ rank, purpose, key }: Note): boolean {
