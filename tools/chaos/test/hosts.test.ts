@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -95,6 +96,15 @@ describe('on hosts with two networks', () => {
     expect(reports.map(bitsOf)).toEqual(await simulated(2));
     for (const messages of messagesSent(network, used)) expect(messages).toBeGreaterThan(1);
     for (const messages of messagesSent(network, idle)) expect(messages).toBeLessThan(0.01);
+  });
+
+  test('a job that meets on loopback listens nowhere else, whatever the interface', async (context) => {
+    needsNamespaces(context);
+    using network = await Network.create(1, 2);
+    startProgram('sum', [], { CCL_RANK: 0, CCL_WORLD_SIZE: 2, CCL_INTERFACE: 'eth1' }, network.enter(0));
+    const [command, ...args] = [...network.enter(0), 'ss', '--listening', '--tcp', '--numeric'];
+    const listeners = () => execFileSync(command, args, { encoding: 'utf8' }).match(/\S+(?=:\d+ )/g);
+    await expect.poll(listeners, { timeout: 30_000 }).toEqual(['127.0.0.1', '127.0.0.1']);
   });
 
   test('every rank hears of an interface that one host lacks, and of those that it has', async (context) => {
