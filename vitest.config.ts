@@ -1,13 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
+const IN_VM = ['tools/rdma-vm/test/*.test.ts'];
+
 export default defineConfig({
   test: {
-    include: ['{packages,tools,examples}/*/test/**/*.test.ts'],
     setupFiles: ['./vitest.setup.ts'],
     // Many tests mostly wait, so even two cores are worth two workers.
     maxWorkers: 2,
     testTimeout: 120_000,
     // Other packages are loaded as they were built, the way a user's program loads them.
     server: { deps: { external: [/\/dist\//] } },
+    projects: [
+      {
+        extends: true,
+        test: { name: 'host', include: ['{packages,tools,examples}/*/test/**/*.test.ts'], exclude: IN_VM },
+      },
+      // An emulated machine is slow enough without sharing its cores.
+      { extends: true, test: { name: 'vm', include: IN_VM, sequence: { groupOrder: 1 } } },
+    ],
   },
 });

@@ -17,7 +17,10 @@ export function examineGpus(load: () => Driver = loadDriver): Finding[] {
   const gpus = findingOn('GPUs', () => {
     const { driverVersion } = driver.probe();
     const each = devices.map((device) => `${device} at ${driver.busId(device)}`);
-    return ['ok', `${each.join(', ')}, with a driver for CUDA ${Math.floor(driverVersion / 1000)}.${(driverVersion % 1000) / 10}`];
+    return [
+      'ok',
+      `${each.join(', ')}, with a driver for CUDA ${Math.floor(driverVersion / 1000)}.${(driverVersion % 1000) / 10}`,
+    ];
   });
   if (devices.length === 1) return [gpus];
   const access = findingOn('peer access', () => {

@@ -1,11 +1,12 @@
 // What `ccl doctor` says of one host.
 
-import { readFileSync, statfsSync } from 'node:fs';
+import { statfsSync } from 'node:fs';
 import { reasonText } from '@ccl/core/backend';
 import { addressText } from './launch/address.js';
 import { configure } from './launch/config.js';
 import { Environment } from './launch/environment.js';
 import { launcherOf } from './launch/launchers.js';
+import { limitOn } from './launch/limits.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { Segments } from './native/segments.js';
 import { rdmaSettingsOf } from './rdma/choose.js';
@@ -34,11 +35,6 @@ export function findingOn(topic: string, examine: () => Judged): Finding {
   } catch (error) {
     return { topic, verdict: 'problem', text: reasonText(error) };
   }
-}
-
-function limitOf(name: string): number {
-  const [, soft] = readFileSync('/proc/self/limits', 'utf8').split(new RegExp(`^Max ${name} +(\\S+)`, 'm'));
-  return soft === 'unlimited' ? Infinity : Number(soft);
 }
 
 const mebibytes = (bytes: number) => (bytes === Infinity ? 'unlimited' : `${Number((bytes / 2 ** 20).toFixed(2))} MiB`);
@@ -71,14 +67,14 @@ function rdma(env: Environment): Judged {
 }
 
 function lockedMemory(size: number): Judged {
-  const [limit, needed] = [limitOf('locked memory'), Math.max(size - 1, 1) * LOCKED_BYTES_PER_PEER];
+  const [limit, needed] = [limitOn('locked memory'), Math.max(size - 1, 1) * LOCKED_BYTES_PER_PEER];
   if (limit >= needed || readPorts().length === 0) return ['ok', mebibytes(limit)];
   const fix = 'Raise it with "ulimit -l unlimited", or for a container "--ulimit memlock=-1".';
   return ['problem', `${mebibytes(limit)}, and RDMA may need ${mebibytes(needed)}. ${fix}`];
 }
 
 function openFiles(size: number): Judged {
-  const [limit, needed] = [limitOf('open files'), descriptorsFor(size)];
+  const [limit, needed] = [limitOn('open files'), descriptorsFor(size)];
   if (limit >= needed) return ['ok', `${limit}`];
   return ['problem', `${limit}, and a rank of ${size} may need ${needed}. Raise it with "ulimit -n ${needed}".`];
 }
@@ -93,18 +89,26 @@ export function examineHost(): { findings: Finding[]; size: number } {
     size = config.place.size;
     return ['ok', `${launcherOf(env).name}, with ${size} ranks that meet at ${addressText(config.place.address)}`];
   });
-  const native = typeof addon === 'string' ? [] : [
-    findingOn('vector instructions', () => ['ok', addon.simd.join(', ')]),
-    findingOn('shared memory', () => sharedMemory(addon)),
-  ];
-  const linux = process.platform !== 'linux' ? [] : [
-    findingOn('/dev/shm', devShm),
-    findingOn('RDMA', () => rdma(env)),
-    findingOn('locked memory', () => lockedMemory(size)),
-    findingOn('open files', () => openFiles(size)),
-  ];
+  const native =
+    typeof addon === 'string'
+      ? []
+      : [
+          findingOn('vector instructions', () => ['ok', addon.simd.join(', ')]),
+          findingOn('shared memory', () => sharedMemory(addon)),
+        ];
+  const linux =
+    process.platform !== 'linux'
+      ? []
+      : [
+          findingOn('/dev/shm', devShm),
+          findingOn('RDMA', () => rdma(env)),
+          findingOn('locked memory', () => lockedMemory(size)),
+          findingOn('open files', () => openFiles(size)),
+        ];
   const engine = findingOn('engine', () =>
-    typeof addon === 'string' ? [linux.length > 0 ? 'problem' : 'absent', `portable: ${addon}`] : ['ok', `native, on Node ${process.version}`],
+    typeof addon === 'string'
+      ? [linux.length > 0 ? 'problem' : 'absent', `portable: ${addon}`]
+      : ['ok', `native, on Node ${process.version}`],
   );
   return { findings: [engine, ...native, ...linux, launcher], size };
 }

@@ -48,10 +48,20 @@ function hostWith(devices) {
 }
 
 describe('in RoCE', () => {
-  const USELESS = [[LINK_LOCAL, V1], [LINK_LOCAL, V2], [null, null], [UNUSED, null], [IPV4, V1], [IPV4, null], [SELF_ASSIGNED, V2]];
+  const USELESS = [
+    [LINK_LOCAL, V1],
+    [LINK_LOCAL, V2],
+    [null, null],
+    [UNUSED, null],
+    [IPV4, V1],
+    [IPV4, null],
+    [SELF_ASSIGNED, V2],
+  ];
 
   test('the GID is a routable one of version 2, and of IPv4 if there is one', () => {
-    expect(hostWith({ a: { gids: [...USELESS, [IPV6, V1], [IPV6, V2], [UNUSED, null], [IPV4, V1], [IPV4, V2]] } })()).toBe('a 11');
+    expect(
+      hostWith({ a: { gids: [...USELESS, [IPV6, V1], [IPV6, V2], [UNUSED, null], [IPV4, V1], [IPV4, V2]] } })(),
+    ).toBe('a 11');
     expect(hostWith({ a: { gids: [...USELESS, [IPV6, V2]] } })()).toBe('a 7');
   });
 

@@ -10,7 +10,12 @@ process.stdout.on('error', () => process.exit(141));
 
 const program = new Command('ccl').description('Collective communication for TypeScript').enablePositionalOptions();
 try {
-  await program.addCommand(runCommand).addCommand(benchCommand).addCommand(simCommand).addCommand(doctorCommand).parseAsync();
+  await program
+    .addCommand(runCommand)
+    .addCommand(benchCommand)
+    .addCommand(simCommand)
+    .addCommand(doctorCommand)
+    .parseAsync();
 } catch (error) {
   if (!(error instanceof CclError)) throw error;
   program.error(`ccl: ${error.message}`);

@@ -26,7 +26,11 @@ test('alone, it reports the host', async () => {
     'launcher',
     'GPUs',
   ]);
-  expect([on('engine'), on('shared memory'), on('launcher')]).toEqual([one('ok', /native/), one('ok', /made/), one('absent', /own/)]);
+  expect([on('engine'), on('shared memory'), on('launcher')]).toEqual([
+    one('ok', /native/),
+    one('ok', /made/),
+    one('absent', /own/),
+  ]);
   expect((await ccl(['doctor'])).lines[0]).toMatch(/^ok +engine +native/);
 });
 

@@ -45,7 +45,7 @@ export class RdmaLinks {
   /** Members on the same host are reached through the adapter too, which takes none of their time. */
   expose(buffer: Uint8Array, route: Route): DirectWindow | undefined {
     if (route.members.length === 1) return undefined;
-    const window = new RdmaWindow(this.device, route, buffer, () => this.windows.delete(window));
+    const window = new RdmaWindow(this.device, route, buffer, (closed) => this.windows.delete(closed));
     this.windows.add(window);
     return window;
   }

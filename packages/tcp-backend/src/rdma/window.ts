@@ -29,7 +29,7 @@ export class RdmaWindow implements DirectWindow {
     device: RdmaDevice,
     private readonly route: Route,
     buffer: Uint8Array,
-    private readonly onClose: () => void,
+    private readonly onClose: (window: RdmaWindow) => void,
   ) {
     this.gateway = new Gateway(device, route.members, route.members.toSpliced(route.rank, 1));
     try {
@@ -76,7 +76,7 @@ export class RdmaWindow implements DirectWindow {
     this.isClosed = true;
     this.gateway.close();
     for (const region of this.regions) region.close();
-    this.onClose();
+    this.onClose(this);
   }
 
   private async inPieces(

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { reasonText } from '@ccl/core/backend';
 import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
-import { checkDescriptors } from '../launch/descriptors.js';
+import { checkDescriptors } from '../launch/limits.js';
 import { dial } from './attendee.js';
 import type { Note } from './channel.js';
 import { Door } from './door.js';

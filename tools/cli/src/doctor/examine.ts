@@ -42,7 +42,8 @@ export async function examine(): Promise<{ findings: Finding[]; speaks: boolean 
     });
     // cuda() would use these unasked.
     topic = 'RDMA links';
-    if (hasOtherLinks) findings.push(...(await run(tcp({ timeoutMs, transport: 'ib' }), (comm) => examineLinks(comm, topic))));
+    if (hasOtherLinks)
+      findings.push(...(await run(tcp({ timeoutMs, transport: 'ib' }), (comm) => examineLinks(comm, topic))));
   } catch (error) {
     findings.push({ topic, verdict: 'problem', text: reasonText(error) });
   }

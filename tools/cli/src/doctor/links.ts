@@ -4,7 +4,8 @@ import type { Finding } from '@ccl/tcp-backend/doctor';
 /** Too large to travel in a message, so it takes the link that collectives take. */
 const LENGTH = 2 ** 18;
 
-const patternOf = (from: number, to: number) => new Uint32Array(LENGTH).map((_, index) => index * 7919 + from * 65_537 + to);
+const patternOf = (from: number, to: number) =>
+  new Uint32Array(LENGTH).map((_, index) => index * 7919 + from * 65_537 + to);
 
 /** Sends a pattern from every rank to every other, twice, and times the second. All ranks get the same finding. */
 export async function examineLinks(comm: Communicator, topic: string): Promise<Finding> {
@@ -13,13 +14,21 @@ export async function examineLinks(comm: Communicator, topic: string): Promise<F
   for (let distance = 1; distance < size; distance++) {
     const [to, from] = [(rank + distance) % size, (rank + size - distance) % size];
     const [sent, received, due] = [patternOf(rank, to), new Uint32Array(LENGTH), patternOf(from, rank)];
-    const trade = () => comm.batch([{ send: sent, to }, { recv: received, from }]);
+    const trade = () =>
+      comm.batch([
+        { send: sent, to },
+        { recv: received, from },
+      ]);
     await trade();
     await comm.barrier();
     const start = performance.now();
     await trade();
     const ms = performance.now() - start;
-    arrivals.push({ link: `rank ${from} to ${rank}`, ms, isIntact: received.every((value, index) => value === due[index]) });
+    arrivals.push({
+      link: `rank ${from} to ${rank}`,
+      ms,
+      isIntact: received.every((value, index) => value === due[index]),
+    });
   }
   const all = (await comm.allGatherObject(arrivals)).flat().sort((a, b) => b.ms - a.ms);
   const transports = [...new Set((await comm.allGatherObject(comm.info.transports)).flat())].sort().join(' and ');

@@ -20,7 +20,10 @@ export async function counting(action, device = 'rxe0') {
   const result = await action();
   // The kernel caches the counters for a few milliseconds.
   await new Promise((resolve) => setTimeout(resolve, 50));
-  return { result, ...Object.fromEntries(Object.entries(counters(device)).map(([name, n]) => [name, n - before[name]])) };
+  return {
+    result,
+    ...Object.fromEntries(Object.entries(counters(device)).map(([name, n]) => [name, n - before[name]])),
+  };
 }
 
 export async function withVariables(variables, action) {
@@ -39,7 +42,10 @@ export async function withVariables(variables, action) {
 export function addCable() {
   sh('ip link add end1 mtu 4500 type veth peer name end2 mtu 4500');
   sh('ip rule add priority 100 lookup local && ip rule delete priority 0');
-  for (const [own, other] of [[1, 2], [2, 1]]) {
+  for (const [own, other] of [
+    [1, 2],
+    [2, 1],
+  ]) {
     sh(`set -e
       ip address add 10.78.0.${own}/24 dev end${own}
       ip link set end${own} up
@@ -51,7 +57,8 @@ export function addCable() {
   }
 }
 
-export const lose = (percent) => sh(`for end in end1 end2; do tc qdisc replace dev $end root netem loss ${percent}%; done`);
+export const lose = (percent) =>
+  sh(`for end in end1 end2; do tc qdisc replace dev $end root netem loss ${percent}%; done`);
 
 /** Starts a process of rank.js for each entry of `wrappers`, which goes before its command. */
 export async function startRanks(program, wrappers) {
@@ -60,7 +67,9 @@ export async function startRanks(program, wrappers) {
   const ranks = wrappers.map((wrapper, rank) => {
     const [command, ...args] = [...wrapper, process.execPath, script, program];
     const env = { ...process.env, ...job.environment(rank) };
-    const child = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'inherit'] }).on('exit', () => job.exited(rank));
+    const child = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'inherit'] }).on('exit', () =>
+      job.exited(rank),
+    );
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     return { child, next: async () => JSON.parse((await lines.next()).value ?? 'null') };
   });

@@ -1,6 +1,7 @@
 // Runs in the guest, and prints what came of each scenario as a line of JSON. Arguments pick scenarios.
 
 import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { run, runSettled } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 import { Environment, Gateway, RdmaDevice, rdmaSettingsOf } from '@ccl/tcp-backend/backend';
@@ -40,7 +41,7 @@ const SCENARIOS = {
   },
 
   async processes() {
-    const job = await startRanks('conformance', [[], [], []]);
+    const job = await startRanks('host', [[], [], []]);
     const conformance = await counting(job.next);
     const window = await job.next();
     await job.next();
@@ -66,13 +67,26 @@ const SCENARIOS = {
     return outcomes;
   },
 
+  async doctor() {
+    const ccl = fileURLToPath(import.meta.resolve('@ccl/cli/bin'));
+    return sh(`prlimit --memlock=65536 node '${ccl}' doctor || true`);
+  },
+
   async wrongKey() {
     const device = RdmaDevice.open(rdmaSettingsOf(new Environment({})), { localRank: 0 });
     const ends = [0, 1].map((rank) => new Gateway(device, [0, 1], [1 - rank]));
-    for (const [rank, end] of ends.entries()) end.connect(rank, ends.map(({ card }) => card));
+    for (const [rank, end] of ends.entries())
+      end.connect(
+        rank,
+        ends.map(({ card }) => card),
+      );
     const region = device.register(new Uint8Array(4096), 'all');
     const write = (key) => ends[0].request('write', 1, region.local, { ...region.remote, key }, 8);
-    const faults = [await write(region.remote.key), await write(region.remote.key ^ 0x1000), await write(region.remote.key)];
+    const faults = [
+      await write(region.remote.key),
+      await write(region.remote.key ^ 0x1000),
+      await write(region.remote.key),
+    ];
     for (const open of [...ends, region, device]) open.close();
     return faults;
   },
@@ -104,5 +118,5 @@ const SCENARIOS = {
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS)) {
   const outcome = await SCENARIOS[name]().catch(({ stack }) => ({ threw: stack }));
-  console.log(JSON.stringify({ [name]: outcome }), process.uptime());
+  console.log(JSON.stringify({ [name]: outcome }));
 }

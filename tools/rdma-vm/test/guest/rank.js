@@ -9,13 +9,11 @@ const overRdma = tcp({ transport: 'ib', timeoutMs: 120_000 });
 
 async function failuresOn(backend, only = /./) {
   const { conformance } = await import('@ccl/testkit');
-  const tests = conformance({ backend, ranks: Number(process.env.CCL_WORLD_SIZE), runs: 20 }).filter(({ name }) => only.test(name));
+  const tests = conformance({ backend, ranks: Number(process.env.CCL_WORLD_SIZE), runs: 20 }).filter(({ name }) =>
+    only.test(name),
+  );
   const failures = [];
-  for (const { name, run } of tests) {
-    const t = performance.now();
-    await run().catch((error) => failures.push(`${name}: ${error.message}`));
-    if (process.env.CCL_RANK === '0') console.error(Math.round(performance.now() - t), name);
-  }
+  for (const { name, run } of tests) await run().catch((error) => failures.push(`${name}: ${error.message}`));
   return { ran: tests.length, failures };
 }
 
@@ -27,7 +25,7 @@ async function sumOf(comm, length) {
 }
 
 const PROGRAMS = {
-  async conformance() {
+  async host() {
     say(await failuresOn(overRdma));
     // The first rank is blocked while the others reach its buffer, and sees their data arrive even so.
     await run(overRdma, async (comm) => {
@@ -63,7 +61,10 @@ const PROGRAMS = {
     const load = () => drivers[drivers.push(new TestDriver(process.env.CCL_RANK === '0' ? { addressOf } : {})) - 1];
     const backend = cudaOn(load, { timeoutMs: 120_000 });
     say(await run(backend, async (comm) => ({ transports: comm.info.transports, sum: await sumOf(comm, 2 ** 21) })));
-    say({ ...(await failuresOn(backend, /oracle|tags|put|shrink/)), live: drivers.filter(({ live }) => live.size > 0).length });
+    say({
+      ...(await failuresOn(backend, /oracle|a signal arrives|rank 0 dies|stray data/)),
+      live: drivers.filter(({ live }) => live.size > 0).length,
+    });
     const [host] = await run(overRdma, async (comm) => [comm.info.transports, await sumOf(comm, 200_000)]);
     say(host);
   },
@@ -71,7 +72,10 @@ const PROGRAMS = {
   async limited() {
     const outcomeOf = (ranks, program) => run(tcp({ ranks, transport: 'ib' }), program).catch(failureOf);
     for (const name of ['CCL_RANK', 'CCL_WORLD_SIZE']) delete process.env[name];
-    say([await outcomeOf(4, (comm) => sumOf(comm, 200_000)), await outcomeOf(2, (comm) => comm.window(new Uint8Array(2 ** 24)))]);
+    say([
+      await outcomeOf(4, (comm) => sumOf(comm, 200_000)),
+      await outcomeOf(2, (comm) => comm.window(new Uint8Array(2 ** 24))),
+    ]);
   },
 };
 

@@ -1,10 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { CclError } from '@ccl/core';
 
+/** One of this process's limits, by its name in /proc, such as `open files`. */
+export function limitOn(name: string): number {
+  const [, soft] = readFileSync('/proc/self/limits', 'utf8').split(new RegExp(`^Max ${name} +(\\S+)`, 'm'));
+  return soft === 'unlimited' ? Infinity : Number(soft);
+}
+
 function descriptors(): { open: number; limit: number } | undefined {
   try {
-    const [, limit] = readFileSync('/proc/self/limits', 'utf8').split(/^Max open files\s+(\S+)/m);
-    return { open: readdirSync('/proc/self/fd').length, limit: Number(limit) };
+    return { open: readdirSync('/proc/self/fd').length, limit: limitOn('open files') };
   } catch {
     // There is no /proc off Linux.
     return undefined;
