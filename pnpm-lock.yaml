@@ -285,12 +285,18 @@ importers:
       '@ccl/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
       commander:
         specifier: ^14.0.3
         version: 14.0.3
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      linkedom:
+        specifier: ^0.18.15
+        version: 0.18.15
       markdown-table:
         specifier: ^3.0.4
         version: 3.1.0

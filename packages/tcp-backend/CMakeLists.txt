@@ -28,6 +28,7 @@ endif()
 add_library(engine STATIC
   native/executor/engine.cc
   native/executor/run.cc
+  native/links/arena.cc
   native/links/frame.cc
   native/links/shm.cc
   native/links/tcp.cc

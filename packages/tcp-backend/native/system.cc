@@ -19,11 +19,12 @@ Descriptor::~Descriptor() {
 
 Descriptor Descriptor::CopyOf(int fd) { return {fcntl(fd, F_DUPFD_CLOEXEC, 0), "cannot take over a descriptor"}; }
 
-Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t bytes)
-    : address_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | (file.get() < 0 ? MAP_ANONYMOUS : 0),
-                    file.get(), static_cast<off_t>(offset))),
+Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t bytes, Owner owner)
+    : address_(mmap(nullptr, bytes, PROT_READ | (owner == kOwn ? PROT_WRITE : 0),
+                    MAP_SHARED | (file.get() < 0 ? MAP_ANONYMOUS : 0), file.get(), static_cast<off_t>(offset))),
       bytes_(bytes) {
   if (address_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot map shared memory");
+  if (owner == kOthers) madvise(address_, bytes, MADV_DONTDUMP);
 }
 
 Mapping::~Mapping() { munmap(address_, bytes_); }

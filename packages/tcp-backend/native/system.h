@@ -31,7 +31,10 @@ class Descriptor {
 // Part of a file, shared with whoever else maps it.
 class Mapping {
  public:
-  Mapping(const Descriptor& file, uint64_t offset, size_t bytes);
+  enum Owner { kOwn, kOthers };
+
+  // Another's memory is only read, and is left out of a core dump.
+  Mapping(const Descriptor& file, uint64_t offset, size_t bytes, Owner owner = kOwn);
   // Zeroed pages of no file. A child process shares them, so that making one never moves them.
   explicit Mapping(size_t bytes) : Mapping(Descriptor(), 0, bytes) {}
   Mapping(const Mapping&) = delete;

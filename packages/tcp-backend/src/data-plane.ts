@@ -4,6 +4,8 @@ import type { Bound, Listener, Work } from '@ccl/core/backend';
 export interface DataPlane {
   listen?(listener: Listener): void;
   bind(work: Work): Bound;
+  /** Zeroed memory that its links carry faster than any other, if it has some. */
+  provide?(bytes: number): ArrayBuffer | undefined;
   /** Drops all work. Its buffers are released by the time this returns. */
   cancel(): void;
   close(): void;

@@ -13,6 +13,9 @@ import { natively } from './rdma/device.js';
 import type { RdmaLinks } from './rdma/links.js';
 import type { Sockets } from './rendezvous/mesh.js';
 
+/** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
+const MAX_ARENAS = 512;
+
 /** All that is known once the ranks have agreed and connected. `segments` and `rdma` are set if they are in use. */
 export interface Connected {
   readonly rank: number;
@@ -43,7 +46,7 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
     rank,
     size,
     localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
-    device: newHostDevice(),
+    device: newHostDevice({ provide: plane.provide?.bind(plane) }),
     info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports: [...transports].sort() },
     topology: { hosts, sharedMemory },
     settings: config.settings,
@@ -94,6 +97,8 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
       }
     );
   });
+  const neighbours = segments?.peers.size ?? 0;
+  const threadMates = machines.filter(({ host, thread }) => host === own.host && thread === own.thread).length;
   const plane = new NativePlane(addon, {
     ...capacityFor(machines.length, sharedMemory),
     rank,
@@ -101,10 +106,9 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
     segment: segments?.own ?? -1,
     rdma: connected.rdma?.connections,
     simd: config.simd ?? addon.simd[0],
+    lends: neighbours > 0 && neighbours * threadMates <= MAX_ARENAS,
     crowded: isCrowded(own, machines),
-    sharesThread: machines.some(
-      (other, peer) => peer !== rank && other.host === own.host && other.thread === own.thread,
-    ),
+    sharesThread: threadMates > 1,
   });
   for (const socket of sockets.data.values()) socket.destroy();
   connected.rdma?.connections.close();

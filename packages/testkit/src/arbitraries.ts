@@ -116,7 +116,8 @@ export function spread(dtype: DType, pool: TypedArray, length: number, salt: num
   const [bytes, size] = [bytesOf(array), elementBytes(dtype)];
   for (let index = 0; index < length; index++) {
     const mixed = Math.imul(index + 1, 0x9e3779b1) ^ Math.imul(salt + 1, 0x85ebca6b);
-    bytes.set(choices[(Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 8) % choices.length], index * size);
+    const choice = choices[(Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 8) % choices.length];
+    for (let byte = 0; byte < size; byte++) bytes[index * size + byte] = choice[byte];
   }
   return array;
 }

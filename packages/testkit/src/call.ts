@@ -33,11 +33,17 @@ interface Spread {
   readonly length: number;
 }
 
-const expectations = new WeakMap<Call, Expectation[]>();
+const expectations = new WeakMap<Call['inputs'], Map<string, Expectation[]>>();
 
+/** The oracle is slow, so calls on the same inputs that must give the same result share its answer. */
 function expectationsOf(call: Call): Expectation[] {
-  const all = expectations.get(call) ?? oracle(call);
-  expectations.set(call, all);
+  const { inputs, style: _, algorithm, ...rest } = call;
+  const [known, key] = [
+    expectations.get(inputs) ?? new Map<string, Expectation[]>(),
+    JSON.stringify([rest, algorithm === 'ring']),
+  ];
+  const all = known.get(key) ?? oracle(call);
+  expectations.set(inputs, known.set(key, all));
   return all;
 }
 

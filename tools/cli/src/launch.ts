@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { hostLocalJob } from '@ccl/tcp-backend/launcher';
+import { placeRanks, readProcessors } from './placement.js';
 import { expectTraces } from './traces.js';
 
 /** After a rank fails, the others get this long to end by themselves, and as long again after SIGTERM. */
@@ -17,7 +17,7 @@ export interface Launch {
   readonly args: readonly string[];
   /** Puts `[rank]` before each line of output. */
   readonly prefix: boolean;
-  /** Pins each rank to one core. */
+  /** Pins each rank to its own cores, on one NUMA node. */
   readonly bind?: boolean | undefined;
   /** Leaves the others running when a rank fails. The job then succeeds if any rank does. */
   readonly keepGoing?: boolean | undefined;
@@ -31,11 +31,11 @@ interface Exit {
 
 /** Runs local ranks to their end, and gives the status for the whole job. */
 export async function launch(options: Launch): Promise<number> {
-  const cores = options.bind ? allowedCores() : undefined;
+  const cores = options.bind ? placeRanks(readProcessors(), options.ranks) : undefined;
   const job = await hostLocalJob(options.ranks);
   const joinTraces = expectTraces(options.ranks);
   const children = Array.from({ length: options.ranks }, (_, rank) => {
-    const pin = cores ? ['taskset', '--cpu-list', `${cores[rank % cores.length]}`] : [];
+    const pin = cores ? ['taskset', '--cpu-list', cores[rank].join()] : [];
     const [command, ...args] = [...pin, process.execPath, ...options.args];
     const child = spawn(command, args, {
       env: { ...process.env, ...job.environment(rank) },
@@ -119,12 +119,4 @@ function relay(child: ChildProcess, prefix: string): void {
     if (input)
       createInterface({ input, crlfDelay: Infinity }).on('line', (line) => process[name].write(`${prefix}${line}\n`));
   }
-}
-
-function allowedCores(): number[] {
-  const [, list] = readFileSync('/proc/self/status', 'utf8').split(/^Cpus_allowed_list:\s*(\S+)/m);
-  return list.split(',').flatMap((span) => {
-    const [first, last = first] = span.split('-').map(Number);
-    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  });
 }

@@ -5,7 +5,7 @@ import { launch } from './launch.js';
 export const runCommand = new Command('run')
   .description('start a script as the ranks of one job on this machine')
   .requiredOption('-n, --ranks <count>', 'how many ranks to start', wholeNumber(1))
-  .option('--bind', 'pin each rank to a core')
+  .option('--bind', 'pin each rank to its own cores, on one NUMA node')
   .option('--keep-going', 'let the other ranks go on when one fails, and succeed if any does')
   .argument('<script>', 'a script that uses tcp()')
   .argument('[args...]', "the script's own arguments")

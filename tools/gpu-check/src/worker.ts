@@ -1,6 +1,6 @@
 // One process of one check. It prints lines of JSON. Its argument is a Task.
 
-import { sweep } from '@ccl/cli/sweep';
+import { checkRight, sweep } from '@ccl/cli/sweep';
 import { run } from '@ccl/core';
 import { type CudaOptions, cuda } from '@ccl/cuda-backend';
 import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
@@ -32,18 +32,18 @@ const attempt = (name: string, check: () => Promise<unknown>) =>
   );
 
 for (const { operation, dtype, bytes } of cases ?? []) {
+  const variants = [{ dtype, op: 'sum', root: 0, algorithm: 'auto' }] as const;
   const settings = {
     operation,
-    dtype,
     sizes: [bytes],
-    op: 'sum',
-    root: 0,
-    algorithm: 'auto',
+    variants,
+    check: 1,
+    inPlace: false,
     prepared: true,
     rewrite: false,
     json: true,
-  } as const;
-  await attempt(`${operation} of ${dtype}`, () => run(backend, (comm) => sweep(comm, settings)));
+  };
+  await attempt(`${operation} of ${dtype}`, () => run(backend, (comm) => sweep(comm, settings).then(checkRight)));
 }
 if (!cases) {
   const link = processes && transport === 'tcp' ? 'staged' : processes ? 'ipc' : 'peer';

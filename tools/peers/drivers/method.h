@@ -11,10 +11,12 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
-enum Op { kAllReduce, kAllGather, kReduceScatter, kBroadcast, kAllToAll };
+enum Op { kAllReduce, kAllGather, kReduceScatter, kBroadcast, kAllToAll, kAllToAllV, kPingPong };
 
 class Floats {
  public:
@@ -30,12 +32,14 @@ struct Trial {
   Op op;
   size_t block;  // Elements for each rank, or all of them if the operation does not divide.
   Floats in, out;
+  std::vector<int> counts = {}, offsets = {};  // Of the blocks that an all-to-all-v sends.
 };
 
 class Library {
  public:
   virtual ~Library() = default;
   virtual std::function<void()> Prepare(const Trial& trial) = 0;
+  virtual bool GivesResults() const { return true; }
   virtual void Barrier() = 0;
   virtual double Max(double value) = 0;
   size_t rank = 0, ranks = 0;
@@ -47,6 +51,11 @@ inline float InputAt(size_t rank, size_t index) { return static_cast<float>(inde
 inline float ExpectedAt(const Library& library, const Trial& trial, size_t index) {
   const size_t own = library.rank * trial.block;
   if (trial.op == kBroadcast) return InputAt(0, index);
+  if (trial.op == kPingPong) return InputAt(library.rank ^ 1, index);
+  if (trial.op == kAllToAllV) {
+    const size_t count = trial.counts[library.rank];
+    return InputAt(index / count, trial.offsets[library.rank] + index % count);
+  }
   if (trial.op == kAllGather) return InputAt(index / trial.block, index % trial.block);
   if (trial.op == kAllToAll) return InputAt(index / trial.block, own + index % trial.block);
   float sum = 0;
@@ -55,11 +64,26 @@ inline float ExpectedAt(const Library& library, const Trial& trial, size_t index
   return sum;
 }
 
+// Shares of 1, 1/4, 1/9 and so on. The first takes what rounding leaves.
+inline Trial Skewed(const Library& library, size_t block, const Floats& in) {
+  std::vector<int> counts(library.ranks), offsets(library.ranks);
+  double weights = 0;
+  for (size_t rank = 1; rank <= library.ranks; rank++) weights += 1.0 / (rank * rank);
+  counts[0] = static_cast<int>(in.size);
+  for (size_t rank = 1; rank < library.ranks; rank++) {
+    counts[rank] = static_cast<int>(in.size * (1.0 / ((rank + 1) * (rank + 1))) / weights);
+    counts[0] -= counts[rank];
+  }
+  std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
+  return {kAllToAllV, block, in, Floats(counts[library.rank] * library.ranks), counts, offsets};
+}
+
 inline Trial TrialOf(const Library& library, Op op, size_t bytes) {
-  const size_t blocks = op == kAllReduce || op == kBroadcast ? 1 : library.ranks;
+  const size_t blocks = op == kAllReduce || op == kBroadcast || op == kPingPong ? 1 : library.ranks;
   const size_t block = std::max<size_t>(bytes / sizeof(float) / blocks, 1);
   const Floats in(op == kAllGather ? block : block * blocks);
   for (size_t i = 0; i < in.size; i++) in.data()[i] = InputAt(library.rank, i);
+  if (op == kAllToAllV) return Skewed(library, block, in);
   // The root of a broadcast sends its input and copies nothing.
   if (op == kBroadcast && library.rank == 0) return {op, block, in, in};
   return {op, block, in, Floats(op == kReduceScatter ? block : block * blocks)};
@@ -74,20 +98,21 @@ inline double MicrosecondsPerCall(Library& library, const std::function<void()>&
   };
   int calls = 2;
   bool is_short = true;
-  for (double spent = 0; is_short || spent < 200'000;) {
+  for (double spent = 0; is_short || spent < 100'000;) {
     const double us = time_batch(calls);
     spent += us;
-    is_short = us < 20'000 && calls < 1 << 18;
+    is_short = us < 10'000 && calls < 1 << 18;
     if (is_short) calls *= 2;
   }
-  std::array<double, 7> samples;
+  std::array<double, 5> samples;
   for (double& sample : samples) sample = time_batch(calls) / calls;
   std::sort(samples.begin(), samples.end());
   return samples[samples.size() / 2];
 }
 
 inline void Measure(Library& library, int argc, char** argv) {
-  const std::array<std::string, 5> names = {"all_reduce", "all_gather", "reduce_scatter", "broadcast", "all_to_all"};
+  const std::array<std::string, 7> names = {"all_reduce", "all_gather",   "reduce_scatter", "broadcast",
+                                            "all_to_all", "all_to_all_v", "ping_pong"};
   const auto name = argc < 3 ? names.end() : std::find(names.begin(), names.end(), argv[1]);
   if (name == names.end()) throw std::runtime_error("the arguments are OP BYTES...");
   for (int arg = 2; arg < argc; arg++) {
@@ -102,16 +127,15 @@ inline void Measure(Library& library, int argc, char** argv) {
     const auto check = [&] {
       if (trial.out.data() != trial.in.data()) std::fill_n(trial.out.data(), trial.out.size, 0.0f);
       call();
-      for (size_t i = 0; i < trial.out.size; i++) {
+      for (size_t i = 0; library.GivesResults() && i < trial.out.size; i++) {
         if (trial.out.data()[i] != ExpectedAt(library, trial, i)) throw std::runtime_error("a result is wrong");
       }
     };
     check();
-    const double us = MicrosecondsPerCall(library, call);
+    const double us = MicrosecondsPerCall(library, call) / (trial.op == kPingPong ? 2 : 1);
     check();
     library.Barrier();
-    if (library.rank == 0)
-      printf("{\"bytes\":%zu,\"us\":%.4f}\n", std::max(trial.in.size, trial.out.size) * sizeof(float), us);
+    if (library.rank == 0) printf("{\"bytes\":%zu,\"us\":%.4f}\n", std::stoul(argv[arg]), us);
     fflush(stdout);
   }
 }

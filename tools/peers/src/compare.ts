@@ -1,49 +1,50 @@
-import { markdownTable } from 'markdown-table';
-import { ccl, measure, PEERS, type Setting } from './contenders.js';
+import { type Contender, cclWith, limit, measure, PEERS, type Setting } from './contenders.js';
+import { median } from './statistics.js';
 
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+/** Microseconds, or ratios, for each size. */
+export type Series = readonly number[];
+
+export interface Comparison extends Setting {
+  readonly peers: Readonly<Record<string, Series>>;
+  readonly limit: Series;
+  /** How many times as fast ccl is as the peer against which that is least. */
+  readonly own: Readonly<Record<string, { readonly us: Series; readonly ratios: Series }>>;
 }
-
-function sizeText(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(bytes) / 10), 3);
-  return `${bytes / 1024 ** power} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
-}
-
-const timeText = (us: number) => (us >= 1000 ? Math.round(us).toLocaleString('en-US') : us.toPrecision(3));
 
 /**
- * Runs ccl right beside each peer in every round, since a machine's speed drifts. A size's ratio is the median of those
- * pairs, against the peer for which it is lowest.
+ * Every round runs each peer once, with ccl's `modes` between them, since a machine's speed drifts. A ratio is the
+ * median of the rounds' ratios.
  */
-export function compare(setting: Setting, rounds: number): { table: string; mean: number } {
-  const pairs = new Map<string, { own: number[]; peer: number[] }[]>();
-  for (let round = 1; round <= rounds; round++) {
-    console.error(`${setting.operation} over ${setting.transport}: round ${round} of ${rounds}`);
-    for (const [name, contender] of Object.entries(PEERS)) {
-      const peer = measure(contender, setting);
-      const own = peer && measure(ccl, setting);
-      if (peer && own) pairs.set(name, [...(pairs.get(name) ?? []), { own, peer }]);
+export function compare(
+  setting: Setting,
+  modes: Readonly<Record<string, readonly string[]>>,
+  rounds: number,
+): Comparison {
+  const order: [string, Contender][] = Object.entries(PEERS);
+  Object.entries(modes).forEach(
+    ([mode, flags], index) => void order.splice(2 * index + 1, 0, [mode, cclWith(...flags)]),
+  );
+  const runs = new Map<string, Series[]>();
+  for (let round = 0; round < rounds; round++) {
+    console.error(
+      `${setting.operation}, ${setting.ranks} ranks, ${setting.transport}: round ${round + 1} of ${rounds}`,
+    );
+    for (const [name, contender] of [...(round % 2 === 0 ? order : order.toReversed()), ['limit', limit] as const]) {
+      const us = measure(contender, setting);
+      if (us) runs.set(name, [...(runs.get(name) ?? []), us]);
     }
   }
   const bySize = (value: (size: number) => number) => setting.sizes.map((_, size) => value(size));
-  const ratios = bySize((size) =>
-    Math.min(...[...pairs.values()].map((runs) => median(runs.map(({ own, peer }) => peer[size] / own[size])))),
-  );
-  const times = (runs: number[][]) => bySize((size) => median(runs.map((run) => run[size]))).map(timeText);
-  const table = markdownTable(
-    [
-      ['µs', ...setting.sizes.map(sizeText)],
-      ...[...pairs].map(([name, runs]) => [name, ...times(runs.map(({ peer }) => peer))]),
-      ['ccl', ...times([...pairs.values()].flat().map(({ own }) => own))],
-      ['ratio to the fastest', ...ratios.map((ratio) => `${ratio.toFixed(2)}×`)],
-    ],
-    { align: ['l', ...setting.sizes.map(() => 'r')] },
-  );
-  return { table, mean: geometricMean(ratios) };
-}
-
-export function geometricMean(values: readonly number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+  const samples = (name: string, size: number) => (runs.get(name) ?? []).map((run) => run[size]);
+  const medians = (name: string) => bySize((size) => median(samples(name, size)));
+  const peers = Object.keys(PEERS).filter((name) => runs.has(name));
+  const ratio = (peer: string, mode: string, size: number) =>
+    median(samples(peer, size).map((us, round) => us / samples(mode, size)[round]));
+  const ratios = (mode: string) => bySize((size) => Math.min(...peers.map((peer) => ratio(peer, mode, size))));
+  return {
+    ...setting,
+    peers: Object.fromEntries(peers.map((name) => [name, medians(name)])),
+    limit: medians('limit'),
+    own: Object.fromEntries(Object.keys(modes).map((mode) => [mode, { us: medians(mode), ratios: ratios(mode) }])),
+  };
 }

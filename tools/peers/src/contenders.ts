@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HOME } from './install.js';
 
+export const COLLECTIVES = ['all_reduce', 'all_gather', 'reduce_scatter', 'broadcast', 'all_to_all'];
+
 export interface Setting {
   readonly operation: string;
   readonly transport: 'tcp' | 'shm';
   readonly ranks: number;
   readonly sizes: readonly number[];
   readonly rewrite: boolean;
-  /** More flags for `ccl bench`. */
-  readonly flags: readonly string[];
 }
 
 interface Invocation {
@@ -21,7 +21,7 @@ interface Invocation {
 }
 
 /** How to run a library, or undefined if it lacks the transport. */
-type Contender = (setting: Setting) => Invocation | undefined;
+export type Contender = (setting: Setting) => Invocation | undefined;
 
 /** Huge pages, and memory that is never given back. It makes MPI two to three times as fast at 64 MiB. */
 const TUNED = {
@@ -48,8 +48,10 @@ function openMpi(name: string, launcher: string, sharedMemory: string): Contende
   };
 }
 
+/** It never gives its core up, so with more ranks than cores a call takes it several time slices. */
 const mpich: Contender = (setting) => {
-  const flags = `-launcher fork -iface lo -hosts 127.0.0.1 -np ${setting.ranks} -bind-to ${hasOwnCores(setting) ? 'core' : 'none'}`;
+  if (!hasOwnCores(setting)) return undefined;
+  const flags = `-launcher fork -iface lo -hosts 127.0.0.1 -np ${setting.ranks} -bind-to core`;
   const links =
     setting.transport === 'shm'
       ? { MPIR_CVAR_CH4_NETMOD: 'ucx', UCX_TLS: 'sm,self', UCX_NET_DEVICES: 'lo' }
@@ -66,22 +68,32 @@ export const PEERS: Readonly<Record<string, Contender>> = {
   'MPICH 5': mpich,
   // It has a second thread in each rank, so it is not pinned.
   Gloo: (setting) =>
-    setting.transport === 'tcp'
+    setting.transport === 'tcp' && COLLECTIVES.includes(setting.operation)
       ? { command: [...mpirun('mpirun.openmpi', setting, false), ...driver('gloo', setting)], env: TUNED }
       : undefined,
 };
 
+/** A bare socket, or a memory copy. */
+export const limit: Contender = (setting) =>
+  openMpi('limit', 'mpirun.openmpi', 'vader')({ ...setting, transport: 'shm' });
+
 /** ccl runs as a user would run it, with no tuning of the allocator. */
-export const ccl: Contender = (setting) => {
-  const { operation, ranks, transport, sizes, rewrite, flags } = setting;
-  const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${sizes} --json`.split(
-    ' ',
-  );
-  const optional = [...(hasOwnCores(setting) ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
-  return {
-    command: [process.execPath, fileURLToPath(import.meta.resolve('@ccl/cli/bin')), ...bench, ...optional, ...flags],
+export const cclWith =
+  (...flags: string[]): Contender =>
+  (setting) => {
+    const { operation, ranks, transport, sizes, rewrite } = setting;
+    const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${sizes} --no-in-place --json`;
+    const optional = [...(hasOwnCores(setting) ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
+    return {
+      command: [
+        process.execPath,
+        fileURLToPath(import.meta.resolve('@ccl/cli/bin')),
+        ...bench.split(' '),
+        ...optional,
+        ...flags,
+      ],
+    };
   };
-};
 
 /** Microseconds for each size. It runs in a network namespace that has only loopback, with Reno as its congestion control. */
 export function measure(contender: Contender, setting: Setting): number[] | undefined {
@@ -94,6 +106,7 @@ export function measure(contender: Contender, setting: Setting): number[] | unde
       ...process.env,
       ...invocation.env,
       BENCH_STORE: store,
+      BENCH_TRANSPORT: setting.transport,
       ...(setting.rewrite && { BENCH_REWRITE: '1' }),
     };
     const args = ['--net', 'sh', '-c', isolate, 'sh', ...invocation.command];

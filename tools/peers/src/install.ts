@@ -37,6 +37,7 @@ export function install(): void {
       ...flags,
     );
   compile('mpicxx.openmpi', 'mpi.cc', 'openmpi4');
+  compile('mpicxx.openmpi', 'limit.cc', 'limit');
   compile('g++', 'gloo.cc', 'gloo', '-lgloo', '-pthread');
   for (const name of ['openmpi', 'mpich']) {
     const [prefix, lib] = [join(HOME, name), join(HOME, name, 'lib')];

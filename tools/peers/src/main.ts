@@ -1,52 +1,54 @@
-import { cpus } from 'node:os';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
 import { Command, Option } from 'commander';
-import { compare, geometricMean } from './compare.js';
+import { type Comparison, compare } from './compare.js';
+import { COLLECTIVES } from './contenders.js';
 import { install } from './install.js';
+import { meansText, plotOf, tableOf, titleOf } from './report.js';
 
 const SIZES = [8, 2 ** 10, 2 ** 16, 2 ** 20, 2 ** 24, 2 ** 26];
-const OPERATIONS = ['all_reduce', 'all_gather', 'reduce_scatter', 'broadcast', 'all_to_all'];
 
 const program = new Command('peers')
   .description(
     'Installs Open MPI, MPICH and Gloo and times ccl beside them. It needs root, Debian, micromamba and an idle machine.',
   )
-  .addOption(new Option('--operations <names...>').choices(OPERATIONS).default(['all_reduce']))
+  .addOption(
+    new Option('--operations <names...>').choices([...COLLECTIVES, 'all_to_all_v', 'ping_pong']).default(COLLECTIVES),
+  )
   .addOption(new Option('--transports <names...>').choices(['tcp', 'shm']).default(['tcp', 'shm']))
-  .option('-n, --ranks <count>', 'processes', '2')
-  .option('--rounds <count>', 'how often ccl alternates with each peer', '5')
+  .option('-n, --ranks <counts...>', 'processes', ['2', '4'])
+  .option('--sizes <bytes...>', 'sizes', SIZES.map(String))
+  .option('--rounds <count>', 'how often ccl alternates with the peers', '5')
   .option('--rewrite', 'copy the input afresh before each call', false)
-  .option('--prepared', 'have ccl use prepare() and start()', false)
+  .option('--plot <file>', 'write the ratios as an SVG file')
   .parse();
 
 const flags = program.opts<{
   operations: string[];
   transports: ('tcp' | 'shm')[];
-  ranks: string;
+  ranks: string[];
+  sizes: string[];
   rounds: string;
   rewrite: boolean;
-  prepared: boolean;
+  plot?: string;
 }>();
-const [ranks, rounds] = [Number(flags.ranks), Number(flags.rounds)];
-if (![ranks - 1, rounds].every((count) => Number.isInteger(count) && count > 0))
-  program.error('error: it needs 2 or more ranks and 1 or more rounds');
+const [rankCounts, sizes, rounds] = [flags.ranks.map(Number), flags.sizes.map(Number), Number(flags.rounds)];
+if (![...rankCounts.map((ranks) => ranks - 1), ...sizes, rounds].every((count) => Number.isInteger(count) && count > 0))
+  program.error('error: it needs 2 or more ranks, 1 or more rounds, and sizes in whole bytes');
 
 install();
-console.log(
-  `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, ${ranks} processes, ${rounds} rounds`,
-);
-for (const transport of flags.transports) {
-  const means = flags.operations.map((operation) => {
-    const setting = {
-      operation,
-      transport,
-      ranks,
-      sizes: SIZES,
-      rewrite: flags.rewrite,
-      flags: flags.prepared ? ['--prepared'] : [],
-    };
-    const { table, mean } = compare(setting, rounds);
-    console.log(`\n${operation} over ${transport}: ${mean.toFixed(2)}×\n\n${table}`);
-    return mean;
-  });
-  console.log(`\nGeometric mean over ${transport}: ${geometricMean(means).toFixed(2)}×`);
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, ${rounds} rounds`);
+const all: Comparison[] = [];
+for (const ranks of rankCounts) {
+  const modes = { ccl: [], ...(ranks <= availableParallelism() && { 'ccl prepared': ['--prepared'] }) };
+  for (const transport of flags.transports) {
+    const comparisons = flags.operations.map((operation) =>
+      compare({ operation, transport, ranks, sizes, rewrite: flags.rewrite }, modes, rounds),
+    );
+    console.log(
+      `\n### ${titleOf(comparisons[0])}\n\nGeometric means: ${meansText(comparisons)}\n\n${tableOf(comparisons)}`,
+    );
+    all.push(...comparisons);
+  }
 }
+if (flags.plot) writeFileSync(flags.plot, plotOf(all));

@@ -6,9 +6,9 @@ import { model, simulator } from '@ccl/inprocess';
 import { programProperty } from '@ccl/testkit';
 import fc from 'fast-check';
 import { markdownTable } from 'markdown-table';
+import { median } from './statistics.js';
 
 const ROUNDS = 9;
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
 async function secondsOf(work: () => unknown): Promise<number> {
   const start = performance.now();

@@ -14,11 +14,18 @@ export function algorithmsFor(pattern: Pattern): Algorithm[] {
   return ALGORITHMS.filter((algorithm) => pattern in PLANNERS[algorithm]);
 }
 
-/** One rank's plan, as it is executed. */
-export function planFor(pattern: Pattern, algorithm: Algorithm, at: Position): Plan {
+/** One rank's plan and, if a call that repeats the one before can do with less, the plan for that. */
+export function plansFor(pattern: Pattern, algorithm: Algorithm, at: Position): [plan: Plan, repeat?: Plan] {
   const planner = PLANNERS[algorithm][pattern];
   if (!planner) throw new Error(`${algorithm} has no plan for ${pattern}`);
   // A rank that is alone only copies or finishes its own data, which is what the direct plans come to.
-  if (at.size === 1) return { ...(direct[pattern] ?? planner)(at), rounds: 0 };
-  return withNeighbourCheck(planner(at), at.rank, at.size);
+  if (at.size === 1) return [{ ...(direct[pattern] ?? planner)(at), rounds: 0 }];
+  const bare = planner(at);
+  const checked = withNeighbourCheck(bare, at.rank, at.size);
+  return checked.lanes.length > bare.lanes.length ? [checked, bare] : [checked];
+}
+
+/** One rank's plan, as it is executed. */
+export function planFor(pattern: Pattern, algorithm: Algorithm, at: Position): Plan {
+  return plansFor(pattern, algorithm, at)[0];
 }

@@ -1,10 +1,9 @@
-import { planFor } from '../algorithms/catalogue.js';
+import { plansFor } from '../algorithms/catalogue.js';
 import type { Bound } from '../backend/endpoint.js';
 import { describe, digestOf } from '../call/descriptor.js';
 import type { FixedRequest } from '../call/request.js';
 import { elementBytes } from '../data/dtype.js';
 import { bytesSent } from '../plan/lower.js';
-import type { Plan } from '../plan/plan.js';
 import { select } from '../select/select.js';
 import type { Group } from './group.js';
 import type { Stats } from './results.js';
@@ -12,10 +11,14 @@ import type { Stats } from './results.js';
 const CACHED_ENTRIES = 1024;
 
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
-const plans = new Map<string, Plan>();
+const plans = new Map<string, ReturnType<typeof plansFor>>();
 
 export interface Binding {
+  /** The call's description. */
+  readonly text: string;
   readonly bound: Bound;
+  /** The work for a call that repeats the one before, where that is less. */
+  readonly repeated: (() => Bound) | undefined;
   readonly stats: Stats;
 }
 
@@ -28,18 +31,20 @@ export class Binder {
   bind(request: FixedRequest): Binding {
     const text = describe(request.descriptor);
     const key = `${request.pattern} ${request.stride} ${request.output.dtype} ${text}`;
-    return cached(this.bindings, key, () => this.bindAnew(request, digestOf(text)));
+    return cached(this.bindings, key, () => this.bindAnew(request, text));
   }
 
-  private bindAnew({ pattern, descriptor, input, output, blocks }: FixedRequest, fingerprint: bigint): Binding {
+  private bindAnew({ pattern, descriptor, input, output, blocks }: FixedRequest, text: string): Binding {
     const { rank, size, topology, route, endpoint } = this.group;
     const { count = 0, root = 0, op, digest } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const requested = digest === undefined ? (descriptor.algorithm ?? 'auto') : 'direct';
     const facts = { pattern, bytes: count * elementBytes(input.dtype), size, root, topology };
     const { algorithm, divide, runLength } = select(requested, facts);
-    const plan = cached(plans, `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength}`, () =>
-      planFor(pattern, algorithm, { rank, size, root, divide, runLength }),
+    const [plan, lighter] = cached(
+      plans,
+      `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength}`,
+      () => plansFor(pattern, algorithm, { rank, size, root, divide, runLength }),
     );
     const stream = this.group.stream(0);
     const work = {
@@ -52,10 +57,12 @@ export class Binder {
       route,
       stream,
       together: true,
-      fingerprint,
+      fingerprint: digestOf(text),
     };
     const stats = Object.freeze({ algorithm, steps: plan.rounds, transferredBytes: bytesSent(work) });
-    return { bound: endpoint.bind(work), stats };
+    let again: Bound | undefined;
+    const repeated = lighter && (() => (again ??= endpoint.bind({ ...work, plan: lighter })));
+    return { text, bound: endpoint.bind(work), repeated, stats };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Pattern } from '../algorithms/algorithm.js';
+import type { Start } from '../backend/endpoint.js';
 import { checkFixed, isPattern, NO_DATA } from '../call/fixed.js';
 import { fixedFootprint } from '../call/footprint.js';
 import { OptionsSnapshot } from '../call/options-snapshot.js';
@@ -68,11 +69,28 @@ export class Collectives {
 
   private launchOf(request: FixedRequest): Launch<Result> {
     const { descriptor, limits, input, output, counts } = request;
-    const { bound, stats } = this.binder.bind(request);
+    const { text, bound, repeated, stats } = this.binder.bind(request);
     const result = counts ? { output: request.result, stats, counts } : { output: request.result, stats };
     const start = bound(input.memory, output.memory);
     const footprint = () => fixedFootprint(request, this.group);
-    return { descriptor, limits, start, input, output, footprint, result: Promise.resolve(Object.freeze(result)) };
+    const again: Start = !repeated
+      ? start
+      : (call) => {
+          launch.again = repeated()(input.memory, output.memory);
+          return launch.again(call);
+        };
+    const launch = {
+      descriptor,
+      text,
+      limits,
+      start,
+      again,
+      input,
+      output,
+      footprint,
+      result: Promise.resolve(Object.freeze(result)),
+    };
+    return launch;
   }
 
   private issueAnew(name: FixedName, data: unknown, options: unknown): Promise<Result> {

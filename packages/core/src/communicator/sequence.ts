@@ -4,7 +4,7 @@ import { type CallName, type Descriptor, describe } from '../call/descriptor.js'
 import type { Limits } from '../call/options.js';
 import type { View } from '../call/view.js';
 import { type CclError, inCall } from '../errors.js';
-import { REMEMBERED_CALLS } from '../record/recorder.js';
+import { CallLog } from './call-log.js';
 import { CallPromise, deferred, never } from './call-promise.js';
 import { Diagnosis, type Ledger } from './diagnosis.js';
 import type { Group } from './group.js';
@@ -13,8 +13,12 @@ import type { Whereabouts } from './roll-call.js';
 /** A collective that is checked and bound, and can be started any number of times. */
 export interface Launch<T> {
   readonly descriptor: Descriptor;
+  /** The descriptor in words. */
+  readonly text: string;
   readonly limits: Limits;
   readonly start: Start;
+  /** Stands for `start` if the call before had the same text. */
+  readonly again: Start;
   readonly input: View;
   readonly output: View;
   footprint(): Footprint;
@@ -35,7 +39,9 @@ export class Sequence implements Ledger {
   /** One more than the number of the last call that was not refused. */
   accepted = 0;
   readonly diagnosis: Diagnosis;
-  private readonly history: (Descriptor | undefined)[] = [];
+  private readonly log = new CallLog();
+  /** The text of the last call, if it was a launch. */
+  private lastText: string | undefined;
   private readonly unsettled = new Map<number, Descriptor>();
   /** Set while some collective has yet to start its last plan. */
   private queue: Promise<void> | undefined;
@@ -53,8 +59,7 @@ export class Sequence implements Ledger {
   }
 
   descriptorOf(call: number): Descriptor | undefined {
-    const remembered = call < this.issued && call >= this.issued - REMEMBERED_CALLS;
-    return remembered ? this.history[call & (REMEMBERED_CALLS - 1)] : this.unsettled.get(call);
+    return call < this.issued ? (this.log.descriptorOf(call) ?? this.unsettled.get(call)) : undefined;
   }
 
   /** Whether every call below `count` has been issued and has settled. */
@@ -93,9 +98,10 @@ export class Sequence implements Ledger {
 
   start<T>(launch: Launch<T>): Promise<T> {
     const { group } = this;
-    const { descriptor, limits, start, result } = launch;
-    if (group.recorder.isWatched || this.isHindered(limits)) return this.startSlowly(launch);
-    const call = this.number(descriptor);
+    const { descriptor, text, limits, result } = launch;
+    const start = text === this.lastText ? launch.again : launch.start;
+    if (group.recorder.isWatched || this.isHindered(limits)) return this.startSlowly(launch, start);
+    const call = this.number(descriptor, text);
     this.accepted = call + 1;
     group.follow(limits);
     const running = group.execute(start, call);
@@ -112,13 +118,13 @@ export class Sequence implements Ledger {
   }
 
   /** Like `start`, for a call that must be recorded before it runs, or that cannot simply run. */
-  private startSlowly<T>(launch: Launch<T>): Promise<T> {
+  private startSlowly<T>(launch: Launch<T>, start: Start): Promise<T> {
     const { group } = this;
-    const { descriptor, limits, start, result, footprint } = launch;
+    const { descriptor, text, limits, result, footprint } = launch;
     const issue = () => {
       if (this.isHindered(limits))
-        return this.startStaged(descriptor, limits, (turn) => turn.execute(start, true).then(() => result));
-      const { call, ticket } = this.accept(descriptor, limits);
+        return this.startStaged(descriptor, limits, (turn) => turn.execute(start, true).then(() => result), text);
+      const { call, ticket } = this.accept(descriptor, limits, text);
       return this.awaitRun(ticket, call, launch, group.execute(start, call) ?? Promise.resolve());
     };
     return this.attempt(descriptor.call, () => group.hold(footprint, issue));
@@ -134,8 +140,8 @@ export class Sequence implements Ledger {
     );
   }
 
-  private accept(descriptor: Descriptor, limits: Limits): { call: number; ticket: number } {
-    const call = this.number(descriptor);
+  private accept(descriptor: Descriptor, limits: Limits, text: string | undefined): { call: number; ticket: number } {
+    const call = this.number(descriptor, text);
     this.accepted = call + 1;
     const ticket = this.group.recorder.begin(descriptor, call);
     this.group.follow(limits);
@@ -143,11 +149,11 @@ export class Sequence implements Ledger {
   }
 
   /** Starts a collective that has something to find out before it can start a plan. */
-  startStaged<T>(descriptor: Descriptor, limits: Limits, body: (turn: Turn) => Promise<T>): Promise<T> {
+  startStaged<T>(descriptor: Descriptor, limits: Limits, body: (turn: Turn) => Promise<T>, text?: string): Promise<T> {
     const { group } = this;
     const refusal = group.refusal();
     if (refusal) return refusal;
-    const { call, ticket } = this.accept(descriptor, limits);
+    const { call, ticket } = this.accept(descriptor, limits, text);
     for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
     if (group.world.failure || limits.signal?.aborted) return this.track(ticket, call, descriptor, limits, never());
 
@@ -170,9 +176,10 @@ export class Sequence implements Ledger {
     return this.track(ticket, call, descriptor, limits, finished);
   }
 
-  private number(descriptor: Descriptor): number {
+  private number(descriptor: Descriptor, text?: string): number {
     const call = this.issued++;
-    this.history[call & (REMEMBERED_CALLS - 1)] = descriptor;
+    if (text === undefined || text !== this.lastText) this.log.add(call, descriptor);
+    this.lastText = text;
     if (this.diagnosis.owesAnswers) this.diagnosis.issued(call);
     return call;
   }

@@ -47,15 +47,25 @@ export function checkLive(name: string, buffer: { readonly freed: boolean }): vo
   if (buffer.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
 }
 
-/** Host memory as a device. `book` is told of each allocation first, and may throw. It returns what `free()` calls. */
-export function newHostDevice(book?: (bytes: number) => () => void): HostDevice {
+export interface HostMemory {
+  /** Told of each allocation first, and may throw. It returns what `free()` calls. */
+  readonly book?: ((bytes: number) => () => void) | undefined;
+  /** Zeroed memory that is better than the runtime's own, if there is any. */
+  readonly provide?: ((bytes: number) => ArrayBuffer | undefined) | undefined;
+}
+
+/** Host memory as a device. */
+export function newHostDevice({ book, provide }: HostMemory = {}): HostDevice {
   return {
     kind: 'host',
     alloc(dtype, length) {
       const bytes = elementBytes(checkDType(dtype)) * checkInteger('length', length);
       const onFree = book?.(bytes);
       try {
-        const array = allocating(bytes, () => newArray(dtype, length));
+        const provided = provide?.(bytes);
+        const array = provided
+          ? viewAs(dtype, new Uint8Array(provided))
+          : allocating(bytes, () => newArray(dtype, length));
         return new HostAllocation(dtype, length, array, { freed: false, onFree });
       } catch (error) {
         onFree?.();

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { CclError, type Communicator } from '@ccl/core';
 import { communicatorOf, type Endpoint, mirror, type Route, reasonText } from '@ccl/core/backend';
 import type { TcpOptions } from '@ccl/tcp-backend';
-import { openEndpoints } from '@ccl/tcp-backend/backend';
+import { openEndpoints, parseCpuList } from '@ccl/tcp-backend/backend';
 import { countDevices, type Driver, deviceError } from '../driver.js';
 import { endpointOn } from '../endpoint.js';
 import { Gpu } from '../gpu.js';
@@ -18,10 +18,7 @@ const LET_GO_MS = 100;
 /** The cores of a GPU's NUMA node, if the kernel says. */
 function coresNear(pciFolder: string): number[] {
   const path = `${pciFolder}/local_cpulist`;
-  return [...(existsSync(path) ? readFileSync(path, 'utf8') : '').matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(
-    ([, first, last = first]) =>
-      Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
-  );
+  return existsSync(path) ? parseCpuList(readFileSync(path, 'utf8')) : [];
 }
 
 /**

@@ -4,7 +4,7 @@ import { CallSite } from './call-site.js';
 
 /** One rank's device, and what is allocated on it. */
 export class DeviceLedger {
-  readonly device: HostDevice = newHostDevice((bytes) => this.book(bytes));
+  readonly device: HostDevice = newHostDevice({ book: (bytes) => this.book(bytes) });
   private usedBytes = 0;
   private readonly live = new Set<{ bytes: number; site: CallSite }>();
 

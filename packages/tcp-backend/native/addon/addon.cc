@@ -1,5 +1,6 @@
 // The engine for JavaScript. Only this folder knows Node-API. Its TypeScript face is src/native/addon.ts.
 #include <napi.h>
+#include <sys/resource.h>
 
 #include <map>
 #include <memory>
@@ -49,13 +50,22 @@ const Variant& VariantNamed(const std::string& name) {
   throw std::invalid_argument("this CPU cannot run the " + name + " kernels");
 }
 
-std::vector<std::unique_ptr<Link>> LinksOf(const Napi::Object& options) {
+std::shared_ptr<const Descriptor> SegmentAt(const Napi::Object& owner) {
+  const int fd = IntegerAt(owner, "segment");
+  return fd < 0 ? nullptr : std::make_shared<const Descriptor>(Descriptor::CopyOf(fd));
+}
+
+// A process whose address space is limited does without one.
+std::shared_ptr<Arena> ArenaOf(const Napi::Object& options) {
+  const auto segment = SegmentAt(options);
+  rlimit limit;
+  const bool fits = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+  return segment && fits && FlagAt(options, "lends") ? std::make_shared<Arena>(*segment) : nullptr;
+}
+
+std::vector<std::unique_ptr<Link>> LinksOf(const Napi::Object& options, std::shared_ptr<const Arena> arena) {
   const Capacity capacity = CapacityOf(options);
-  const auto segment_at = [](const Napi::Object& owner) {
-    const int fd = IntegerAt(owner, "segment");
-    return fd < 0 ? nullptr : std::make_shared<const Descriptor>(Descriptor::CopyOf(fd));
-  };
-  const SegmentOwner self{static_cast<size_t>(IntegerAt(options, "rank")), segment_at(options)};
+  const SegmentOwner self{static_cast<size_t>(IntegerAt(options, "rank")), SegmentAt(options), std::move(arena)};
   const auto peers = options.Get("peers").As<Napi::Array>();
   std::vector<std::unique_ptr<Link>> links(peers.Length());
   for (uint32_t rank = 0; rank < links.size(); rank++) {
@@ -66,7 +76,7 @@ std::vector<std::unique_ptr<Link>> LinksOf(const Napi::Object& options) {
     }
     const auto peer = peers.Get(rank).As<Napi::Object>();
     Descriptor socket = Descriptor::CopyOf(IntegerAt(peer, "socket"));
-    if (auto segment = segment_at(peer))
+    if (auto segment = SegmentAt(peer))
       links[rank] = MakeShmLink(std::move(socket), capacity, self, {rank, segment});
     else
       links[rank] = MakeTcpLink(std::move(socket), capacity, FlagAt(peer, "loopback"));
@@ -81,8 +91,9 @@ class Host {
       : env_(env),
         variant_(VariantNamed(options.Get("simd").As<Napi::String>())),
         array_(Napi::Persistent(Napi::Float64Array::New(env, kRegisters))),
-        registers_(array_.Value().Data()) {
-    auto links = LinksOf(options);
+        registers_(array_.Value().Data()),
+        arena_(ArenaOf(options)) {
+    auto links = LinksOf(options, arena_);
     report_ = Napi::ThreadSafeFunction::New(env, report, "ccl", 0, 1);
     report_.Unref(env);
     const Engine::Options engine_options{&variant_, FlagAt(options, "crowded"), FlagAt(options, "sharesThread")};
@@ -128,6 +139,14 @@ class Host {
 
   void Release(uint32_t ticket) { held_.erase(ticket); }
 
+  // The buffer outlives the engine if it must.
+  Napi::Value Allocate(size_t bytes) {
+    std::byte* data = arena_ && bytes >= kLeastLentBytes ? arena_->Allocate(bytes) : nullptr;
+    if (!data) return Napi::Env(env_).Undefined();
+    return Napi::ArrayBuffer::New(env_, data, bytes,
+                                  [arena = arena_, data, bytes](Napi::Env, void*) { arena->Free(data, bytes); });
+  }
+
   void Cancel() {
     engine().Cancel();
     held_.clear();
@@ -137,6 +156,7 @@ class Host {
   static void OnCleanup(void* self) {
     auto& host = *static_cast<Host*>(self);
     host.engine_.reset();
+    host.arena_.reset();
     host.held_.clear();
     host.report_.Release();
     host.array_.Reset();
@@ -153,6 +173,7 @@ class Host {
   const Variant& variant_;
   Napi::Reference<Napi::Float64Array> array_;
   double* const registers_;
+  std::shared_ptr<Arena> arena_;
   Napi::ThreadSafeFunction report_;
   std::multimap<uint32_t, std::shared_ptr<void>> held_;
   std::optional<Engine> engine_;
@@ -208,6 +229,9 @@ Napi::Value CreateEngine(const Napi::CallbackInfo& info) {
              }));
   engine.Set("release", Napi::Function::New(env, [host](const Napi::CallbackInfo& call) {
                host->Release(call[0].As<Napi::Number>());
+             }));
+  engine.Set("allocate", Napi::Function::New(env, [host](const Napi::CallbackInfo& call) {
+               return host->Allocate(static_cast<size_t>(call[0].As<Napi::Number>().Int64Value()));
              }));
   engine.Set("close", Napi::Function::New(env, [host](const Napi::CallbackInfo&) { host->Close(); }));
   return engine;

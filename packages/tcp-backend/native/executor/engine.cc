@@ -76,6 +76,7 @@ void Engine::Bind(Program& program) const {
     Require(lane.follows < &lane - program.lanes.data());
     for (Step& step : lane.steps) {
       Require(step.length == 0 || (step.computes ? !step.from.empty() && !step.to.empty() : step.from.size() == 1));
+      program.computes |= step.computes;
       for (Port& port : step.from) complete(port, step.length);
       for (Port& port : step.to) complete(port, step.length);
     }

@@ -57,6 +57,7 @@ struct Program {
   // Worked out by Engine::Bind.
   size_t input_bytes = 0, output_bytes = 0;  // What the buffers must hold.
   size_t touched_bytes = 0;                  // What all the steps read or write.
+  bool computes = false;
   std::vector<PeerLink> links = {};
   bool connected = false;
 };

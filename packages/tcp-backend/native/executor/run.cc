@@ -18,6 +18,10 @@ void Run::Begin(Program& program, Call call) {
   program_ = &program;
   call_ = call;
   streams_output_ = program.output_bytes >= kStreamingBytes;
+  // A call that only moves data may be in place, but then writes nothing where its input is.
+  input_stays_ = !program.computes || call.input + program.input_bytes <= call.output ||
+                 call.output + program.output_bytes <= call.input;
+  borrowers_.clear();
   cursors_.assign(program.lanes.size(), {0, 0});
   lanes_left_ = 0;
   for (const Lane& lane : program.lanes) lanes_left_ += lane.tiles > 0;
@@ -30,6 +34,12 @@ bool Run::Advance() {
   awaited_ = nullptr;
   for (size_t lane = 0; lane < cursors_.size(); lane++) moved |= AdvanceLane(lane);
   for (const auto& [peer, link] : program_->links) moved |= Blaming(peer, [link = link] { return link->Pump(); });
+  if (lanes_left_ > 0) return moved;
+  std::erase_if(borrowers_, [](const Port* port) {
+    const bool broken = port->link->broken(), returned = port->outbox->Returned();
+    if (broken && !returned) ThrowLost(*port);
+    return returned;
+  });
   return moved;
 }
 
@@ -38,7 +48,8 @@ void Run::Nudge() {
 }
 
 bool Run::Done() const {
-  return lanes_left_ == 0 && std::ranges::all_of(program_->links, [](PeerLink used) { return used.link->Drained(); });
+  return lanes_left_ == 0 && borrowers_.empty() &&
+         std::ranges::all_of(program_->links, [](PeerLink used) { return used.link->Drained(); });
 }
 
 void Run::Connect() {
@@ -90,13 +101,15 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
 
   Value value{count > 0 ? sources_[0].data : nullptr};
   if (count > 0 && step.computes) value = Compute(step, start, count);
+  // Nothing that comes of a loan goes further until the loan is known to have held.
+  if (reads_loan_) {
+    if (!step.computes && !step.to.empty()) value = Take(step, start, count);
+    for (const Port& port : step.from) {
+      if (port.inbox) Blaming(port.peer, [&] { port.inbox->Confirm(); });
+    }
+  }
   for (const Port& port : step.to) {
-    if (!port.outbox || &port == value.home) continue;
-    const Label label = LabelOf(port, count);
-    if (port.outbox->SendFrom(label, value.data)) continue;
-    std::byte* room = port.outbox->Reserve(label.bytes);
-    if (count > 0) variant_->copy(room, value.data, label.bytes);
-    port.outbox->Commit(label, port.answered);
+    if (port.outbox && &port != value.home) Send(step, port, value, count);
   }
   for (const Port& port : step.to) {
     if (port.outbox || &port == value.streamed || count == 0 || Address(port, start) == value.data) continue;
@@ -110,11 +123,27 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
   return true;
 }
 
+// A result is written once. An input that is reduced in place is overwritten, but not before its reply has come.
+void Run::Send(const Step& step, const Port& port, const Value& value, size_t count) {
+  const Label label = LabelOf(port, count);
+  const bool stays =
+      count > 0 && (step.computes || step.from[0].kind != PortKind::kInput || input_stays_ || port.answered);
+  if (stays && port.outbox->Lend(label, value.data, port.answered)) {
+    if (std::ranges::find(borrowers_, &port) == borrowers_.end()) borrowers_.push_back(&port);
+    return;
+  }
+  if (port.outbox->SendFrom(label, value.data)) return;
+  std::byte* room = port.outbox->Reserve(label.bytes);
+  if (count > 0) variant_->copy(room, value.data, label.bytes);
+  port.outbox->Commit(label, port.answered);
+}
+
 // Finds the step's sources, and returns whether all are there. Every one that is there is checked, even so.
 bool Run::Gather(const Step& step, size_t start, size_t count) {
   const bool lands = !step.computes && !step.to.empty() && step.to[0].kind == PortKind::kOutput;
   bool complete = true;
   sources_.clear();
+  reads_loan_ = false;
   for (const Port& port : step.from) {
     if (!port.inbox) {
       sources_.push_back({Address(port, start), ElementBytes(port.dtype), port.holds});
@@ -132,6 +161,7 @@ bool Run::Gather(const Step& step, size_t start, size_t count) {
     } else if (tile->label.bytes != due.bytes) {
       throw Fault{"PROTOCOL", "a tile has the wrong length for its call", port.peer};
     } else {
+      reads_loan_ |= tile->is_lent;
       sources_.push_back({tile->data, ElementBytes(port.dtype), port.holds});
     }
   }
@@ -153,6 +183,16 @@ Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
     return {data, &home, &first};
   }
   Combine(kernels, program_->ranks, sources_, {data, element_bytes, home.holds}, count);
+  return {data, &home};
+}
+
+// Copies the step's source to its first target, from which the others are then copied.
+Run::Value Run::Take(const Step& step, size_t start, size_t count) {
+  const Port& home = step.to.front();
+  const size_t bytes = count * ElementBytes(home.dtype);
+  std::byte* data = home.outbox ? home.outbox->Reserve(bytes) : Address(home, start);
+  const bool streams = streams_output_ && home.kind == PortKind::kOutput && step.to.size() == 1;
+  (streams ? variant_->stream : variant_->copy)(data, sources_[0].data, bytes);
   return {data, &home};
 }
 

@@ -48,6 +48,8 @@ class Run {
   bool AdvanceLane(size_t index);
   bool Execute(const Step& step, size_t start, size_t count);
   bool Gather(const Step& step, size_t start, size_t count);
+  Value Take(const Step& step, size_t start, size_t count);
+  void Send(const Step& step, const Port& port, const Value& value, size_t count);
   Value Compute(const Step& step, size_t start, size_t count);
   std::byte* Address(const Port& port, size_t start) const;
   Label LabelOf(const Port& port, size_t count) const;
@@ -57,9 +59,12 @@ class Run {
   Call call_{};
   Inbox* awaited_ = nullptr;
   bool streams_output_ = false;
+  bool input_stays_ = false;
+  bool reads_loan_ = false;  // In the step that was last gathered.
   size_t lanes_left_ = 0;
   std::vector<Cursor> cursors_;
   std::vector<Source> sources_;
+  std::vector<const Port*> borrowers_;  // Those that may still be reading this call's buffers.
   AlignedBytes scratch_;
 };
 

@@ -34,6 +34,7 @@ struct Label {
 struct Tile {
   Label label;
   const std::byte* data;
+  bool is_lent = false;
 };
 
 class Inbox {
@@ -42,6 +43,8 @@ class Inbox {
   // The oldest tile, valid until it is released, or null. `due` is what the reader expects of it. If `place` is not
   // null, a tile that is as expected may be delivered there.
   virtual const Tile* Peek(const Label& due, std::byte* place) = 0;
+  // Throws a Fault if the tile was lent and has been taken back, so that what was read of it may be wrong.
+  virtual void Confirm() {}
   virtual void Release() = 0;
   // Waits a fraction of a microsecond for a tile, if that can be done more lightly than by asking again and again.
   virtual void Linger() { Relax(); }
@@ -57,6 +60,9 @@ class Outbox {
   virtual void Commit(const Label& label, bool answered) = 0;
   // Sends a tile from where it lies, in place of Reserve and Commit. Returns false if this link needs a copy anyway.
   virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/) { return false; }
+  // Like SendFrom, but the reader reads the tile where it lies, so it must stay as it is until Returned says so.
+  virtual bool Lend(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
+  virtual bool Returned() { return true; }
 };
 
 class Link {
@@ -81,7 +87,7 @@ class Link {
   virtual void OnReady() = 0;
   // Asks the peer for a nudge, or stops asking.
   virtual void SetSleeping(bool /*sleeping*/) {}
-  // Forgets every `place` that Peek was given.
+  // Forgets every `place` that Peek was given, and takes back all that was lent.
   virtual void Abandon() {}
 
   // Whether nothing more will ever arrive.

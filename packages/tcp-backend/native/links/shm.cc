@@ -9,6 +9,7 @@
 #include <bit>
 #include <cerrno>
 #include <cstring>
+#include <optional>
 #include <system_error>
 #include <unordered_map>
 
@@ -17,14 +18,14 @@
 namespace ccl {
 namespace {
 
-// A multiple of every page size in use.
-constexpr size_t kPageBytes = 64 * 1024;
+constexpr size_t kPageBytes = Arena::kGrainBytes;
 constexpr uint32_t kCells = 32;
 constexpr size_t kCellDataBytes = 32;
 
 struct SegmentHead {
   std::byte cookie[kSegmentCookieBytes];
   std::atomic<uint32_t> sleeping;
+  alignas(kCacheLine) std::atomic<uint32_t> recalls;  // How often its owner has taken back all that it had lent.
 };
 
 // Announces one tile. The smallest tiles are in the cell itself, so that one cache line carries everything.
@@ -34,7 +35,39 @@ struct alignas(kCacheLine) Cell {
   uint64_t fingerprint;
   uint32_t bytes;
   uint32_t offset;
+  bool is_lent;  // Then `data` is a Loan.
   alignas(kCellDataBytes) std::byte data[kCellDataBytes];
+};
+
+struct Loan {
+  uint64_t offset;  // In the writer's arena.
+  uint32_t recalls;
+};
+
+// What the queues of one link share.
+class Ends {
+ public:
+  Ends(SegmentOwner self, SegmentOwner peer)
+      : self(std::move(self)),
+        peer(std::move(peer)),
+        own_head_(*this->self.segment, 0, sizeof(SegmentHead)),
+        peer_head_(*this->peer.segment, 0, sizeof(SegmentHead)) {}
+
+  SegmentHead& own_head() const { return own_head_.as<SegmentHead>(); }
+  SegmentHead& peer_head() const { return peer_head_.as<SegmentHead>(); }
+
+  const std::byte* Borrowed(const Loan& loan, size_t bytes) {
+    if (loan.offset > Arena::kBytes - bytes) throw Fault{"PROTOCOL", "a tile lies outside its rank's buffers"};
+    if (!peer_arena_) peer_arena_.emplace(*peer.segment, Arena::kStart, Arena::kBytes, Mapping::kOthers);
+    return &peer_arena_->as<std::byte>() + loan.offset;
+  }
+
+  const SegmentOwner self, peer;
+  bool news = false;  // Whether the peer has something to wake up for.
+
+ private:
+  const Mapping own_head_, peer_head_;
+  std::optional<Mapping> peer_arena_;
 };
 
 // Followed by the ring in which larger tiles lie.
@@ -52,17 +85,17 @@ size_t QueueBytes(Capacity capacity) {
 }
 
 uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {
-  return kPageBytes + (uint64_t{writer} * kQueues + queue) * QueueBytes(capacity);
+  return Arena::kStart + Arena::kBytes + (uint64_t{writer} * kQueues + queue) * QueueBytes(capacity);
 }
 
-// The reading end. A reply is written over the tile that is being read, and releasing that sends it.
+// The reading end. A reply is written in the room of the tile that is being read, and releasing that sends it.
 class Incoming final : public Inbox {
  public:
-  Incoming(const Descriptor& segment, uint64_t offset, Capacity capacity, bool& news)
-      : mapping_(segment, offset, QueueBytes(capacity)),
+  Incoming(Ends& ends, uint32_t queue, Capacity capacity)
+      : mapping_(*ends.self.segment, QueueOffset(capacity, ends.peer.rank, queue), QueueBytes(capacity)),
         head_(mapping_.as<QueueHead>()),
         ring_bytes_(RingBytes(capacity)),
-        news_(news) {}
+        ends_(ends) {}
 
   const Tile* Peek(const Label& due, std::byte*) override {
     Cell& cell = head_.cells[read_ % kCells];
@@ -70,14 +103,25 @@ class Incoming final : public Inbox {
     const size_t bytes = cell.bytes, offset = cell.offset;
     if (offset % kCacheLine != 0 || offset + bytes > ring_bytes_)
       throw Fault{"PROTOCOL", "a tile lies outside its queue"};
+    replies_.room = bytes <= kCellDataBytes ? cell.data : head_.ring() + offset;
+    loan_.reset();
+    if (cell.is_lent) memcpy(&loan_.emplace(), cell.data, sizeof(Loan));
     tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
-             bytes <= kCellDataBytes ? cell.data : head_.ring() + offset};
+             loan_ ? ends_.Borrowed(*loan_, bytes) : replies_.room,
+             loan_.has_value()};
     return &tile_;
+  }
+
+  // A lender whose call has failed gives its buffer back to the program, which may have changed it since.
+  void Confirm() override {
+    std::atomic_thread_fence(std::memory_order_acquire);
+    if (loan_ && loan_->recalls != ends_.peer_head().recalls.load(std::memory_order_relaxed))
+      throw Fault{"PEER_LOST", "it has taken back the data of a call"};
   }
 
   void Release() override {
     head_.released.store(++read_, std::memory_order_release);
-    news_ = true;
+    ends_.news = true;
   }
 
   void Linger() override {
@@ -89,30 +133,30 @@ class Incoming final : public Inbox {
 
  private:
   struct Replies final : Outbox {
-    explicit Replies(const Tile& request) : request(request) {}
     bool Ready(size_t) override { return true; }
-    std::byte* Reserve(size_t) override { return const_cast<std::byte*>(request.data); }
+    std::byte* Reserve(size_t) override { return room; }
     void Commit(const Label&, bool) override {}
-    const Tile& request;
+    std::byte* room = nullptr;
   };
 
   const Mapping mapping_;
   QueueHead& head_;
   const size_t ring_bytes_;
-  bool& news_;
+  Ends& ends_;
   uint32_t read_ = 0;
   Tile tile_{};
-  Replies replies_{tile_};
+  std::optional<Loan> loan_;
+  Replies replies_;
 };
 
 // The writing end. A tile's room is free again once the reader has released it and any reply has been read.
 class Outgoing final : public Outbox {
  public:
-  Outgoing(const Descriptor& segment, uint64_t offset, Capacity capacity, bool& news)
-      : mapping_(segment, offset, QueueBytes(capacity)),
+  Outgoing(Ends& ends, uint32_t queue, Capacity capacity)
+      : mapping_(*ends.peer.segment, QueueOffset(capacity, ends.self.rank, queue), QueueBytes(capacity)),
         head_(mapping_.as<QueueHead>()),
         ring_bytes_(RingBytes(capacity)),
-        news_(news) {}
+        ends_(ends) {}
 
   // The reader's count is on a cache line that it keeps changing, so it is read only when the last reading falls short.
   bool Ready(size_t bytes) override {
@@ -126,18 +170,21 @@ class Outgoing final : public Outbox {
     return bytes <= kCellDataBytes ? staged_ : head_.ring() + Wrapped(StartFor(bytes));
   }
 
-  void Commit(const Label& label, bool answered) override {
-    const uint64_t start = starts_[written_ % kCells] = StartFor(label.bytes);
-    end_ = start + RoomFor(label.bytes);
-    Cell& cell = head_.cells[written_ % kCells];
-    memcpy(cell.data, staged_, kCellDataBytes);
-    cell.call = label.call;
-    cell.fingerprint = label.fingerprint;
-    cell.bytes = static_cast<uint32_t>(label.bytes);
-    cell.offset = static_cast<uint32_t>(Wrapped(start));
-    cell.sequence.store(++written_, std::memory_order_release);
-    unanswered_ += answered;
-    news_ = true;
+  void Commit(const Label& label, bool answered) override { Announce(label, answered, false); }
+
+  bool Lend(const Label& label, const std::byte* data, bool answered) override {
+    const auto offset =
+        ends_.self.arena && label.bytes >= kLeastLentBytes ? ends_.self.arena->OffsetOf(data) : std::nullopt;
+    if (!offset) return false;
+    const Loan loan{*offset, ends_.own_head().recalls.load(std::memory_order_relaxed)};
+    memcpy(staged_, &loan, sizeof loan);
+    Announce(label, answered, true);
+    return true;
+  }
+
+  bool Returned() override {
+    if (released_ != written_) released_ = head_.released.load(std::memory_order_acquire);
+    return released_ == written_;
   }
 
   Inbox& replies() { return replies_; }
@@ -161,6 +208,24 @@ class Outgoing final : public Outbox {
     Outgoing& queue;
     Tile tile{};
   };
+
+  // A lent tile takes room only for its reply.
+  void Announce(const Label& label, bool answered, bool is_lent) {
+    const uint64_t start = StartFor(label.bytes);
+    const bool takes_room = !is_lent || answered;
+    starts_[written_ % kCells] = takes_room ? start : end_;
+    if (takes_room) end_ = start + RoomFor(label.bytes);
+    Cell& cell = head_.cells[written_ % kCells];
+    memcpy(cell.data, staged_, kCellDataBytes);
+    cell.call = label.call;
+    cell.fingerprint = label.fingerprint;
+    cell.bytes = static_cast<uint32_t>(label.bytes);
+    cell.offset = static_cast<uint32_t>(Wrapped(start));
+    cell.is_lent = is_lent;
+    cell.sequence.store(++written_, std::memory_order_release);
+    unanswered_ += answered;
+    ends_.news = true;
+  }
 
   static size_t RoomFor(size_t bytes) {
     return bytes <= kCellDataBytes ? 0 : (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
@@ -188,7 +253,7 @@ class Outgoing final : public Outbox {
   const Mapping mapping_;
   QueueHead& head_;
   const size_t ring_bytes_;
-  bool& news_;
+  Ends& ends_;
   uint32_t written_ = 0;
   uint32_t released_ = 0;
   uint32_t unanswered_ = 0;  // The latest tiles, whose replies have not been read.
@@ -201,39 +266,31 @@ class Outgoing final : public Outbox {
 class ShmLink final : public Link {
  public:
   ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer)
-      : socket_(std::move(socket)),
-        capacity_(capacity),
-        self_(std::move(self)),
-        peer_(std::move(peer)),
-        own_head_(*self_.segment, 0, sizeof(SegmentHead)),
-        peer_head_(*peer_.segment, 0, sizeof(SegmentHead)) {}
+      : socket_(std::move(socket)), capacity_(capacity), ends_(std::move(self), std::move(peer)) {}
 
-  Incoming& In(uint32_t queue) override {
-    const uint64_t offset = QueueOffset(capacity_, peer_.rank, queue);
-    return incoming_.try_emplace(queue, *self_.segment, offset, capacity_, news_).first->second;
-  }
+  ~ShmLink() override { Abandon(); }
 
-  Outgoing& Out(uint32_t queue) override {
-    const uint64_t offset = QueueOffset(capacity_, self_.rank, queue);
-    return outgoing_.try_emplace(queue, *peer_.segment, offset, capacity_, news_).first->second;
-  }
+  Incoming& In(uint32_t queue) override { return incoming_.try_emplace(queue, ends_, queue, capacity_).first->second; }
+  Outgoing& Out(uint32_t queue) override { return outgoing_.try_emplace(queue, ends_, queue, capacity_).first->second; }
 
   Outbox* RepliesTo(uint32_t incoming_queue) override { return &In(incoming_queue).replies(); }
   Inbox* RepliesFrom(uint32_t outgoing_queue) override { return &Out(outgoing_queue).replies(); }
 
   // This fence pairs with the one in SetSleeping: either the peer sees the news, or this sees that it sleeps.
   void Nudge() override {
-    if (!std::exchange(news_, false)) return;
+    if (!std::exchange(ends_.news, false)) return;
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    auto& sleeping = peer_head_.as<SegmentHead>().sleeping;
+    auto& sleeping = ends_.peer_head().sleeping;
     if (sleeping.load(std::memory_order_relaxed) && sleeping.exchange(0))
       send(socket_.get(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
   }
 
   void SetSleeping(bool sleeping) override {
-    own_head_.as<SegmentHead>().sleeping.store(sleeping, std::memory_order_relaxed);
+    ends_.own_head().sleeping.store(sleeping, std::memory_order_relaxed);
     if (sleeping) std::atomic_thread_fence(std::memory_order_seq_cst);
   }
+
+  void Abandon() override { ends_.own_head().recalls.fetch_add(1); }
 
   pollfd Watch() const override { return {broken_ ? -1 : socket_.get(), POLLIN, 0}; }
 
@@ -246,9 +303,7 @@ class ShmLink final : public Link {
  private:
   const Descriptor socket_;
   const Capacity capacity_;
-  const SegmentOwner self_, peer_;
-  const Mapping own_head_, peer_head_;
-  bool news_ = false;
+  Ends ends_;
   std::unordered_map<uint32_t, Incoming> incoming_;
   std::unordered_map<uint32_t, Outgoing> outgoing_;
 };

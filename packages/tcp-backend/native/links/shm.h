@@ -4,10 +4,14 @@
 
 #include <memory>
 
+#include "links/arena.h"
 #include "links/link.h"
 #include "system.h"
 
 namespace ccl {
+
+// A smaller tile is copied sooner than its lender could hear that it has been read.
+inline constexpr size_t kLeastLentBytes = 8 * 1024;
 
 // The bytes at the start of a segment that are its owner's to write, for others to recognise it by.
 inline constexpr size_t kSegmentCookieBytes = 64;
@@ -17,6 +21,7 @@ Descriptor CreateSegment(size_t ranks, Capacity capacity);
 struct SegmentOwner {
   size_t rank;
   std::shared_ptr<const Descriptor> segment;
+  std::shared_ptr<const Arena> arena = {};  // Only of this rank. Tiles that lie in it are lent.
 };
 
 // `socket` carries only a byte that wakes a sleeping peer, and its end shows that the peer is gone.

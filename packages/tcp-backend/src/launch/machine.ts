@@ -47,3 +47,10 @@ export function isCrowded(own: Machine, all: readonly Machine[]): boolean {
   const mask = rivals.reduce((union, { cores }) => union | BigInt(`0x${cores}`), 0n);
   return rivals.length > mask.toString(2).replaceAll('0', '').length;
 }
+
+/** A list of processors as Linux writes it, such as `0-3,8`. */
+export function parseCpuList(text: string): number[] {
+  return [...text.matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(([, first, last = first]) =>
+    Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
+  );
+}

@@ -29,6 +29,8 @@ export interface NativeEngine {
   /** Keeps a buffer's memory until the ticket is released, even if it is detached. Says if it can be transferred. */
   hold(ticket: number, buffer: ArrayBufferLike): boolean;
   release(ticket: number): void;
+  /** Zeroed memory that this host's other ranks can read in place, unless there is none or it would not be worth it. */
+  allocate(bytes: number): ArrayBuffer | undefined;
   cancel(): void;
   close(): void;
 }
@@ -41,6 +43,8 @@ export interface EngineOptions extends Capacity {
   /** The other ranks that `peers` leaves out are reached by RDMA. */
   readonly rdma: Connections | undefined;
   readonly simd: string;
+  /** Whether `allocate` gives memory. Each rank that reads such memory maps 64 GiB of addresses for it. */
+  readonly lends: boolean;
   readonly crowded: boolean;
   readonly sharesThread: boolean;
 }

@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import type { Socket } from 'node:net';
 import { markAsUntransferable } from 'node:worker_threads';
 import type { TypedArray } from '@ccl/core';
@@ -80,6 +81,10 @@ export class NativePlane implements DataPlane {
         return ticket === DONE ? undefined : this.await(ticket, output === input ? [input] : [input, output]);
       };
     };
+  }
+
+  provide(bytes: number): ArrayBuffer | undefined {
+    return bytes <= constants.MAX_LENGTH ? this.engine.allocate(bytes) : undefined;
   }
 
   cancel(): void {

@@ -51,6 +51,14 @@ export function tabulate(dtype: DType, length: number, valueAt: (index: number) 
   return array;
 }
 
+/** Some number of leading bytes that are equal, found a word at a time. */
+function equalPrefix(a: TypedArray, b: TypedArray): number {
+  const [left, right, last] = [dataViewOf(a), dataViewOf(b), a.byteLength - 4];
+  let at = 0;
+  while (at <= last && left.getInt32(at, true) === right.getInt32(at, true)) at += 4;
+  return at;
+}
+
 /**
  * Says where two arrays first differ, or gives undefined. Bits must be equal, except that with `anyNaN`, which is for
  * reduced values, any NaN equals any other.
@@ -60,7 +68,7 @@ export function difference(dtype: DType, actual: TypedArray, expected: TypedArra
   if (have.length !== want.length)
     return `it has ${lengthOf(dtype, actual)} elements, not ${lengthOf(dtype, expected)}`;
   const [readHave, readWant] = [readerOf(dtype, actual), readerOf(dtype, expected)];
-  for (let at = 0; at < have.length; at++) {
+  for (let at = equalPrefix(actual, expected); at < have.length; at++) {
     if (have[at] === want[at]) continue;
     const index = Math.floor(at / ELEMENTS[dtype].bytes);
     const [a, b] = [[readHave(index)].flat(), [readWant(index)].flat()];

@@ -1,6 +1,7 @@
 import type { Algorithm, DType, ReduceOp, TypedArray } from '@ccl/core';
 import { cut, join, lengthOf, readerOf, slice, tabulate } from './arrays.js';
-import { reduceValues } from './reduction.js';
+import type { Value } from './elements.js';
+import { reducerOf } from './reduction.js';
 
 /** The collectives that move data. */
 export const OPERATIONS = [
@@ -111,11 +112,13 @@ function reduce({
 }: Collective): TypedArray {
   const [size, length] = [inputs.length, lengthOf(dtype, inputs[0])];
   const readers = inputs.map((input) => readerOf(dtype, input));
+  const reducer = reducerOf(dtype, op, algorithm === 'ring' ? 'chain' : 'pairwise');
+  // Part p starts at element floor(p·length/size), and its chain runs round the ring to end at rank p.
+  const lastOf = (index: number) => (operation === 'reduce' ? root : Math.ceil(((index + 1) * size) / length) - 1);
+  const values: Value[] = [];
   return tabulate(outputDtype, length, (index) => {
-    const values = readers.map((read) => read(index));
-    if (algorithm !== 'ring') return reduceValues(dtype, op, values, 'pairwise');
-    // Part p starts at element floor(p·length/size), and its chain runs round the ring to end at rank p.
-    const last = operation === 'reduce' ? root : Math.ceil(((index + 1) * size) / length) - 1;
-    return reduceValues(dtype, op, [...values.slice(last + 1), ...values.slice(0, last + 1)], 'chain');
+    const first = algorithm === 'ring' ? lastOf(index) + 1 : 0;
+    for (let place = 0; place < size; place++) values[place] = readers[(first + place) % size](index);
+    return reducer(values);
   });
 }

@@ -34,10 +34,11 @@ function combineIntegers(op: ReduceOp, a: bigint, b: bigint): bigint {
 }
 
 /**
- * One element's reduction over the ranks, before it is stored. Values combine pairwise or, for `'chain'`, from left to
- * right. A double holds a sum, product or quotient of two f32s closely enough that rounding it again is exact.
+ * Gives one element's reduction over the ranks, before it is stored. Values combine pairwise or, for `'chain'`, from left
+ * to right, and their list is used up. A double holds a sum, product or quotient of two f32s closely enough that rounding
+ * it again is exact.
  */
-export function reduceValues(dtype: DType, op: ReduceOp, values: readonly Value[], order: 'pairwise' | 'chain'): Value {
+export function reducerOf(dtype: DType, op: ReduceOp, order: 'pairwise' | 'chain'): (values: Value[]) => Value {
   const round = dtype === 'f64' || dtype === 'c128' ? (real: number) => real : Math.fround;
 
   function combine(a: Value, b: Value): Value {
@@ -49,15 +50,17 @@ export function reduceValues(dtype: DType, op: ReduceOp, values: readonly Value[
       : [round(p + r), round(q + s)];
   }
 
-  // Neighbours pair up, then neighbouring pairs, and so on. An odd one out waits for a wider round.
-  const totals = order === 'chain' ? [values.reduce(combine)] : [...values];
-  for (let width = 1; width < totals.length; width *= 2) {
-    for (let i = 0; i + width < totals.length; i += 2 * width) totals[i] = combine(totals[i], totals[i + width]);
-  }
-  const [total] = totals;
-  const ranks = values.length;
-  if (op !== 'avg') return total;
-  if (typeof total === 'bigint')
-    return (dtype.startsWith('i') ? BigInt.asIntN(64, total) : BigInt.asUintN(64, total)) / BigInt(ranks);
-  return typeof total === 'number' ? round(total / ranks) : [round(total[0] / ranks), round(total[1] / ranks)];
+  return (values) => {
+    const ranks = values.length;
+    // Neighbours pair up, then neighbouring pairs, and so on. An odd one out waits for a wider round.
+    const totals = order === 'chain' ? [values.reduce(combine)] : values;
+    for (let width = 1; width < totals.length; width *= 2) {
+      for (let i = 0; i + width < totals.length; i += 2 * width) totals[i] = combine(totals[i], totals[i + width]);
+    }
+    const total = totals[0];
+    if (op !== 'avg') return total;
+    if (typeof total === 'bigint')
+      return (dtype.startsWith('i') ? BigInt.asIntN(64, total) : BigInt.asUintN(64, total)) / BigInt(ranks);
+    return typeof total === 'number' ? round(total / ranks) : [round(total[0] / ranks), round(total[1] / ranks)];
+  };
 }

@@ -1,28 +1,40 @@
+import { writeFileSync } from 'node:fs';
 import { type Backend, run } from '@ccl/core';
-import { cuda } from '@ccl/cuda-backend';
-import { simulator } from '@ccl/inprocess';
 import { type TcpOptions, tcp } from '@ccl/tcp-backend';
-import { type Sweep, sweep } from './sweep.js';
+import { checkRight, type Sweep, sweep, titleOf } from './sweep.js';
 
-export interface Job extends Sweep, Pick<TcpOptions, 'transport' | 'engine'> {
+export interface Job extends Omit<Sweep, 'variants'>, Pick<TcpOptions, 'transport' | 'engine'> {
   readonly backend: 'tcp' | 'simulator' | 'cuda';
   readonly ranks?: number | undefined;
   readonly devices?: readonly number[] | undefined;
+  readonly variants: readonly Omit<Sweep['variants'][number], 'root'>[];
+  readonly root: number | 'all';
+  /** What rank 0 says first. */
+  readonly notes: readonly string[];
+  readonly html?: string | undefined;
 }
 
-function backendOf({ backend, ranks = 1, devices, transport, engine }: Job): Backend {
-  if (backend === 'simulator') return simulator({ ranks });
-  return backend === 'cuda' ? cuda({ devices, transport, engine }) : tcp({ transport, engine });
+async function backendOf({ backend, ranks = 1, devices, transport, engine }: Job): Promise<Backend> {
+  if (backend === 'tcp') return tcp({ transport, engine });
+  if (backend === 'simulator') return (await import('@ccl/inprocess')).simulator({ ranks });
+  return (await import('@ccl/cuda-backend')).cuda({ devices, transport, engine });
 }
 
 /** Runs this process's ranks of a benchmark, and gives its exit status. */
 export async function runJob(job: Job): Promise<number> {
   const local: number[] = [];
   try {
-    await run(backendOf(job), (comm) => {
+    const [{ rank, title, rows }] = await run(await backendOf(job), async (comm) => {
       local.push(comm.rank);
-      return sweep(comm, job);
+      for (const note of comm.rank === 0 ? job.notes : []) console[job.json ? 'error' : 'log'](`# ${note}`);
+      const roots = job.root === 'all' ? [...comm.worldRanks.keys()] : [job.root];
+      const variants = job.variants.flatMap((variant) => roots.map((root) => ({ ...variant, root })));
+      return { rank: comm.rank, title: titleOf(comm, job.operation), rows: await sweep(comm, { ...job, variants }) };
     });
+    // A launcher ends the job when any rank fails, and would cut the report short.
+    if (rank > 0) return 0;
+    if (job.html) writeFileSync(job.html, (await import('./page.js')).pageOf(title, rows));
+    checkRight(rows);
     return 0;
   } catch (error) {
     // Every rank has the same error, so once the job has started, only rank 0 tells it.

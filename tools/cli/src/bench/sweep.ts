@@ -1,105 +1,103 @@
-import type { Communicator } from '@ccl/core';
-import { bandwidthsOf } from '../operations.js';
-import { SIZE_COLUMNS, tableOf } from '../table.js';
+import type { Algorithm, Communicator, DType, ReduceOp, Result } from '@ccl/core';
+import { bandwidthsOf, shapeOf } from '../operations.js';
+import { tableOf } from '../table.js';
+import { EXERCISES } from './exercises.js';
+import { COLUMNS, cellsOf, type Row } from './rows.js';
+import { copyMicroseconds, microsecondsPerCall, type Timing } from './timing.js';
 import { type TrialSettings, trialOf } from './trial.js';
 
-const WARM_UP_MS = 200;
-const BATCHES = 7;
-const BATCH_MS = 20;
-const MAX_CALLS = 2 ** 18;
+/** What is measured at each size. */
+export interface Variant {
+  readonly dtype: DType;
+  readonly op: ReduceOp;
+  readonly root: number;
+  readonly algorithm: Algorithm | 'auto';
+}
 
-export interface Sweep extends TrialSettings {
+export interface Method extends Timing, Pick<TrialSettings, 'operation' | 'prepared' | 'rewrite'> {
+  /** How often results are checked, before the timing and again after it. */
+  readonly check: number;
+  /** Whether to measure in place as well, where the operation can be. */
+  readonly inPlace: boolean;
+}
+
+export interface Sweep extends Method {
   readonly sizes: readonly number[];
+  readonly variants: readonly Variant[];
   readonly json: boolean;
 }
 
-const COLUMNS = [...SIZE_COLUMNS, ['wrong', 6], ['of a copy', 10]] as const;
-
-/** The slowest rank's milliseconds for `calls` calls, each awaited before the next. */
-async function timeBatch(comm: Communicator, call: () => Promise<unknown>, calls: number): Promise<number> {
-  await comm.barrier();
-  const start = performance.now();
-  for (let i = 0; i < calls; i++) await call();
-  const { output } = await comm.allReduce(Float64Array.of(performance.now() - start), { op: 'max' });
-  return output[0];
+async function measure(comm: Communicator, settings: Method & TrialSettings) {
+  const trial = await trialOf(comm, settings);
+  const algorithm = ((await trial.call()) as Partial<Result> | undefined)?.stats?.algorithm;
+  let own = 0;
+  const check = async () => {
+    for (let time = 0; time < settings.check; time++) own += await trial.countWrong();
+  };
+  await check();
+  const us = (await microsecondsPerCall(comm, trial.call, settings)) / trial.repeats;
+  await check();
+  await trial.end();
+  const wrong = settings.check > 0 ? (await comm.allReduce(Float64Array.of(own))).output[0] : null;
+  const bandwidths = bandwidthsOf(EXERCISES[settings.operation].like, comm.size, trial.bytes, us);
+  return { ...trial, algorithm, figures: { us, ...bandwidths, wrong } };
 }
 
-/** Warms up while growing the batch until it is long enough to time, and then takes the median batch. */
-async function microsecondsPerCall(comm: Communicator, call: () => Promise<unknown>): Promise<number> {
-  let calls = 2;
-  // A slow early batch, before the runtime has compiled the call, must not fix the batch's size.
-  for (let spentMs = 0, isShort = true; isShort || spentMs < WARM_UP_MS; ) {
-    const ms = await timeBatch(comm, call, calls);
-    spentMs += ms;
-    isShort = ms < BATCH_MS && calls < MAX_CALLS;
-    if (isShort) calls *= 2;
-  }
-  const samples: number[] = [];
-  while (samples.length < BATCHES) samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
-  return samples.sort((a, b) => a - b)[BATCHES >> 1];
+/** Every rank gets the same row, but for its transports. */
+export async function rowOf(comm: Communicator, method: Method, variant: Variant, size: number): Promise<Row> {
+  const { like, hasInPlace, source } = EXERCISES[method.operation];
+  const settings = { ...method, ...variant, size };
+  const { bytes, count, algorithm, touchedBytes, figures } = await measure(comm, { ...settings, inPlace: false });
+  const inPlace = method.inPlace && hasInPlace ? (await measure(comm, settings)).figures : undefined;
+  const hasRoot =
+    /^(broadcast|reduce|gather|scatter)$/.test(shapeOf(like).call) && !source && method.operation !== 'barrier';
+  return {
+    op: method.operation,
+    bytes,
+    count,
+    dtype: variant.dtype,
+    redop: like.includes('reduce') ? variant.op : 'none',
+    root: hasRoot ? variant.root : -1,
+    ranks: comm.size,
+    requested: variant.algorithm,
+    algorithm,
+    transports: comm.info.transports,
+    ...figures,
+    wrong: figures.wrong === null ? null : figures.wrong + (inPlace?.wrong ?? 0),
+    inPlace,
+    ofCopy: comm.device.kind === 'host' ? undefined : (await copyMicroseconds(comm, touchedBytes, method)) / figures.us,
+  };
 }
 
-/** The time in which the ranks' GPUs read and write as many bytes by plain device-to-device copies, one for each rank. */
-async function copyMicroseconds(comm: Communicator, touchedBytes: number): Promise<number> {
-  const alone = await comm.subgroup([comm.rank]);
-  const [from, to] = [0, 1].map(() => comm.device.alloc('u8', Math.ceil(touchedBytes / 2)));
-  const us = await microsecondsPerCall(comm, alone.prepare('broadcast', from, { output: to }).start);
-  for (const buffer of [from, to]) buffer.free();
-  await alone.close();
-  return us;
+export function titleOf({ size, info }: Communicator, operation: string): string {
+  const links = info.transports.join(' and ') || 'no links';
+  return `${operation}, ${size} ${size === 1 ? 'rank' : 'ranks'}, ${info.backend} backend, ${info.engine} engine, ${links}`;
 }
 
-/** Measures and checks each size. Rank 0 prints. It throws at the end if any element was wrong on any rank. */
-export async function sweep(comm: Communicator, settings: Sweep): Promise<void> {
-  const { operation, dtype, json } = settings;
-  const { backend, engine, transports } = comm.info;
+/** Measures and checks each size. Rank 0 prints. */
+export async function sweep(comm: Communicator, settings: Sweep): Promise<Row[]> {
   const print = (line: string) => comm.rank === 0 && console.log(line);
-  const redop = operation.includes('reduce') ? settings.op : 'none';
-  const onGpu = comm.device.kind !== 'host';
-  const { head, row } = tableOf(COLUMNS.slice(0, onGpu ? undefined : -1));
-  let allWrong = 0;
-  for (const [index, size] of settings.sizes.entries()) {
-    const { count, bytes, touchedBytes, call, countWrong, free } = await trialOf(comm, settings, size);
-    const { algorithm } = (await call()).stats;
-    if (index === 0 && !json) {
-      print(
-        `# ${operation}, out of place, ${comm.size} ranks, ${backend} backend, ${engine} engine, ${transports.join(' and ') || 'no links'}`,
-      );
-      print(head);
+  const columns = COLUMNS.slice(0, comm.device.kind === 'host' ? -1 : undefined);
+  const table = tableOf(columns);
+  const comment = (line: string) => settings.json || print(`#${line.slice(1)}`.trimEnd());
+  const rows: Row[] = [];
+  for (const variant of settings.variants) {
+    for (const size of settings.sizes) {
+      const row = await rowOf(comm, settings, variant, size);
+      if (rows.push(row) === 1) {
+        comment(`  ${titleOf(comm, settings.operation)}`);
+        comment(`${'out-of-place'.padStart(71)}${'in-place'.padStart(31)}`);
+        comment(table.head);
+        comment(table.row(columns.map(([, , unit]) => unit)));
+      }
+      print(settings.json ? JSON.stringify(row) : table.row(cellsOf(row)));
     }
-    const wrongBefore = await countWrong();
-    const us = await microsecondsPerCall(comm, call);
-    const [wrong] = (await comm.allReduce(Float64Array.of(wrongBefore + (await countWrong())))).output;
-    free();
-    const ofCopy = onGpu ? (await copyMicroseconds(comm, touchedBytes)) / us : undefined;
-    const { algbw, busbw } = bandwidthsOf(operation, comm.size, bytes, us);
-    const figures = [
-      us.toFixed(2),
-      algbw.toFixed(3),
-      busbw.toFixed(3),
-      wrong,
-      ...(ofCopy ? [`${Math.round(100 * ofCopy)}%`] : []),
-    ];
-    if (json)
-      print(
-        JSON.stringify({
-          op: operation,
-          bytes,
-          count,
-          dtype,
-          redop,
-          ranks: comm.size,
-          algorithm,
-          transports,
-          us,
-          algbw,
-          busbw,
-          wrong,
-          ofCopy,
-        }),
-      );
-    else print(row([bytes, count, dtype, redop, algorithm, ...figures]));
-    allWrong += wrong;
   }
-  if (allWrong > 0) throw new Error(`${allWrong} elements were wrong`);
+  comment(`  Avg bus bandwidth : ${(rows.reduce((sum, { busbw }) => sum + busbw, 0) / rows.length).toFixed(3)}`);
+  return rows;
+}
+
+export function checkRight(rows: readonly Row[]): void {
+  const wrong = rows.reduce((sum, row) => sum + (row.wrong ?? 0), 0);
+  if (wrong > 0) throw new Error(`${wrong} elements were wrong`);
 }

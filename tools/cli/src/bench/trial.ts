@@ -1,97 +1,112 @@
-import { type Algorithm, type Communicator, type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
+import type { Algorithm, Communicator, Data, DeviceBuffer, DType, HostBuffer, ReduceOp } from '@ccl/core';
 import { elementBytes, newArray, viewAs } from '@ccl/core/backend';
 import { oracle } from '@ccl/testkit/oracle';
-import { blocksOf, type OperationName, shapeOf } from '../operations.js';
-
-/** Each block repeats after this many elements. It is prime, so a misplaced tile cannot go unnoticed. */
-const PERIOD = 251;
+import { blocksOf, shapeOf } from '../operations.js';
+import { EXERCISES } from './exercises.js';
+import { bytesOf, countDifferences, fillBlocks, periodsOf } from './patterns.js';
 
 export interface TrialSettings {
-  readonly operation: OperationName;
+  readonly operation: string;
+  /** The larger of one rank's input and output. Where blocks are skewed, it is all of them together. */
+  readonly size: number;
   readonly dtype: DType;
   readonly op: ReduceOp;
   readonly root: number;
   readonly algorithm: Algorithm | 'auto';
+  readonly inPlace: boolean;
+  /** Uses `prepare`, and buffers from `device.alloc`. */
   readonly prepared: boolean;
   /** Copies the input afresh before each call, so that no rank finds another's input still in its own cache. */
   readonly rewrite: boolean;
 }
 
-const bytesOf = (array: TypedArray) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
-/** One period of each block of a rank's input. The values give the same result in any order, the ring's included. */
-function patternOf({ dtype, op }: TrialSettings, rank: number, blocks: number): TypedArray {
-  const length = PERIOD * blocks * (dtype.startsWith('c') ? 2 : 1);
-  const valueAt = (index: number) => (index * 37 + rank * 101) % 241;
-  const numbers = Array.from({ length }, (_, index) =>
-    op === 'prod' ? (-1) ** valueAt(index) : valueAt(index) % (dtype === 'bool' ? 2 : 241),
-  );
-  return encode(dtype, numbers);
+/** `total` elements in shares of 1, 1/4, 1/9 and so on. The first takes what rounding leaves. */
+function skewed(total: number, ranks: number): number[] {
+  const weights = Array.from({ length: ranks }, (_, rank) => 1 / (rank + 1) ** 2);
+  const rest = weights.slice(1).map((weight) => Math.floor((total * weight) / sum(weights)));
+  return [total - sum(rest), ...rest];
 }
 
-/** Repeats each of a pattern's periods to the length of a block. */
-function expand(dtype: DType, pattern: TypedArray, blockLength: number): TypedArray {
-  const [periodBytes, blockBytes] = [PERIOD * elementBytes(dtype), blockLength * elementBytes(dtype)];
-  const blocks = pattern.byteLength / periodBytes;
-  const array = newArray(dtype, blocks * blockLength);
-  for (let block = 0; block < blocks; block++) {
-    const period = bytesOf(pattern).subarray(block * periodBytes, (block + 1) * periodBytes);
-    bytesOf(array)
-      .subarray(block * blockBytes, (block + 1) * blockBytes)
-      .fill(period);
+/** What a call takes, and its bytes on the host, which are only a copy if it is on a GPU. */
+class Space {
+  private constructor(
+    private readonly dtype: DType,
+    readonly bytes: Buffer,
+    private readonly buffer: DeviceBuffer | undefined,
+  ) {}
+
+  static of({ device }: Communicator, { dtype, prepared }: TrialSettings, length: number): Space {
+    const buffer = prepared || device.kind !== 'host' ? device.alloc(dtype, length) : undefined;
+    return new Space(dtype, bytesOf((buffer as HostBuffer | undefined)?.array ?? newArray(dtype, length)), buffer);
   }
-  return array;
-}
 
-/** How many elements of `actual` differ from the expected periods, each repeated to the length of a block. */
-function countDifferences(dtype: DType, actual: Buffer, expected: Buffer, blockLength: number): number {
-  const width = elementBytes(dtype);
-  let wrong = 0;
-  for (let block = 0; block * PERIOD * width < expected.length; block++) {
-    const period = expected.subarray(block * PERIOD * width);
-    for (let start = 0; start < blockLength; start += PERIOD) {
-      const [at, bytes] = [(block * blockLength + start) * width, Math.min(PERIOD, blockLength - start) * width];
-      if (actual.compare(period, 0, bytes, at, at + bytes) === 0) continue;
-      for (let i = 0; i < bytes; i += width)
-        if (actual.compare(period, i, i + width, at + i, at + i + width) !== 0) wrong++;
-    }
+  get data(): Data {
+    return this.buffer ?? viewAs(this.dtype, this.bytes);
   }
-  return wrong;
+
+  part(start: number, length: number): Space {
+    const width = elementBytes(this.dtype);
+    return new Space(
+      this.dtype,
+      this.bytes.subarray(start * width, (start + length) * width),
+      this.buffer?.view(start, start + length),
+    );
+  }
+
+  async upload(): Promise<void> {
+    if (this.buffer && !('array' in this.buffer)) await this.buffer.write(viewAs(this.dtype, this.bytes));
+  }
+
+  async download(): Promise<Buffer> {
+    return this.buffer && !('array' in this.buffer) ? bytesOf(await this.buffer.read()) : this.bytes;
+  }
+
+  free(): void {
+    this.buffer?.free();
+  }
 }
 
-/** An array where the benchmark uses it: itself on the host, and a copy of it on a GPU. */
-function placed({ device }: Communicator, dtype: DType, array: TypedArray) {
-  const buffer = device.kind === 'host' ? undefined : device.alloc(dtype, array.byteLength / elementBytes(dtype));
-  return {
-    data: buffer ?? array,
-    bytes: bytesOf(array),
-    upload: () => buffer?.write(viewAs(dtype, array)),
-    download: async () => bytesOf((await buffer?.read()) ?? array),
-    free: () => buffer?.free(),
-  };
-}
-
-/** One collective at one size, out of place, with its buffers. Size is the larger of one rank's input and output. */
-export async function trialOf(comm: Communicator, settings: TrialSettings, size: number) {
-  const { dtype, op, root, algorithm } = settings;
-  const { call, divided } = shapeOf(settings.operation);
-  const { blocks, count: blockLength, bytes } = blocksOf(settings.operation, dtype, comm.size, size);
-  const inputs = comm.worldRanks.map((_, rank) => patternOf(settings, rank, divided === 'output' ? 1 : blocks));
-  const input = placed(comm, dtype, expand(dtype, inputs[comm.rank], blockLength));
-  await input.upload();
-  const pristine = settings.rewrite ? Buffer.from(input.bytes) : undefined;
+/** In place, the smaller of the two is the rank's own block of the other. */
+function spacesOf(comm: Communicator, settings: TrialSettings, inputLength: number, outputLength: number): Space[] {
   // As with MPI_Bcast, the root sends its input and copies nothing.
-  const isSource = call === 'broadcast' && comm.rank === root;
-  const output = isSource
-    ? input
-    : placed(comm, dtype, newArray(dtype, blockLength * (divided === 'input' ? 1 : blocks)));
-  const options = { output: output.data, dtype, op, root, algorithm };
-  // One signature stands for all of the operations here.
-  const name = call as 'allReduce';
-  const issue = settings.prepared
-    ? comm.prepare(name, input.data, options).start
-    : comm[name].bind(comm, input.data, options);
+  const isSource = settings.operation === 'broadcast' && comm.rank === settings.root;
+  if (!settings.inPlace && !isSource)
+    return [inputLength, outputLength].map((length) => Space.of(comm, settings, length));
+  const whole = Space.of(comm, settings, Math.max(inputLength, outputLength));
+  const isDivided = inputLength !== outputLength;
+  const own = isDivided
+    ? whole.part(comm.rank * Math.min(inputLength, outputLength), Math.min(inputLength, outputLength))
+    : whole;
+  return inputLength < outputLength ? [own, whole] : [whole, own];
+}
 
+/** One operation at one size, with its buffers. */
+export async function trialOf(comm: Communicator, settings: TrialSettings) {
+  const { rank, size: ranks } = comm;
+  const { operation, dtype, op, root, algorithm, prepared } = settings;
+  const { like, source, isSkewed, callOf, repeats = 1 } = EXERCISES[operation];
+  const { call, divided } = shapeOf(like);
+  const { count, bytes } = blocksOf(like, dtype, ranks, operation === 'barrier' ? 0 : settings.size);
+  const counts = isSkewed ? skewed(count * ranks, ranks) : new Array<number>(ranks).fill(count);
+  const sent = divided === 'input' || divided === 'both' ? counts : [counts[rank]];
+  const arriving = divided === 'output' ? counts : divided === 'both' ? counts.map(() => counts[rank]) : [counts[rank]];
+  const [input, output] = spacesOf(comm, settings, sum(sent), sum(arriving));
+  const inputs = counts.map((_, each) => periodsOf(dtype, op, each, sent.length));
+
+  async function reset(): Promise<void> {
+    output.bytes.fill(0xff);
+    fillBlocks(input.bytes, dtype, inputs[rank], sent);
+    await output.upload();
+    await input.upload();
+  }
+
+  await reset();
+  const pristine = settings.rewrite ? Buffer.from(input.bytes) : undefined;
+  const { data } = input;
+  const options = { output: output === input ? data : output.data, dtype, op, root, algorithm };
+  const { issue, end } = await callOf({ comm, input: data, counts, prepared, options });
   const rewriteAndIssue = () => {
     pristine?.copy(input.bytes);
     return issue();
@@ -99,20 +114,26 @@ export async function trialOf(comm: Communicator, settings: TrialSettings, size:
 
   /** Makes the call once, and counts the elements that are not what the oracle says. */
   async function countWrong(): Promise<number> {
-    const expected = oracle({ operation: call, dtype, op, root, inputs })[comm.rank].output;
-    if (!isSource) output.bytes.fill(0xff);
-    await output.upload();
+    const expected = oracle({ operation: call, dtype, op, root: source?.(rank, ranks) ?? root, inputs })[rank].output;
+    // No other rank may reach a window while it is being reset.
+    await comm.barrier();
+    await reset();
+    await comm.barrier();
     await issue();
-    return expected ? countDifferences(dtype, await output.download(), bytesOf(expected), blockLength) : 0;
+    return expected ? countDifferences(await output.download(), dtype, expected, arriving) : 0;
   }
 
   return {
-    count: blockLength,
+    count,
     bytes,
+    repeats,
     /** Each input read once and each output written once. */
     touchedBytes: input.bytes.length + output.bytes.length,
     call: pristine ? rewriteAndIssue : issue,
     countWrong,
-    free: () => [input, output].map(({ free }) => free()),
+    async end() {
+      await end?.();
+      for (const space of [input, output]) space.free();
+    },
   };
 }

@@ -1,35 +1,12 @@
 import type { Trace } from '@ccl/inprocess';
 import * as Plot from '@observablehq/plot';
-import type { Row } from './rows.js';
+import { sizeText } from '../sizes.js';
 
 /** A page shows the lanes of this many ranks, and this many slices of each lane. */
 export const RANKS_SHOWN = 16;
 const SLICES_SHOWN = 100;
 /** In a larger job, each row and column of the traffic stands for several ranks. */
 const TRAFFIC_CELLS = 64;
-
-const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-
-export function sizeText(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), SIZE_UNITS.length - 1);
-  return `${Number((bytes / 1024 ** power).toPrecision(4))} ${SIZE_UNITS[power]}`;
-}
-
-export function timesChart(rows: readonly Row[]): Plot.PlotOptions {
-  const points = rows
-    .map(({ requested, figures }) => ({ ...figures, requested }))
-    .filter(({ bytes, us }) => bytes > 0 && us > 0);
-  const place = { x: 'bytes', y: 'us', stroke: 'requested' };
-  const title = ({ bytes, us, algorithm }: Row['figures']) => `${sizeText(bytes)}: ${us.toFixed(1)} µs by ${algorithm}`;
-  return {
-    height: 320,
-    marginLeft: 60,
-    x: { type: 'log', base: 2, label: 'size', tickFormat: sizeText },
-    y: { type: 'log', label: 'modelled µs', grid: true },
-    color: { legend: true },
-    marks: [Plot.line(points, place), Plot.dot(points, { ...place, title })],
-  };
-}
 
 export function timelineChart({ traceEvents }: Trace): Plot.PlotOptions {
   const lanes = new Map<string, (typeof traceEvents)[number][]>();

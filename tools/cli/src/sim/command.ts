@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type Algorithm, CclError, type DType, type ReduceOp } from '@ccl/core';
-import { ALGORITHMS, algorithmsFor, DTYPES, REDUCE_OPS, reasonText, writeTrace } from '@ccl/core/backend';
+import { ALGORITHMS, algorithmsFor, REDUCE_OPS, reasonText, writeTrace } from '@ccl/core/backend';
 import { model, parseTopology, type Topology } from '@ccl/inprocess';
 import { Command } from 'commander';
-import { choice, oneOf, wholeNumber } from '../arguments.js';
+import { choice, dtypeOption, oneOf, wholeNumber } from '../arguments.js';
 import { OPERATION_NAMES, type OperationName, shapeOf } from '../operations.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
-import { SIZE_COLUMNS, tableOf } from '../table.js';
-import { cellsOf, predictRow, type Row } from './rows.js';
+import { tableOf } from '../table.js';
+import { COLUMNS, cellsOf, predictRow, type Row } from './rows.js';
 
 type Requested = Algorithm | 'auto';
 
@@ -47,7 +47,7 @@ async function simulate(operation: OperationName, flags: Flags, command: Command
   const settings = { operation, dtype: flags.datatype, op: flags.op, root: flags.root };
   const where = `${cluster.ranks} ${cluster.ranks === 1 ? 'rank' : 'ranks'} on ${cluster.nodes} × ${JSON.stringify(cluster.name)}`;
   const title = `${operation}, ${where}`;
-  const table = tableOf(SIZE_COLUMNS);
+  const table = tableOf(COLUMNS);
   const rows: Row[] = [];
   for (const size of sizesOf(command)) {
     for (const algorithm of algorithms) {
@@ -82,7 +82,7 @@ export const simCommand = withSizeFlags(new Command('sim'))
     'how many ranks, spread evenly over the nodes (default: one on each device)',
     wholeNumber(1),
   )
-  .addOption(choice('-d, --datatype <dtype>', 'the elements', DTYPES).default('f32'))
+  .addOption(dtypeOption())
   .addOption(choice('-o, --op <op>', 'the reduction', REDUCE_OPS).default('sum'))
   .option('-r, --root <rank>', 'the root', wholeNumber(0), 0)
   .option(

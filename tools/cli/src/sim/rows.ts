@@ -25,6 +25,17 @@ export function predictRow(model: Model, { operation, ...call }: Settings, size:
   };
 }
 
+export const COLUMNS = [
+  ['size (B)', 12],
+  ['count', 12],
+  ['type', 7],
+  ['op', 5],
+  ['algorithm', 13],
+  ['time (µs)', 12],
+  ['algbw (GB/s)', 13],
+  ['busbw (GB/s)', 13],
+] as const;
+
 export function cellsOf({ figures }: Row): (string | number)[] {
   const { bytes, count, dtype, redop, algorithm, us, algbw, busbw } = figures;
   return [bytes, count, dtype, redop, algorithm, us.toFixed(2), algbw.toFixed(3), busbw.toFixed(3)];

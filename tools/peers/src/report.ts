@@ -1,0 +1,86 @@
+import { sizeText } from '@ccl/cli/sizes';
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom';
+import { markdownTable } from 'markdown-table';
+import type { Comparison } from './compare.js';
+import { geometricMean } from './statistics.js';
+
+const timeText = (us: number) =>
+  us >= 999.5 ? Math.round(us).toLocaleString('en-US') : us.toPrecision(us < 1 ? 2 : 3);
+
+export const titleOf = ({ ranks, transport }: Comparison) =>
+  `${ranks} processes, ${transport === 'tcp' ? 'TCP' : 'shared memory'}`;
+
+export function meansText(comparisons: readonly Comparison[]): string {
+  const meanOf = (mode: string) => geometricMean(comparisons.flatMap(({ own }) => own[mode].ratios));
+  return Object.keys(comparisons[0].own)
+    .map((mode) => `${mode} ${meanOf(mode).toFixed(2)}×`)
+    .join(', ');
+}
+
+/** Each peer's time is marked with its initials: O5 for Open MPI 5. */
+export function tableOf(comparisons: readonly Comparison[]): string {
+  const [{ sizes }] = comparisons;
+  const rows = comparisons.flatMap(({ operation, peers, limit, own }) => {
+    const fastest = sizes.map((_, size) => {
+      const [[name, us]] = Object.entries(peers).sort(([, a], [, b]) => a[size] - b[size]);
+      return `${timeText(us[size])} ${name[0]}${name.replace(/\D/g, '')}`;
+    });
+    const ownRows = Object.entries(own).map(([mode, { us, ratios }]) => [
+      '',
+      mode,
+      ...us.map((time, size) => `${timeText(time)} **${ratios[size].toFixed(2)}×**`),
+    ]);
+    return [[operation, 'fastest peer', ...fastest], ...ownRows, ['', 'limit', ...limit.map(timeText)]];
+  });
+  return markdownTable([['µs', '', ...sizes.map(sizeText)], ...rows], { align: ['l', 'l', ...sizes.map(() => 'r')] });
+}
+
+/** Every ratio, as an SVG file. */
+export function plotOf(comparisons: readonly Comparison[]): string {
+  const points = comparisons.flatMap((comparison) =>
+    Object.entries(comparison.own).flatMap(([mode, { ratios }]) =>
+      ratios.map((ratio, size) => ({
+        operation: comparison.operation,
+        transport: comparison.transport === 'tcp' ? 'TCP' : 'shared memory',
+        setting: `${comparison.ranks} processes, ${mode}`,
+        size: sizeText(comparison.sizes[size]),
+        ratio,
+      })),
+    ),
+  );
+  const distinct = (key: keyof (typeof points)[number]) => [...new Set(points.map((point) => point[key]))];
+  const place = { x: 'size', y: 'ratio', fx: 'operation', fy: 'transport' };
+  const legend = {
+    fx: () => points[0].operation,
+    fy: () => points[0].transport,
+    frameAnchor: 'top-left',
+    dx: 6,
+  } as const;
+  const svg = Plot.plot({
+    document: parseHTML('<html></html>').document,
+    width: 960,
+    height: 480,
+    marginRight: 90,
+    marginBottom: 50,
+    style: 'background: white; color: black',
+    x: { type: 'point', domain: distinct('size'), label: null, tickRotate: -45 },
+    y: {
+      type: 'log',
+      base: 2,
+      label: 'times as fast as the fastest peer',
+      grid: true,
+      tickFormat: (ratio) => `${ratio}×`,
+    },
+    fx: { domain: distinct('operation'), label: null },
+    fy: { domain: distinct('transport'), label: null },
+    marks: [
+      Plot.frame({ stroke: '#ccc' }),
+      Plot.ruleY([1]),
+      Plot.line(points, { ...place, stroke: 'setting', marker: 'dot' }),
+      distinct('setting').map((name, line) => Plot.text([name], { ...legend, fill: () => name, dy: 6 + 13 * line })),
+    ],
+  });
+  svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  return svg.outerHTML;
+}
