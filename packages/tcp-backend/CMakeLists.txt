@@ -36,6 +36,9 @@ add_library(engine STATIC
   native/reduce/dispatch.cc
   native/system.cc)
 target_link_libraries(engine PUBLIC Threads::Threads)
+# One unit, so that the path of a call can be compiled as one function.
+set_source_files_properties(native/executor/engine.cc native/executor/run.cc PROPERTIES UNITY_GROUP executor)
+set_target_properties(engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # One source gives each variant of the kernels, compiled for other instructions.
 function(add_variant name)

@@ -31,6 +31,7 @@ export {
 } from './call/descriptor.js';
 export { blocksFor, isPattern } from './call/fixed.js';
 export { readOptions } from './call/options.js';
+export { type Reader, read } from './call/readers.js';
 export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
 export { parseBytes } from './call/sizes.js';
 export { whenSettled } from './communicator/call-promise.js';
@@ -62,4 +63,11 @@ export {
 export { rankTracePath } from './record/call-trace.js';
 export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
 export { variable } from './runtime.js';
-export { type Choice, type Facts, select } from './select/select.js';
+export {
+  type Choice,
+  eligibleAlgorithms,
+  type Facts,
+  select,
+  type TunedRule,
+  type TunedRules,
+} from './select/select.js';

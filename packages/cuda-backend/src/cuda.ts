@@ -8,7 +8,7 @@ import { openRemote } from './remote/open.js';
 import { MAX_RANKS } from './step.js';
 
 /** Without `devices`, the other options are those of `tcp()`, and the same variables set them. */
-export interface CudaOptions extends Omit<TcpOptions, 'ranks'> {
+export interface CudaOptions extends Omit<TcpOptions, 'ranks' | 'tuning'> {
   /** Runs one rank for each entry in this process, on that GPU. Ranks may share one. */
   readonly devices?: readonly number[] | undefined;
 }

@@ -6,6 +6,7 @@ import {
   communicatorOf,
   invalid,
   LONGEST_TIMER_MS,
+  read,
   readOptions,
   settingsOf,
   type Trace,
@@ -16,7 +17,6 @@ import { Cluster, type ClusterOptions } from './cluster.js';
 import { SimulatedEndpoint } from './endpoint.js';
 import { checkFaults, type Fault } from './faults/fault.js';
 import { place, placeAnywhere } from './topology/placement.js';
-import { size } from './topology/read.js';
 import type { Topology } from './topology/topology.js';
 
 export interface SimulatorOptions extends BackendOptions {
@@ -86,7 +86,7 @@ function checkOptions(options: unknown): ClusterOptions {
     schedule: [...schedule],
     faults: checkFaults(given.faults ?? [], placement.ranks),
     deadlockMs: deadlockMs === Infinity ? deadlockMs : checkInteger('deadlockMs', deadlockMs, 0, LONGEST_TIMER_MS),
-    memoryBytes: memory === undefined ? (placement.memoryBytes ?? Infinity) : size('memory', memory),
+    memoryBytes: memory === undefined ? (placement.memoryBytes ?? Infinity) : read.size('memory', memory),
     requireFree: checkChoice('requireFree', given.requireFree ?? false, [true, false]),
     onTrace: typeof trace === 'string' ? (made) => writeTrace(trace, made) : (trace as ClusterOptions['onTrace']),
   };

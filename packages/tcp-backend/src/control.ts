@@ -3,6 +3,7 @@ import { CclError } from '@ccl/core';
 import { type Listener, type Loss, type Message, reasonText } from '@ccl/core/backend';
 import { decodeMessage, encodeFrame, encodeMessage, FrameDecoder } from '@ccl/wire';
 import type { Sockets } from './rendezvous/mesh.js';
+import type { Vigil } from './vigil.js';
 
 const MAX_MESSAGE_BYTES = 1 << 20;
 /** After this much silence the kernel starts to probe, once a second, ten times. A busy process's kernel still answers. */
@@ -23,11 +24,18 @@ const unreachable = (error: Error): Loss => ({
  * proof of one. A vanished host shows on another, which stays idle, since keep-alive pauses while data is in flight.
  */
 export class Control {
-  constructor(private readonly sockets: Pick<Sockets, 'control' | 'watch'>) {}
+  constructor(
+    private readonly sockets: Pick<Sockets, 'control' | 'watch'>,
+    private readonly vigil: Vigil,
+  ) {}
 
   // A pending call's timer keeps the process alive. An idle communicator does not.
   listen(listener: Listener): void {
-    for (const [peer, socket] of this.sockets.control) receive(peer, socket, listener).resume().unref();
+    for (const [peer, socket] of this.sockets.control)
+      receive(peer, socket, listener)
+        .on('data', () => this.vigil.extend())
+        .resume()
+        .unref();
     for (const [peer, socket] of this.sockets.watch) {
       socket.on('error', (error) => listener.lost(peer, unreachable(error)));
       // A killed process may end its other connection with a reset, which is sent only once, so that one is probed.
@@ -39,6 +47,7 @@ export class Control {
   post(to: number, message: Message): void {
     const socket = this.sockets.control.get(to);
     if (socket?.writable) socket.write(encodeFrame(encodeMessage(message)));
+    this.vigil.extend();
   }
 
   /** Half-closes and reads to the end, since closing a socket with unread input loses what it has yet to send. */

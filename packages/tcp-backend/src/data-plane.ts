@@ -6,6 +6,8 @@ export interface DataPlane {
   bind(work: Work): Bound;
   /** Zeroed memory that its links carry faster than any other, if it has some. */
   provide?(bytes: number): ArrayBuffer | undefined;
+  /** Lets other threads have the core if they need it. It says whether the event loop may go on polling. */
+  giveWay(): boolean;
   /** Drops all work. Its buffers are released by the time this returns. */
   cancel(): void;
   close(): void;
@@ -20,11 +22,14 @@ export interface Capacity {
 
 const KIB = 1024;
 
+/** What a tuning may choose from. */
+export const TILE_SIZES = [4, 8, 16, 32, 64, 128, 256, 512, 1024].map((size) => size * KIB);
+
 /**
  * Tiles are as large as stays in the cache: larger over TCP, where each costs system calls. They shrink in large jobs,
  * where a rank holds some for every peer.
  */
-export function capacityFor(size: number, onlySharedMemory: boolean): Capacity {
+export function capacityFor(size: number, onlySharedMemory: boolean, tunedBytes?: number): Capacity {
   const tileBytes = (onlySharedMemory ? 64 : 256) * KIB;
-  return { tileBytes: size > 8 ? tileBytes / 4 : tileBytes, slots: 4 };
+  return { tileBytes: tunedBytes ?? (size > 8 ? tileBytes / 4 : tileBytes), slots: 4 };
 }

@@ -1,7 +1,7 @@
 import type { HostDevice } from '@ccl/core';
 import { type Endpoint, newHostDevice } from '@ccl/core/backend';
 import { Control } from './control.js';
-import { capacityFor, type DataPlane } from './data-plane.js';
+import { type Capacity, capacityFor, type DataPlane } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
 import { isCrowded, type Machine } from './launch/machine.js';
@@ -12,6 +12,8 @@ import { PortablePlane } from './portable/portable-plane.js';
 import { natively } from './rdma/device.js';
 import type { RdmaLinks } from './rdma/links.js';
 import type { Sockets } from './rendezvous/mesh.js';
+import { checkFits, type Tuning } from './tuning.js';
+import { Vigil } from './vigil.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
 const MAX_ARENAS = 512;
@@ -25,30 +27,31 @@ export interface Connected {
   readonly addon: Addon | undefined;
   readonly segments?: Segments | undefined;
   readonly rdma?: RdmaLinks | undefined;
+  readonly tuning: Tuning | undefined;
 }
 
 /** Puts a rank's control connections and its engine together. */
 export function assemble(config: Config, connected: Connected): Endpoint<HostDevice> {
-  const { rank, machines, sockets, addon, segments, rdma } = connected;
+  const { rank, machines, sockets, addon, segments, rdma, tuning } = connected;
   const size = machines.length;
   const hostNames = machines.map(({ host }) => host);
   const hosts = hostNames.map((name) => hostNames.indexOf(name));
   const sharedMemory = segments !== undefined && hosts.every((host) => host === 0);
-  const capacity = capacityFor(size, sharedMemory);
-  const control = new Control(sockets);
+  const capacity = capacityFor(size, sharedMemory, tuning?.tileBytes);
+  const linkTo = (peer: number) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp');
+  const transports = [...new Set([...sockets.data.keys()].map(linkTo))].sort();
+  if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });
   const plane = addon
-    ? natively(() => takeOverSockets(addon, config, connected, sharedMemory))
+    ? natively(() => takeOverSockets(addon, config, connected, capacity))
     : new PortablePlane(sockets.data, capacity);
-  const transports = new Set(
-    [...sockets.data.keys()].map((peer) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp')),
-  );
+  const control = new Control(sockets, new Vigil(() => plane.giveWay()));
   return {
     rank,
     size,
     localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
     device: newHostDevice({ provide: plane.provide?.bind(plane) }),
-    info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports: [...transports].sort() },
-    topology: { hosts, sharedMemory },
+    info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports },
+    topology: { hosts, sharedMemory, tuned: tuning?.rules && { size, rules: tuning.rules } },
     settings: config.settings,
     eager: true,
     listen(listener) {
@@ -83,7 +86,7 @@ function afterReading(ms: number, fire: () => void): () => void {
   };
 }
 
-function takeOverSockets(addon: Addon, config: Config, connected: Connected, sharedMemory: boolean): DataPlane {
+function takeOverSockets(addon: Addon, config: Config, connected: Connected, capacity: Capacity): DataPlane {
   const { rank, machines, sockets, segments } = connected;
   const own = machines[rank];
   const peers = machines.map((_, peer) => {
@@ -100,7 +103,7 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, sha
   const neighbours = segments?.peers.size ?? 0;
   const threadMates = machines.filter(({ host, thread }) => host === own.host && thread === own.thread).length;
   const plane = new NativePlane(addon, {
-    ...capacityFor(machines.length, sharedMemory),
+    ...capacity,
     rank,
     peers,
     segment: segments?.own ?? -1,

@@ -1,2 +1,3 @@
 export type { TcpOptions } from './launch/config.js';
 export { tcp } from './tcp.js';
+export type { Tuning } from './tuning.js';

@@ -13,12 +13,14 @@ import { checkOneFabric } from './rdma/device.js';
 import { RdmaLinks } from './rdma/links.js';
 import { Attendee } from './rendezvous/attendee.js';
 import { Mesh, noSockets } from './rendezvous/mesh.js';
+import { checkSameTuning, digestOf, loadTuning } from './tuning.js';
 
 /** What each rank tells the others first. */
 interface Card extends Wishes {
   readonly host: string;
   readonly port: number;
   readonly key: string;
+  readonly tuning: string;
   readonly segment?: SegmentOffer | undefined;
 }
 
@@ -43,7 +45,14 @@ export function startAlone(config: Config): Endpoint<HostDevice> {
   const { wishes, addon } = wishesOf(config);
   if (agreeOnEngine([wishes]).transport === 'ib') new RdmaLinks(config.rdma, 0, [wishes.machine]).close();
   const sockets = noSockets();
-  return assemble(config, { rank: 0, localRank: 0, machines: [wishes.machine], sockets, addon });
+  return assemble(config, {
+    rank: 0,
+    localRank: 0,
+    machines: [wishes.machine],
+    sockets,
+    addon,
+    tuning: loadTuning(config.tuning),
+  });
 }
 
 /** Joins a job in three rounds: the ranks trade cards, say which links work, and say that they are connected. */
@@ -56,6 +65,7 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
   let endpoint: Endpoint<HostDevice> | undefined;
   try {
     const { wishes, addon } = wishesOf(config);
+    const tuning = loadTuning(config.tuning);
     const { localHost, registryHost } = attendee;
     const chosen = place.interfaces && addressOn(place.interfaces);
     // A job that meets on loopback may have no token, so its links stay there.
@@ -63,9 +73,17 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
     // A host's own name often resolves to loopback there, so the registry's host has to listen everywhere.
     const port = await mesh.listen(!chosen && isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
     segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
-    const cards = await attendee.trade<Card>({ ...wishes, host, port, key, segment: segments?.offer });
+    const cards = await attendee.trade<Card>({
+      ...wishes,
+      host,
+      port,
+      key,
+      tuning: digestOf(tuning),
+      segment: segments?.offer,
+    });
 
     const { native, transport } = agreeOnEngine(cards);
+    checkSameTuning(cards.map((card) => card.tuning));
     const machines = cards.map(({ machine }) => machine);
     const spansHosts = machines.some((machine) => machine.host !== wishes.machine.host);
     // A job on one host that asks for RDMA would otherwise use none.
@@ -97,6 +115,7 @@ export async function startRank(config: Config, place: Place): Promise<Endpoint<
       addon: native ? addon : undefined,
       segments: shares ? segments : undefined,
       rdma,
+      tuning,
     });
     // No rank sends a tile before every engine has its sockets, or Node would read it.
     await attendee.trade(null);

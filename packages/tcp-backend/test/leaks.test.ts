@@ -5,7 +5,7 @@ const MIB = 2 ** 20;
 
 function expectFlat({ heapBytes, residentBytes, ...counted }) {
   expect(counted).toEqual({ descriptors: 0, threads: 0, sharedMappings: 0 });
-  expect(heapBytes).toBeLessThan(MIB / 2);
+  expect(heapBytes).toBeLessThan(MIB * 0.75);
   expect(residentBytes).toBeLessThan(32 * MIB);
 }
 

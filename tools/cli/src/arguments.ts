@@ -1,5 +1,5 @@
 import { DTYPES, parseBytes } from '@ccl/core/backend';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function parseSize(text: string): number {
   const bytes = parseBytes(text);
@@ -38,3 +38,8 @@ export function dtypeOption(...more: string[]): Option {
     .argParser((text) => oneOf(choices)(`${own(text.trim().toLowerCase())}`))
     .default('f32');
 }
+
+export const linkOptions = (command: Command): Command =>
+  command
+    .addOption(choice('--transport <name>', 'the links', ['auto', 'tcp', 'shm', 'ib']))
+    .addOption(choice('--engine <name>', 'the engine', ['auto', 'native', 'portable']));

@@ -4,6 +4,7 @@ import { benchCommand } from './bench/command.js';
 import { doctorCommand } from './doctor/command.js';
 import { runCommand } from './run-command.js';
 import { simCommand } from './sim/command.js';
+import { tuneCommand } from './tune/command.js';
 
 // The reader of a pipe, such as head, may stop early.
 process.stdout.on('error', () => process.exit(141));
@@ -13,6 +14,7 @@ try {
   await program
     .addCommand(runCommand)
     .addCommand(benchCommand)
+    .addCommand(tuneCommand)
     .addCommand(simCommand)
     .addCommand(doctorCommand)
     .parseAsync();

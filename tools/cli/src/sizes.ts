@@ -19,11 +19,11 @@ export function sizeText(bytes: number): string {
 }
 
 /** Adds nccl-tests' flags for a sweep of sizes. */
-export function withSizeFlags(command: Command): Command {
+export function withSizeFlags(command: Command, factor = 2): Command {
   return command
     .option('-b, --minbytes <size>', 'the first size', parseSize, 8)
     .option('-e, --maxbytes <size>', 'the last size (default: 64M)', parseSize)
-    .option('-f, --stepfactor <factor>', 'what each size is multiplied by', wholeNumber(2), 2)
+    .option('-f, --stepfactor <factor>', 'what each size is multiplied by', wholeNumber(2), factor)
     .addOption(
       new Option('-i, --stepbytes <size>', 'what is added to each size, in place of -f')
         .argParser(parseSize)

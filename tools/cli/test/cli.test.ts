@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseSize } from '../src/arguments.js';
-import { ccl, path, RANK } from './support.js';
+import { placeRanks } from '../src/placement.js';
+import { ccl, RANK } from './support.js';
 
 describe('ccl run', () => {
   test("prefixes each rank's lines, and passes the script's arguments as they are", async () => {
@@ -53,43 +54,44 @@ describe('ccl run', () => {
   });
 });
 
-describe('ccl bench', () => {
-  const rowsOf = async (args, options) => {
-    const { status, lines } = await ccl(['bench', ...args.split(' '), '--json'], options);
-    return { status, rows: lines.map((line) => JSON.parse(line)) };
-  };
-
-  test('sweeps sizes, and derives its bandwidths as nccl-tests does', async () => {
-    const { status, rows } = await rowsOf('all_reduce -n 3 -b 16 -e 64K -f 64');
-    expect([status, rows.map(({ op, bytes, ranks, wrong }) => [op, bytes, ranks, wrong])]).toEqual([
-      0,
-      [16, 1024, 65_536].map((bytes) => ['all_reduce', bytes, 3, 0]),
-    ]);
-    for (const { bytes, us, algbw, busbw } of rows)
-      expect([algbw, busbw]).toEqual([expect.closeTo(bytes / us / 1000, 9), expect.closeTo((algbw * 4) / 3, 9)]);
-  });
+describe('--bind', () => {
+  // Two nodes of two cores, each with two threads.
+  const nodes = [
+    [
+      [0, 4],
+      [1, 5],
+    ],
+    [
+      [2, 6],
+      [3, 7],
+    ],
+  ];
 
   test.each([
-    'all_gather',
-    'reduce_scatter -d bf16 -o avg',
-    'broadcast -r 1',
-    'reduce -d c64 -o prod',
-    'gather',
-    'scatter',
-    'AllToAll --prepared --rewrite',
-  ])('%s is right on the simulator', async (args) => {
-    expect(await rowsOf(`${args} --backend simulator -n 3 --sizes 12k`)).toMatchObject({
-      status: 0,
-      rows: [{ bytes: 12_288, wrong: 0 }],
-    });
-  });
+    [
+      2,
+      [
+        [0, 4, 1, 5],
+        [2, 6, 3, 7],
+      ],
+    ],
+    [
+      4,
+      [
+        [0, 4],
+        [1, 5],
+        [2, 6],
+        [3, 7],
+      ],
+    ],
+    [8, [[0], [4], [1], [5], [2], [6], [3], [7]]],
+  ])('divides the cores among %i ranks', (ranks, cpus) => expect(placeRanks(nodes, ranks)).toEqual(cpus));
 
-  test('counts wrong elements, and fails', async () => {
-    const env = { NODE_OPTIONS: `--import=${path('programs/corrupt.js')}` };
-    expect(await rowsOf('all_reduce -n 2 --engine portable --sizes 4k', { env })).toMatchObject({
-      status: 1,
-      rows: [{ wrong: 4 }],
-    });
+  test('keeps each rank on one node, however many there are', () => {
+    for (let ranks = 1; ranks < 20; ranks++) {
+      const homes = placeRanks(nodes, ranks).map((cpus) => new Set(cpus.map((cpu) => cpu & 2)).size);
+      expect(homes).toEqual(new Array(ranks).fill(1));
+    }
   });
 });
 

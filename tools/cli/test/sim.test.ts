@@ -1,16 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
 import { openPage } from '../../../packages/inprocess/test/support/chromium.js';
-import { ccl, RANK } from './support.js';
-
-function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'ccl-sim-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, value] of Object.entries(files)) writeFileSync(join(folder, name), JSON.stringify(value));
-  return (name = '') => join(folder, name);
-}
+import { ccl, RANK, scratch } from './support.js';
 
 const sim = (flags, ...more) => ccl(['sim', ...flags.split(' '), ...more]);
 const LAB = { version: 1, Nodes: 2, network: { latency: '10 us', bandwidth: '1 GB/s' } };

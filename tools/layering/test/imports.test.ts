@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
@@ -47,7 +47,9 @@ test.each([
   'tools/chaos',
   'tools/peers',
   'tools/gpu-check',
-  ...readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}`),
+  ...readdirSync(join(ROOT, 'examples'))
+    .map((name) => `examples/${name}`)
+    .filter((folder) => existsSync(join(ROOT, folder, 'src'))),
 ])('%s uses only the public exports of its dependencies', (folder) => {
   expect(violations(folder, ['node:', ...Object.keys(manifestOf(folder).dependencies)])).toEqual([]);
 });

@@ -7,7 +7,7 @@ import type { ReduceOp } from '../data/reduction.js';
 import type { ErrorCode } from '../errors.js';
 import type { Block, Plan } from '../plan/plan.js';
 import type { CallEvent } from '../record/channels.js';
-import type { Choice, Facts } from '../select/select.js';
+import type { Choice, Facts, TunedRules } from '../select/select.js';
 import type { DirectWindow } from './direct-window.js';
 import type { Inspector } from './inspector.js';
 import type { Message } from './message.js';
@@ -32,6 +32,8 @@ export interface Topology {
   readonly hosts: readonly number[];
   /** Whether every link is shared memory. */
   readonly sharedMemory: boolean;
+  /** What has been measured to be best for a communicator of this many ranks. */
+  readonly tuned?: { readonly size: number; readonly rules: TunedRules } | undefined;
   /** How long a call would take, in any unit. With it, `'auto'` picks the quickest choice in place of following rules. */
   costOf?(facts: Facts, choice: Choice): number | undefined;
 }
@@ -72,6 +74,8 @@ export interface Work {
   readonly stream: number;
   /** Whether every member of the route starts such work, as opposed to only some pairs. */
   readonly together: boolean;
+  /** Set if its peer may first need this rank to answer a message, so that it must not keep the thread waiting. */
+  readonly yields?: boolean | undefined;
   /** Travels with every tile, beside the low 32 bits of the call's number. The receiver's must be equal. */
   readonly fingerprint: bigint;
 }

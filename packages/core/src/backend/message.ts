@@ -20,7 +20,7 @@ interface Stance {
 export interface Messages {
   /** A point-to-point send. `shape` marks one from `sendArray`. */
   send: Parcel & { readonly tag: number; readonly shape?: readonly number[] | undefined };
-  /** The receiver of an offer has started its plan. */
+  /** The receiver of an offer is starting its plan. */
   accept: { readonly id: number };
   /** The receiver has matched small sends, so this many more bytes may be sent ahead. */
   allowance: { readonly bytes: number };

@@ -260,7 +260,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
       const allocated = isLearned ? [] : checkFixedAgreement(name as FixedName, all);
       const calls = all.map(({ data, options }, rank) => {
         const comm = this.comms[rank] as unknown as Member;
-        return comm[name](data, { ...options, output: options.output ?? allocated[rank] });
+        return comm[name](data, { ...options, output: options.output ?? allocated[rank] }) as Promise<Result>;
       });
       return Promise.allSettled(calls)
         .then(() => Promise.all(calls))

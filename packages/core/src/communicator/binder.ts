@@ -5,10 +5,9 @@ import type { FixedRequest } from '../call/request.js';
 import { elementBytes } from '../data/dtype.js';
 import { bytesSent } from '../plan/lower.js';
 import { select } from '../select/select.js';
+import { cached } from './cached.js';
 import type { Group } from './group.js';
 import type { Stats } from './results.js';
-
-const CACHED_ENTRIES = 1024;
 
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
 const plans = new Map<string, ReturnType<typeof plansFor>>();
@@ -64,15 +63,4 @@ export class Binder {
     const repeated = lighter && (() => (again ??= endpoint.bind({ ...work, plan: lighter })));
     return { text, bound: endpoint.bind(work), repeated, stats };
   }
-}
-
-/** Looks a key up, and drops the oldest entry when the cache is full. */
-function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  let value = cache.get(key);
-  if (value === undefined) {
-    value = make();
-    if (cache.size === CACHED_ENTRIES) cache.delete(cache.keys().next().value as string);
-    cache.set(key, value);
-  }
-  return value;
 }

@@ -66,6 +66,11 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   readonly device: D;
   readonly info: Info;
 
+  /** All-reduces a list of buffers of one dtype as one call. Each gets the bits that a call of its own would give it. */
+  allReduce<X extends Data, O extends Data = X>(
+    data: readonly X[],
+    options?: Omit<Options<'allReduce', O>, 'output'> & { readonly output?: readonly O[] | undefined },
+  ): Promise<Result<O[]>>;
   /** Combines all ranks' data and gives every rank the result, in place unless `output` is given. */
   allReduce<X extends Data, O extends Data = X>(data: X, options?: Options<'allReduce', O>): Promise<Result<O>>;
   /** Like `allReduce`, but only the root gets the result. Other ranks' data is untouched. */

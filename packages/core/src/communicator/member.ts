@@ -15,6 +15,7 @@ import { Collectives, type FixedName } from './collectives.js';
 import type { Communicator } from './communicator.js';
 import { Departure } from './departure.js';
 import { Exchange } from './exchange.js';
+import { Fusion } from './fusion.js';
 import { Group } from './group.js';
 import { Parcels } from './parcels.js';
 import { RemoteAccess } from './remote-access.js';
@@ -65,6 +66,7 @@ export class Member implements Record<keyof Communicator, unknown> {
   readonly #group: Group;
   readonly #collectives: Collectives;
   readonly #exchange: Exchange;
+  readonly #fusion: Fusion;
   readonly #transfers: Transfers;
   readonly #values: Values;
   readonly #windows: WindowParts;
@@ -91,6 +93,7 @@ export class Member implements Record<keyof Communicator, unknown> {
     const parcels = new Parcels(group);
     this.#collectives = new Collectives(group, sequence, binder);
     this.#exchange = new Exchange(group, sequence, parcels);
+    this.#fusion = new Fusion(group, sequence, binder, parcels);
     this.#transfers = new Transfers(group, parcels);
     this.#values = new Values(group, sequence, binder, this.#exchange);
     this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
@@ -124,7 +127,9 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   allReduce(data: unknown, options: unknown) {
-    return this.#collectives.issue('allReduce', data, options);
+    return Array.isArray(data)
+      ? this.#fusion.issue(data, options)
+      : this.#collectives.issue('allReduce', data, options);
   }
 
   reduce(data: unknown, options: unknown) {

@@ -1,3 +1,4 @@
+import type { Bound } from '../backend/endpoint.js';
 import type { MessageBody, Parcel } from '../backend/message.js';
 import { fingerprintOf } from '../call/descriptor.js';
 import { bytesIn, isOnHost, type View, viewOf } from '../call/view.js';
@@ -5,12 +6,19 @@ import { viewAs } from '../data/dtype.js';
 import { CclError } from '../errors.js';
 import { blockTable, WHOLE } from '../plan/blocks.js';
 import { input, output, peer, step } from '../plan/build.js';
-import { type Step, TRANSFER_CHANNEL } from '../plan/plan.js';
+import { TRANSFER_CHANNEL } from '../plan/plan.js';
+import { cached } from './cached.js';
 import { type Deferred, deferred } from './call-promise.js';
 import type { Group } from './group.js';
 
 /** Data up to this size may travel inside a message. More goes through a plan, with no copy held on the way. */
 const INLINE_BYTES = 16 * 1024;
+
+/** Host memory up to this size is copied sooner than a plan for it could be bound. */
+const DIRECT_COPY_BYTES = 256 * 1024;
+
+/** It returns undefined if the copy is done already. */
+export type Copy = () => Promise<void> | undefined;
 
 /** Device memory never passes through the host to get into a message. */
 export function fitsInline(view: View): boolean {
@@ -26,18 +34,18 @@ export function checkLearnedSize(group: Group, bytes: number): void {
 }
 
 /**
- * Moves one buffer from one rank to another, for sends and windows alike. The receiver starts its plan and then accepts
- * the offer, and the sender starts on that, so both ends start a pair's transfers in the same order.
+ * Moves one buffer from one rank to another, for sends and windows alike. The receiver accepts the offer as it starts
+ * its plan, and the sender starts on that, so both ends start a pair's transfers in the same order.
  */
 export class Parcels {
   private nextId = 0;
+  private readonly bound = new Map<string, Bound>();
   private readonly offered = new Map<number, { view: View; taken: Deferred }>();
 
   constructor(private readonly group: Group) {
     group.on('accept', (from, { id }) => {
       const { view, taken } = this.takeOffer(id);
-      const sending = step(WHOLE, [input()], [peer(from, 'input', TRANSFER_CHANNEL)]);
-      taken.resolve(this.move(sending, 1 + 2 * from, id, view, view));
+      taken.resolve(this.move('send', from, id, view, view));
     });
   }
 
@@ -64,10 +72,8 @@ export class Parcels {
       offer.taken.resolve(copied);
       return copied;
     }
-    const receiving = step(WHOLE, [peer(from, 'input', TRANSFER_CHANNEL)], [output()]);
-    const received = this.move(receiving, 2 + 2 * from, id, view, view);
     group.post(from, { type: 'accept', id });
-    return received;
+    return this.move('receive', from, id, view, view);
   }
 
   /** Writes bytes that came in a message. */
@@ -78,9 +84,16 @@ export class Parcels {
 
   /** Copies within this rank. */
   copy(from: View, to: View): Promise<void> | undefined {
-    if (from.length === 0) return undefined;
-    if (fitsInline(from) && this.isWritable(to)) return this.fill(to, bytesIn(from));
-    return this.move(step(WHOLE, [input()], [output()]), 1 + 2 * this.group.rank, 0, from, to);
+    return this.copier(from, to)();
+  }
+
+  /** A copy that can be made any number of times. */
+  copier(from: View, to: View): Copy {
+    if (from.length === 0) return () => undefined;
+    if (!isOnHost(from) || from.memory.byteLength > DIRECT_COPY_BYTES || !this.isWritable(to))
+      return () => this.move('copy', this.group.rank, 0, from, to);
+    const [source, target] = [bytesIn(from), bytesIn(to)];
+    return () => void target.set(source);
   }
 
   /** Whether core may write to it without a plan. */
@@ -96,18 +109,30 @@ export class Parcels {
     return offer;
   }
 
-  private move(only: Step, stream: number, id: number, from: View, to: View): Promise<void> | undefined {
+  private move(
+    kind: 'send' | 'receive' | 'copy',
+    other: number,
+    id: number,
+    from: View,
+    to: View,
+  ): Promise<void> | undefined {
     const { group } = this;
     const { dtype, length } = from;
-    const bound = group.endpoint.bind({
-      plan: { rounds: 1, lanes: [{ steps: [only] }] },
-      blocks: blockTable(length),
-      dtype,
-      outputDtype: dtype,
-      route: group.route,
-      stream: group.stream(stream),
-      together: false,
-      fingerprint: fingerprintOf({ call: 'send', dtype, count: length }),
+    const yields = kind === 'receive' && this.offered.size > 0;
+    const bound = cached(this.bound, `${kind} ${other} ${dtype} ${length} ${yields}`, () => {
+      const queue = peer(other, 'input', TRANSFER_CHANNEL);
+      const only = step(WHOLE, [kind === 'receive' ? queue : input()], [kind === 'send' ? queue : output()]);
+      return group.endpoint.bind({
+        plan: { rounds: 1, lanes: [{ steps: [only] }] },
+        blocks: blockTable(length),
+        dtype,
+        outputDtype: dtype,
+        route: group.route,
+        stream: group.stream(2 * other + (kind === 'receive' ? 2 : 1)),
+        together: false,
+        yields,
+        fingerprint: fingerprintOf({ call: 'send', dtype, count: length }),
+      });
     });
     return group.execute(bound(from.memory, to.memory), id);
   }

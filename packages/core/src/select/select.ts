@@ -18,6 +18,21 @@ export interface Choice {
   readonly runLength: number;
 }
 
+/** A measured choice, for calls whose `bytes` are at most `upToBytes`. */
+export interface TunedRule {
+  readonly upToBytes?: number | undefined;
+  readonly algorithm: Algorithm;
+  /** Whether a direct all-reduce gives each rank a part. */
+  readonly divide?: boolean | undefined;
+}
+
+export type TunedRules = Readonly<Partial<Record<Pattern, readonly TunedRule[]>>>;
+
+/** The algorithms that `'auto'` may pick. The ring has its own order, so it is one only where nothing is combined. */
+export function eligibleAlgorithms(pattern: Pattern): Algorithm[] {
+  return algorithmsFor(pattern).filter((algorithm) => algorithm !== 'ring' || !/reduce/i.test(pattern));
+}
+
 const KIB = 1024;
 
 type Rule = readonly [Algorithm, (facts: Facts, hostRun: number) => boolean];
@@ -25,10 +40,7 @@ type Rule = readonly [Algorithm, (facts: Facts, hostRun: number) => boolean];
 const spansHosts = ({ size }: Facts, hostRun: number) => hostRun > 1 && hostRun < size;
 const LARGE_ACROSS_HOSTS: Rule = ['hierarchical', (f, run) => spansHosts(f, run) && f.bytes >= 256 * KIB];
 
-/**
- * What `'auto'` picks: the first rule that holds, and otherwise direct. The ring is offered only where nothing is
- * combined, since it has its own order.
- */
+/** What `'auto'` picks: the first rule that holds, and otherwise direct. */
 const RULES: Record<Pattern, readonly Rule[]> = {
   allReduce: [
     LARGE_ACROSS_HOSTS,
@@ -69,14 +81,15 @@ function longestHostRun(hosts: readonly number[]): number {
 /** The ways to carry out a call as requested. */
 function choicesFor(requested: Algorithm | 'auto', facts: Facts): Choice[] {
   const { pattern } = facts;
-  const combines = /reduce/i.test(pattern);
   const runLength = runLengthFor(facts, longestHostRun(facts.topology.hosts));
-  return algorithmsFor(pattern)
-    .filter((algorithm) => (requested === 'auto' ? !(combines && algorithm === 'ring') : algorithm === requested))
-    .flatMap((algorithm) => {
-      const divisions = algorithm === 'direct' && pattern === 'allReduce' ? [false, true] : [false];
-      return divisions.map((divide) => ({ algorithm, divide, runLength }));
-    });
+  return (
+    requested === 'auto'
+      ? eligibleAlgorithms(pattern)
+      : algorithmsFor(pattern).filter((algorithm) => algorithm === requested)
+  ).flatMap((algorithm) => {
+    const divisions = algorithm === 'direct' && pattern === 'allReduce' ? [false, true] : [false];
+    return divisions.map((divide) => ({ algorithm, divide, runLength }));
+  });
 }
 
 /** With no hosts to follow, runs of about √N give the fewest neighbours. */
@@ -93,9 +106,19 @@ function selectByCost(requested: Algorithm | 'auto', facts: Facts): Choice | und
 
 function selectByRules(requested: Algorithm | 'auto', facts: Facts): Choice {
   const hostRun = longestHostRun(facts.topology.hosts);
-  const picked = RULES[facts.pattern].find(([, holds]) => holds(facts, hostRun))?.[0] ?? 'direct';
+  const {
+    pattern,
+    bytes,
+    size,
+    topology: { tuned },
+  } = facts;
+  const measured =
+    tuned?.size === size ? tuned.rules[pattern]?.find(({ upToBytes = Infinity }) => bytes <= upToBytes) : undefined;
+  const picked = measured?.algorithm ?? RULES[pattern].find(([, holds]) => holds(facts, hostRun))?.[0] ?? 'direct';
   const algorithm = requested === 'auto' ? picked : requested;
-  return { algorithm, divide: divides(facts), runLength: runLengthFor(facts, hostRun) };
+  const divide =
+    measured?.algorithm === 'direct' ? pattern === 'allReduce' && measured.divide === true : divides(facts);
+  return { algorithm, divide, runLength: runLengthFor(facts, hostRun) };
 }
 
 export function select(requested: Algorithm | 'auto', facts: Facts): Choice {

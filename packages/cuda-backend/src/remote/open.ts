@@ -27,8 +27,12 @@ function coresNear(pciFolder: string): number[] {
  */
 export async function openRemote(load: () => Driver, options: TcpOptions): Promise<Endpoint<CudaDevice>> {
   const transport = options.transport ?? process.env.CCL_TRANSPORT?.trim().toLowerCase();
-  // RDMA is set up for the GPU, below, and the host endpoints have no use for it.
-  const hostOptions: TcpOptions = transport === 'ib' ? { ...options, transport: 'auto' } : options;
+  // RDMA is set up for the GPU, below. What was tuned on host memory says nothing about a GPU's.
+  const hostOptions: TcpOptions = {
+    ...options,
+    ...(transport === 'ib' && { transport: 'auto' }),
+    tuning: { version: 1 },
+  };
   const [control] = await openEndpoints(hostOptions);
   const { size, localRank, topology, settings } = control;
   let gpu: Gpu | undefined;

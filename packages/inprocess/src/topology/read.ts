@@ -1,15 +1,11 @@
-import { CclError } from '@ccl/core';
-import { checkChoice, checkInteger, invalid, parseBytes, reasonText } from '@ccl/core/backend';
+import { invalid, type Reader, read } from '@ccl/core/backend';
 import { PRESETS } from './presets.js';
 import type { Topology } from './topology.js';
 
 export const MAX_RANKS = 65_536;
 const MAX_DEVICES_PER_NODE = 128;
-const MAX_FILE_CHARACTERS = 65_536;
 
-type Reader<T> = (path: string, value: unknown) => T;
-
-const plain = (word: string) => word.toLowerCase().replaceAll(/[\s_-]/g, '');
+const { count, numeric, object, size, text, version } = read;
 
 function quantity(
   path: string,
@@ -57,18 +53,6 @@ const bandwidth: Reader<number> = (path, value) => {
   return bytesPerUs;
 };
 
-export const size: Reader<number> = (path, value) => {
-  const bytes = typeof value === 'string' ? parseBytes(value) : value;
-  if (!Number.isSafeInteger(bytes) || (bytes as number) < 0)
-    throw invalid(path, "a number of bytes, or a size such as '80 GiB'", value);
-  return bytes as number;
-};
-
-const numeric = (value: unknown) => (typeof value === 'string' && /^\s*[\d.]+\s*$/.test(value) ? Number(value) : value);
-const count =
-  (most: number): Reader<number> =>
-  (path, value) =>
-    checkInteger(path, numeric(value), 1, most);
 const share =
   (least: number): Reader<number> =>
   (path, value) => {
@@ -77,37 +61,7 @@ const share =
     throw invalid(path, `a number from ${least} to 1`, value);
   };
 
-const text: Reader<string> = (path, value) => {
-  if (typeof value !== 'string') throw invalid(path, 'a string', value);
-  return value.trim();
-};
-
-const presetName: Reader<string> = (path, value) => {
-  const names = Object.keys(PRESETS);
-  return checkChoice(path, names.find((name) => plain(name) === plain(text(path, value))) ?? value, names);
-};
-
-const version: Reader<1> = (path, value) => {
-  if (numeric(value) !== 1) throw invalid(path, '1, the only version that this release reads', value);
-  return 1;
-};
-
-/** A key may be in any letter case, with or without underscores, hyphens and spaces. */
-function object<F extends Record<string, Reader<unknown>>>(fields: F): Reader<{ [K in keyof F]?: ReturnType<F[K]> }> {
-  const names = Object.keys(fields);
-  return (path, value) => {
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) throw invalid(path, 'an object', value);
-    const read: Record<string, unknown> = {};
-    for (const [key, field] of Object.entries(value).filter(([, field]) => field !== undefined)) {
-      const name = names.find((each) => plain(each) === plain(key));
-      const problem = name === undefined ? `is unknown; the keys are ${names.join(', ')}` : 'is given twice';
-      if (name === undefined || name in read)
-        throw new CclError('INVALID_ARGUMENT', `the key ${JSON.stringify(key.slice(0, 60))} of ${path} ${problem}`);
-      read[name] = fields[name](`${path}.${name}`, field);
-    }
-    return read as never;
-  };
-}
+const presetName = read.word(Object.keys(PRESETS));
 
 const LINK = { latency: time, bandwidth, overhead: time, ramp: time, rampShare: share(0.001) };
 
@@ -141,20 +95,7 @@ export function readTopology(given: unknown): Settings {
  * ```
  */
 export function parseTopology(json: string): Topology {
-  if (typeof json !== 'string') throw invalid('a topology file', 'given as its text', json);
-  if (json.length > MAX_FILE_CHARACTERS)
-    throw new CclError('LIMIT', `a topology file may have ${MAX_FILE_CHARACTERS} characters`);
-  let value: unknown;
-  try {
-    // This also drops a byte-order mark.
-    value = JSON.parse(json.trim());
-  } catch (cause) {
-    throw new CclError(
-      'INVALID_ARGUMENT',
-      `a topology file must be JSON, in UTF-8: ${reasonText(cause).replaceAll(/\s+/g, ' ')}`,
-      { cause },
-    );
-  }
+  const value = read.json('a topology file', json);
   if (topology('topology', value).version === undefined) throw invalid('topology.version', '1 in a file', undefined);
   return value as Topology;
 }

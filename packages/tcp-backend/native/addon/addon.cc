@@ -1,5 +1,6 @@
 // The engine for JavaScript. Only this folder knows Node-API. Its TypeScript face is src/native/addon.ts.
 #include <napi.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <map>
@@ -251,6 +252,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   for (const NamedVariant& supported : SupportedVariants()) names.Set(names.Length(), supported.name);
   exports.Set("simd", names);
   exports.Set("addressOf", Napi::Function::New<AddressOf>(env));
+  exports.Set("yieldCore", Napi::Function::New(env, [](const Napi::CallbackInfo&) { sched_yield(); }));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
   exports.Set("createEngine", FunctionOf(env, CreateEngine));
   ExportRdma(env, exports);

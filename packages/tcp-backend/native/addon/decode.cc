@@ -52,13 +52,8 @@ Program DecodeProgram(std::span<const double> numbers, uint64_t fingerprint, con
   const int op = in.NextOrNone(kOps);
   Kernels kernels{};
   if (op >= 0 && !variant.find(dtype, static_cast<Op>(op), &kernels)) throw std::invalid_argument("no such reduction");
-  return {in.List(ReadLane),
-          in.Next<size_t>(),
-          in.Next<size_t>(),
-          in.Next<uint64_t>(),
-          fingerprint,
-          in.Next<uint32_t>(0x1p17),
-          kernels};
+  return {in.List(ReadLane), in.Next<size_t>(),         in.Next<size_t>(), in.Next<uint64_t>(),
+          fingerprint,       in.Next<uint32_t>(0x1p17), kernels,           in.Next<bool>(2)};
 }
 
 }  // namespace ccl

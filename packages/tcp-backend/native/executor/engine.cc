@@ -18,10 +18,12 @@ constexpr size_t kInlineBytes = 16 << 20;
 // How long to poll for a peer. It is well above the time that a sleeping thread takes to wake, or else one late call
 // would make the peer's next call late, and so on.
 constexpr auto kPatience = 300us;
+// A link may miss a nudge that comes in the instant when its rank falls asleep.
+constexpr auto kFirstSleep = 1ms, kLongestSleep = 1000ms;
 // Idle rounds between looks at the clock and at the links that the call does not use.
 constexpr uint32_t kRoundsPerLook = 64;
 // Reading the clock would be a tenth of a small call, so only one in this many does.
-constexpr uint32_t kSmallCallsPerLook = 16;
+constexpr uint32_t kSmallCallsPerLook = 32;
 constexpr size_t kSmallCallBytes = 16 << 10;
 
 // Runs `action`, and gives back whatever it throws as a fault.
@@ -69,14 +71,17 @@ void Engine::Bind(Program& program) const {
     if (port.kind != PortKind::kQueue) return;
     Require(static_cast<size_t>(port.peer) < links_.size() && links_[port.peer] && port.queue < kQueues);
     port.link = links_[port.peer].get();
-    if (!used[port.peer]) program.links.push_back({port.peer, port.link});
+    if (used[port.peer]) return;
     used[port.peer] = true;
+    program.links.push_back({port.peer, port.link});
+    if (port.link->Buffers()) program.buffering_links.push_back(program.links.back());
   };
   for (Lane& lane : program.lanes) {
     Require(lane.follows < &lane - program.lanes.data());
     for (Step& step : lane.steps) {
       Require(step.length == 0 || (step.computes ? !step.from.empty() && !step.to.empty() : step.from.size() == 1));
       program.computes |= step.computes;
+      program.most_sources = std::max(program.most_sources, step.from.size());
       for (Port& port : step.from) complete(port, step.length);
       for (Port& port : step.to) complete(port, step.length);
     }
@@ -87,27 +92,31 @@ Engine::Outcome Engine::Start(const std::shared_ptr<Program>& program, Call call
   inline_run_.Begin(*program, call);
   std::optional<Fault> fault;
   if (program->touched_bytes <= kInlineBytes && handed_over_.load(std::memory_order_acquire) == 0) {
-    bool done = false;
-    fault = FaultOf([&] { done = RunInline(*program); });
-    inline_run_.Nudge();
-    if (done) return IsOverdue(*program) ? Outcome::kDoneAndOverdue : Outcome::kDone;
+    try {
+      if (RunInline(*program)) {
+        inline_run_.Nudge();
+        return IsOverdue(*program) ? Outcome::kDoneAndOverdue : Outcome::kDone;
+      }
+    } catch (...) {
+      fault = FaultOf([] { throw; });
+    }
   }
   HandOver({program, std::exchange(inline_run_, Run(*options_.variant)), ticket, std::move(fault)});
   return Outcome::kHandedOver;
 }
 
-bool Engine::RunInline(const Program& program) {
+// All that it calls is made part of it, which saves a small call a fifth of its time.
+[[gnu::flatten]] bool Engine::RunInline(const Program& program) {
   const bool small = program.touched_bytes <= kSmallCallBytes;
   Clock::time_point began = small ? Clock::time_point() : Clock::now(), stalled;
-  for (uint32_t round = 1, idle = 0;; round++) {
+  for (uint32_t idle = 0;;) {
     const bool moved = inline_run_.Advance();
     if (inline_run_.Done()) return true;
-    // A nudge waits for this rank's stores to land, so a small call first gives the peer's tile time to arrive.
-    if (!small || options_.crowded || round % 8 == 0) inline_run_.Nudge();
     if (moved) {
+      inline_run_.Nudge();
       idle = 0;
       if (!small && Clock::now() - began > kInlineLimit) return false;
-    } else if (options_.shares_thread) {
+    } else if (options_.shares_thread || program.yields) {
       return false;
     } else if (++idle % kRoundsPerLook == 0 || options_.crowded) {
       const auto now = Clock::now();
@@ -215,8 +224,13 @@ bool Engine::Sweep() {
 
 void Engine::Sleep() {
   SetSleeping(true);
-  if (Sweep()) return;
-  if (auto fault = FaultOf([this] { PollLinks(-1); })) streams_.begin()->second.front().fault = std::move(fault);
+  for (const auto longest : {kFirstSleep, kLongestSleep}) {
+    if (Sweep()) return;
+    bool woken = true;
+    if (auto fault = FaultOf([&] { woken = PollLinks(static_cast<int>(longest.count())); }))
+      streams_.begin()->second.front().fault = std::move(fault);
+    if (woken) break;
+  }
   SetSleeping(false);
 }
 
@@ -227,13 +241,14 @@ void Engine::SetSleeping(bool sleeping) {
   }
 }
 
-void Engine::PollLinks(int timeout_ms) {
+bool Engine::PollLinks(int timeout_ms) {
   watched_.clear();
   for (const auto& link : links_) watched_.push_back(link ? link->Watch() : pollfd{doorbell_.get(), POLLIN, 0});
-  if (poll(watched_.data(), watched_.size(), timeout_ms) <= 0) return;
+  if (poll(watched_.data(), watched_.size(), timeout_ms) <= 0) return false;
   for (size_t peer = 0; peer < links_.size(); peer++) {
     if (links_[peer] && watched_[peer].revents) Blaming(static_cast<int>(peer), [&] { links_[peer]->OnReady(); });
   }
+  return true;
 }
 
 }  // namespace ccl

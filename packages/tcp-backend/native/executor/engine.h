@@ -68,7 +68,7 @@ class Engine {
   bool Sweep();
   void Sleep();
   void SetSleeping(bool sleeping);
-  void PollLinks(int timeout_ms);
+  bool PollLinks(int timeout_ms);
 
   const std::vector<std::unique_ptr<Link>> links_;
   const Options options_;

@@ -22,6 +22,8 @@ struct Port {
   int reply_to = -1;
   bool answered = false;
 
+  size_t element_bytes = ElementBytes(dtype);
+
   // Filled in when the program first runs, by the thread that then has the links.
   Link* link = nullptr;
   Inbox* inbox = nullptr;
@@ -53,12 +55,14 @@ struct Program {
   uint64_t fingerprint;
   uint32_t ranks;
   Kernels kernels;  // Unused if no step computes.
+  bool yields = false;
 
   // Worked out by Engine::Bind.
   size_t input_bytes = 0, output_bytes = 0;  // What the buffers must hold.
   size_t touched_bytes = 0;                  // What all the steps read or write.
   bool computes = false;
-  std::vector<PeerLink> links = {};
+  size_t most_sources = 0;
+  std::vector<PeerLink> links = {}, buffering_links = {};
   bool connected = false;
 };
 

@@ -16,25 +16,33 @@ constexpr size_t kStreamingBytes = 8 << 20;
 
 void Run::Begin(Program& program, Call call) {
   program_ = &program;
-  call_ = call;
+  number_ = call.number;
+  if (scratch_.size() < program.scratch_bytes) scratch_ = AlignedBytes(program.scratch_bytes);
+  if (sources_.size() < program.most_sources) sources_.resize(program.most_sources);
+  if (cursors_.size() < program.lanes.size()) cursors_.resize(program.lanes.size());
+  buffers_ = {const_cast<std::byte*>(call.input), call.output, scratch_.data()};
   streams_output_ = program.output_bytes >= kStreamingBytes;
   // A call that only moves data may be in place, but then writes nothing where its input is.
   input_stays_ = !program.computes || call.input + program.input_bytes <= call.output ||
                  call.output + program.output_bytes <= call.input;
   borrowers_.clear();
-  cursors_.assign(program.lanes.size(), {0, 0});
   lanes_left_ = 0;
-  for (const Lane& lane : program.lanes) lanes_left_ += lane.tiles > 0;
+  Cursor* cursor = cursors_.data();
+  for (const Lane& lane : program.lanes) {
+    *cursor++ = {0, lane.steps.data()};
+    lanes_left_ += lane.tiles > 0;
+  }
 }
 
 bool Run::Advance() {
   if (!program_->connected) Connect();
-  if (scratch_.size() < program_->scratch_bytes) scratch_ = AlignedBytes(program_->scratch_bytes);
   bool moved = false;
   awaited_ = nullptr;
-  for (size_t lane = 0; lane < cursors_.size(); lane++) moved |= AdvanceLane(lane);
-  for (const auto& [peer, link] : program_->links) moved |= Blaming(peer, [link = link] { return link->Pump(); });
-  if (lanes_left_ > 0) return moved;
+  Cursor* cursor = cursors_.data();
+  for (const Lane& lane : program_->lanes) moved |= AdvanceLane(lane, *cursor++);
+  for (const auto& [peer, link] : program_->buffering_links)
+    moved |= Blaming(peer, [link = link] { return link->Pump(); });
+  if (lanes_left_ > 0 || borrowers_.empty()) return moved;
   std::erase_if(borrowers_, [](const Port* port) {
     const bool broken = port->link->broken(), returned = port->outbox->Returned();
     if (broken && !returned) ThrowLost(*port);
@@ -49,7 +57,7 @@ void Run::Nudge() {
 
 bool Run::Done() const {
   return lanes_left_ == 0 && borrowers_.empty() &&
-         std::ranges::all_of(program_->links, [](PeerLink used) { return used.link->Drained(); });
+         std::ranges::all_of(program_->buffering_links, [](PeerLink used) { return used.link->Drained(); });
 }
 
 void Run::Connect() {
@@ -70,23 +78,21 @@ void Run::Connect() {
   program_->connected = true;
 }
 
-bool Run::AdvanceLane(size_t index) {
-  const Lane& lane = program_->lanes[index];
-  Cursor& cursor = cursors_[index];
+bool Run::AdvanceLane(const Lane& lane, Cursor& cursor) {
   if (cursor.tile >= lane.tiles) return false;
   if (lane.follows >= 0 &&
       cursors_[lane.follows].tile < std::min(cursor.tile + 1, program_->lanes[lane.follows].tiles)) {
     return false;
   }
-  const size_t first = cursor.step;
+  const Step* const first = cursor.step;
   const size_t start = cursor.tile * program_->tile_length;
-  for (; cursor.step < lane.steps.size(); cursor.step++) {
-    const Step& step = lane.steps[cursor.step];
+  for (; cursor.step < std::to_address(lane.steps.end()); cursor.step++) {
+    const Step& step = *cursor.step;
     const bool has_tile = start == 0 || start < step.length;
     if (has_tile && !Execute(step, start, std::min(program_->tile_length, step.length - start)))
       return cursor.step > first;
   }
-  cursor = {cursor.tile + 1, 0};
+  cursor = {cursor.tile + 1, lane.steps.data()};
   lanes_left_ -= cursor.tile == lane.tiles;
   return true;
 }
@@ -94,7 +100,7 @@ bool Run::AdvanceLane(size_t index) {
 bool Run::Execute(const Step& step, size_t start, size_t count) {
   if (!Gather(step, start, count)) return false;
   for (const Port& port : step.to) {
-    if (!port.outbox || port.outbox->Ready(count * ElementBytes(port.dtype))) continue;
+    if (!port.outbox || port.outbox->Ready(count * port.element_bytes)) continue;
     if (port.link->broken()) ThrowLost(port);
     return false;
   }
@@ -112,9 +118,9 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
     if (port.outbox && &port != value.home) Send(step, port, value, count);
   }
   for (const Port& port : step.to) {
-    if (port.outbox || &port == value.streamed || count == 0 || Address(port, start) == value.data) continue;
+    if (port.outbox || &port == value.also || count == 0 || Address(port, start) == value.data) continue;
     const auto copy = streams_output_ && port.kind == PortKind::kOutput ? variant_->stream : variant_->copy;
-    copy(Address(port, start), value.data, count * ElementBytes(port.dtype));
+    copy(Address(port, start), value.data, count * port.element_bytes);
   }
   if (value.home && value.home->outbox) value.home->outbox->Commit(LabelOf(*value.home, count), value.home->answered);
   for (const Port& port : step.from) {
@@ -142,11 +148,11 @@ void Run::Send(const Step& step, const Port& port, const Value& value, size_t co
 bool Run::Gather(const Step& step, size_t start, size_t count) {
   const bool lands = !step.computes && !step.to.empty() && step.to[0].kind == PortKind::kOutput;
   bool complete = true;
-  sources_.clear();
+  Source* source = sources_.data();
   reads_loan_ = false;
   for (const Port& port : step.from) {
     if (!port.inbox) {
-      sources_.push_back({Address(port, start), ElementBytes(port.dtype), port.holds});
+      *source++ = {Address(port, start), port.element_bytes, port.holds};
       continue;
     }
     const Label due = LabelOf(port, count);
@@ -162,34 +168,40 @@ bool Run::Gather(const Step& step, size_t start, size_t count) {
       throw Fault{"PROTOCOL", "a tile has the wrong length for its call", port.peer};
     } else {
       reads_loan_ |= tile->is_lent;
-      sources_.push_back({tile->data, ElementBytes(port.dtype), port.holds});
+      *source++ = {tile->data, port.element_bytes, port.holds};
     }
   }
   return complete;
 }
 
-// Computes into one of the step's targets, from which the others are then copied. That is the output if there is one,
-// unless it is written past the cache.
+// Computes into the step's first target, from which the others are then copied. A loop for two sources fills the last
+// as well, and the others come from there if the first is written past the cache.
 Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
   const Kernels& kernels = program_->kernels;
-  const Port& first = step.to.front();
+  const Port &first = step.to.front(), &last = step.to.back();
+  const size_t element_bytes = first.element_bytes;
+  const auto room = [&](const Port& port) {
+    return port.outbox ? port.outbox->Reserve(count * element_bytes) : Address(port, start);
+  };
   const bool streams = streams_output_ && first.kind == PortKind::kOutput;
-  const Port& home = streams ? step.to.back() : first;
-  const size_t element_bytes = ElementBytes(home.dtype);
-  std::byte* data = home.outbox ? home.outbox->Reserve(count * element_bytes) : Address(home, start);
-  if (streams && sources_.size() == 2 && kernels.apply_streaming) {
-    kernels.apply_streaming(sources_[0].data, sources_[1].data, Address(first, start), &home == &first ? nullptr : data,
-                            count);
-    return {data, &home, &first};
+  if (step.from.size() == 2 && element_bytes == kernels.pair_bytes && sources_[0].element_bytes == element_bytes &&
+      sources_[1].element_bytes == element_bytes) {
+    // A link that sends from anywhere has no use for a copy, unless the first is not to be read again.
+    const bool copies = &last != &first && (streams || (!first.outbox && last.reply_to >= 0 && !last.link->Buffers()));
+    std::byte *out = room(first), *copy = copies ? room(last) : nullptr;
+    (streams ? kernels.pair_streaming : kernels.pair)(sources_[0].data, sources_[1].data, out, copy, count);
+    return copies ? Value{copy, &last, &first} : Value{out, &first};
   }
-  Combine(kernels, program_->ranks, sources_, {data, element_bytes, home.holds}, count);
+  const Port& home = streams ? last : first;
+  std::byte* data = room(home);
+  Combine(kernels, program_->ranks, {sources_.data(), step.from.size()}, {data, element_bytes, home.holds}, count);
   return {data, &home};
 }
 
 // Copies the step's source to its first target, from which the others are then copied.
 Run::Value Run::Take(const Step& step, size_t start, size_t count) {
   const Port& home = step.to.front();
-  const size_t bytes = count * ElementBytes(home.dtype);
+  const size_t bytes = count * home.element_bytes;
   std::byte* data = home.outbox ? home.outbox->Reserve(bytes) : Address(home, start);
   const bool streams = streams_output_ && home.kind == PortKind::kOutput && step.to.size() == 1;
   (streams ? variant_->stream : variant_->copy)(data, sources_[0].data, bytes);
@@ -197,13 +209,12 @@ Run::Value Run::Take(const Step& step, size_t start, size_t count) {
 }
 
 std::byte* Run::Address(const Port& port, size_t start) const {
-  if (port.kind == PortKind::kScratch) return scratch_.data() + port.offset;
-  std::byte* buffer = port.kind == PortKind::kInput ? const_cast<std::byte*>(call_.input) : call_.output;
-  return buffer + port.offset + start * ElementBytes(port.dtype);
+  return buffers_[static_cast<int>(port.kind)] + port.offset +
+         (port.kind == PortKind::kScratch ? 0 : start * port.element_bytes);
 }
 
 Label Run::LabelOf(const Port& port, size_t count) const {
-  return {program_->fingerprint, call_.number, port.dtype, count * ElementBytes(port.dtype)};
+  return {program_->fingerprint, number_, port.dtype, count * port.element_bytes};
 }
 
 }  // namespace ccl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -34,18 +35,19 @@ class Run {
 
  private:
   struct Cursor {
-    size_t tile, step;
+    size_t tile;
+    const Step* step;
   };
 
   // A step's outcome, and the targets that have it already.
   struct Value {
     const std::byte* data;
     const Port* home = nullptr;
-    const Port* streamed = nullptr;
+    const Port* also = nullptr;
   };
 
   void Connect();
-  bool AdvanceLane(size_t index);
+  bool AdvanceLane(const Lane& lane, Cursor& cursor);
   bool Execute(const Step& step, size_t start, size_t count);
   bool Gather(const Step& step, size_t start, size_t count);
   Value Take(const Step& step, size_t start, size_t count);
@@ -56,7 +58,8 @@ class Run {
 
   const Variant* variant_;
   Program* program_ = nullptr;
-  Call call_{};
+  uint32_t number_ = 0;
+  std::array<std::byte*, 3> buffers_{};  // By PortKind.
   Inbox* awaited_ = nullptr;
   bool streams_output_ = false;
   bool input_stays_ = false;

@@ -75,6 +75,8 @@ class Link {
   virtual Outbox* RepliesTo(uint32_t /*incoming_queue*/) { return nullptr; }
   virtual Inbox* RepliesFrom(uint32_t /*outgoing_queue*/) { return nullptr; }
 
+  // Whether it does anything in Pump and Drained.
+  virtual bool Buffers() const { return true; }
   // Sends what is buffered, and reads if a queue was found empty or full. Returns whether any bytes moved.
   virtual bool Pump() { return false; }
   // Whether every tile committed since the last Abandon is out of this process's hands.

@@ -276,10 +276,13 @@ class ShmLink final : public Link {
   Outbox* RepliesTo(uint32_t incoming_queue) override { return &In(incoming_queue).replies(); }
   Inbox* RepliesFrom(uint32_t outgoing_queue) override { return &Out(outgoing_queue).replies(); }
 
-  // This fence pairs with the one in SetSleeping: either the peer sees the news, or this sees that it sleeps.
+  bool Buffers() const override { return false; }
+
+  // A fence here would wait for the peer's cache, for a third of a small call. Without one, a peer that is just falling
+  // asleep can miss both the news and the nudge, which is why the engine's first sleep is short.
   void Nudge() override {
     if (!std::exchange(ends_.news, false)) return;
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     auto& sleeping = ends_.peer_head().sleeping;
     if (sleeping.load(std::memory_order_relaxed) && sleeping.exchange(0))
       send(socket_.get(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);

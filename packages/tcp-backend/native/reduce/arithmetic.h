@@ -61,10 +61,12 @@ struct BrainFloat {
   using Accumulator = float;
   static constexpr bool kWidens = true;
   static CCL_ELEMENT float Widen(uint16_t code) { return BitCast<float>(uint32_t{code} << 16); }
-  static CCL_ELEMENT uint16_t Narrow(float value) {
+  // The code is the high half of the result.
+  static CCL_ELEMENT uint32_t NarrowInPlace(float value) {
     const uint32_t bits = BitCast<uint32_t>(value);
-    return static_cast<uint16_t>(value != value ? 0x7fc0 : (bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
+    return value != value ? 0x7fc00000 : bits + 0x7fff + ((bits >> 16) & 1);
   }
+  static CCL_ELEMENT uint16_t Narrow(float value) { return static_cast<uint16_t>(NarrowInPlace(value) >> 16); }
 };
 
 // A float with fewer exponent bits than f32. The code after kLargest is what overflow gives: infinity, or kNan.

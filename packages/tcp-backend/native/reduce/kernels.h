@@ -15,8 +15,11 @@ struct Kernels {
   void (*widen)(const void* data, void* out, size_t count);
   void (*narrow)(const void* accumulators, void* out, size_t count);
   void (*apply)(const void* a, const void* b, void* out, size_t count);
-  // Like apply, but writes `out` past the cache, and also `copy` unless that is null. Null where a step needs more.
-  void (*apply_streaming)(const void* a, const void* b, void* out, void* copy, size_t count);
+  // A whole step of two sources in one loop, if they and its target all have elements of `pair_bytes`. That is 0 where
+  // a step needs more. The second writes `out` past the cache. Both also write `copy`, unless that is null.
+  size_t pair_bytes;
+  void (*pair)(const void* a, const void* b, void* out, void* copy, size_t count);
+  void (*pair_streaming)(const void* a, const void* b, void* out, void* copy, size_t count);
   // Null except for an average.
   void (*divide)(const void* sums, void* out, size_t count, uint32_t ranks);
 };

@@ -80,44 +80,79 @@ void NarrowAll(const void* accumulators, void* out, size_t count) {
   for (; i < count; i++) to[i] = Format::Narrow(from[i]);
 }
 
-template <Op kOp, typename T>
-CCL_ELEMENT void ApplyEach(const T* left, const T* right, T* to, size_t count) {
-  CCL_INDEPENDENT
-  for (size_t i = 0; i < count; i++) to[i] = Apply<kOp>(left[i], right[i]);
-}
+template <Op kOp, typename Element>
+struct Elementwise {
+  using T = Element;
+
+  static CCL_ELEMENT void Each(const T* left, const T* right, T* to, size_t count) {
+    CCL_INDEPENDENT
+    for (size_t i = 0; i < count; i++) to[i] = Apply<kOp>(left[i], right[i]);
+  }
+};
+
+// Widens, combines and rounds. Taking the two halves of a word apart needs no shuffles.
+template <Op kOp>
+struct BrainFloats {
+  using T = uint16_t;
+  using Word [[gnu::may_alias, gnu::aligned(2)]] = uint32_t;
+
+  static CCL_ELEMENT uint32_t OfHighHalves(uint32_t a, uint32_t b) {
+    return BrainFloat::NarrowInPlace(Apply<kOp>(BitCast<float>(a), BitCast<float>(b)));
+  }
+
+  static CCL_ELEMENT void Each(const T* left, const T* right, T* to, size_t count) {
+    CCL_INDEPENDENT
+    for (size_t i = 0; i < count / 2; i++) {
+      const uint32_t a = reinterpret_cast<const Word*>(left)[i], b = reinterpret_cast<const Word*>(right)[i];
+      reinterpret_cast<Word*>(to)[i] =
+          (OfHighHalves(a & 0xffff0000, b & 0xffff0000) & 0xffff0000) | OfHighHalves(a << 16, b << 16) >> 16;
+    }
+    if (count % 2 == 1)
+      to[count - 1] =
+          static_cast<T>(OfHighHalves(uint32_t{left[count - 1]} << 16, uint32_t{right[count - 1]} << 16) >> 16);
+  }
+};
 
 // A store that straddles two cache lines costs double, so a long loop starts at a line.
-template <Op kOp, typename T>
+template <typename Loop, typename T = typename Loop::T>
 void ApplyAll(const void* a, const void* b, void* out, size_t count) {
   const auto *left = static_cast<const T*>(a), *right = static_cast<const T*>(b);
   auto* to = static_cast<T*>(out);
   const size_t head = count * sizeof(T) < kLongBytes ? 0 : BytesToLine(out) / sizeof(T);
-  if (head > 0) ApplyAll<kOp, T>(a, b, out, head);
-  ApplyEach<kOp>(left + head, right + head, to + head, count - head);
+  if (head > 0) ApplyAll<Loop>(a, b, out, head);
+  Loop::Each(left + head, right + head, to + head, count - head);
 }
 
-template <Op kOp, typename T>
-void ApplyStreaming(const void* a, const void* b, void* out, void* copy, size_t count) {
+template <typename Loop, bool kStreaming, typename T = typename Loop::T>
+void Pair(const void* a, const void* b, void* out, void* copy, size_t count) {
   constexpr size_t kPerLine = kLineBytes / sizeof(T);
   const auto *left = static_cast<const T*>(a), *right = static_cast<const T*>(b);
   auto *to = static_cast<T*>(out), *also = static_cast<T*>(copy);
   const auto cached = [&](size_t start, size_t end) {
-    ApplyAll<kOp, T>(left + start, right + start, to + start, end - start);
+    ApplyAll<Loop>(left + start, right + start, to + start, end - start);
     if (also) memcpy(also + start, to + start, (end - start) * sizeof(T));
   };
   // A complex array may lie so that no element starts a line.
-  size_t i = BytesToLine(out) % sizeof(T) == 0 && count > kPerLine ? BytesToLine(out) / sizeof(T) : count;
+  if (count * sizeof(T) < kLongBytes || BytesToLine(out) % sizeof(T) != 0) return cached(0, count);
+  size_t i = BytesToLine(out) / sizeof(T);
   cached(0, i);
   for (; i + kPerLine <= count; i += kPerLine) {
     Prefetch(left + i);
     Prefetch(right + i);
     alignas(kLineBytes) T line[kPerLine];
-    ApplyEach<kOp>(left + i, right + i, line, kPerLine);
+    Loop::Each(left + i, right + i, line, kPerLine);
     if (also) CopyLine<false>(also + i, line);
-    CopyLine<true>(to + i, line);
+    CopyLine<kStreaming>(to + i, line);
   }
-  EndStreaming();
+  if constexpr (kStreaming) EndStreaming();
   cached(i, count);
+}
+
+template <typename Loop>
+void AddPairs(Kernels& kernels) {
+  kernels.pair_bytes = sizeof(typename Loop::T);
+  kernels.pair = Pair<Loop, false>;
+  kernels.pair_streaming = Pair<Loop, true>;
 }
 
 template <typename T>
@@ -133,8 +168,9 @@ Kernels KernelsOf(Reduction<Format, kOp>) {
   using Accumulator = typename Format::Accumulator;
   Kernels kernels{};
   kernels.accumulator_bytes = sizeof(Accumulator);
-  kernels.apply = ApplyAll<(kOp == Op::kAvg ? Op::kSum : kOp), Accumulator>;
-  if constexpr (!Format::kWidens && kOp != Op::kAvg) kernels.apply_streaming = ApplyStreaming<kOp, Accumulator>;
+  kernels.apply = ApplyAll<Elementwise<(kOp == Op::kAvg ? Op::kSum : kOp), Accumulator>>;
+  if constexpr (!Format::kWidens && kOp != Op::kAvg) AddPairs<Elementwise<kOp, Accumulator>>(kernels);
+  if constexpr (std::is_same_v<Format, BrainFloat> && kOp != Op::kAvg) AddPairs<BrainFloats<kOp>>(kernels);
   if constexpr (Format::kWidens) kernels.widen = WidenAll<Format>;
   if constexpr (!std::is_same_v<typename Format::Data, Accumulator>) kernels.narrow = NarrowAll<Format>;
   if constexpr (kOp == Op::kAvg) kernels.divide = DivideAll<Accumulator>;

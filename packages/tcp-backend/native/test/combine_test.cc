@@ -66,6 +66,27 @@ TEST(Combine, AddsPairwiseAndRoundsOnce) {
   }
 }
 
+TEST(Combine, ALoopForTwoSourcesGivesWhatTheGeneralOneDoes) {
+  std::mt19937 random(3);
+  for (const auto& [name, variant] : SupportedVariants()) {
+    for (int pair = 0; pair < kDTypes * kOps; pair++) {
+      const auto dtype = static_cast<DType>(pair / kOps);
+      const auto op = static_cast<Op>(pair % kOps);
+      Kernels kernels;
+      if (!variant->find(dtype, op, &kernels) || kernels.pair_bytes == 0) continue;
+      for (const size_t count : {1, 6, 2501}) {
+        const Bytes a = RandomBytes(count * kernels.pair_bytes, random), b = RandomBytes(a.size(), random);
+        for (const auto loop : {kernels.pair, kernels.pair_streaming}) {
+          Bytes out = a, copy = b;
+          loop(out.data(), copy.data(), out.data(), copy.data(), count);
+          EXPECT_EQ(out, Reduce(*variant, dtype, op, {a, b})) << name << " " << pair;
+          EXPECT_EQ(copy, out);
+        }
+      }
+    }
+  }
+}
+
 TEST(Combine, StreamingGivesTheSameAtEveryAlignment) {
   std::mt19937 random(2);
   for (const auto& [name, variant] : SupportedVariants()) {
@@ -76,7 +97,7 @@ TEST(Combine, StreamingGivesTheSameAtEveryAlignment) {
       Kernels kernels;
       ASSERT_TRUE(variant->find(DType::kC64, Op::kProd, &kernels));
       Bytes out(offset + bytes), copy = b, streamed(offset + bytes), copied(offset + bytes);
-      kernels.apply_streaming(a.data(), copy.data(), out.data() + offset, copy.data(), count);
+      kernels.pair_streaming(a.data(), copy.data(), out.data() + offset, copy.data(), count);
       variant->stream(streamed.data() + offset, expected.data(), bytes);
       variant->copy(copied.data() + offset, expected.data(), bytes);
       EXPECT_EQ(copy, expected);

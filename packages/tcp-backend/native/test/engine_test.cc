@@ -213,15 +213,36 @@ TEST(TcpLink, TilesOfACancelledCallThatNobodyReadsHoldUpNoLaterCall) {
 }
 
 TEST(ShmLink, ATileOutsideItsQueueIsAProtocolFault) {
-  for (const auto& [bytes, offset] : {std::pair(64u, 1u << 30), {~0u, 0u}, {64u, 1u}}) {
+  for (const auto& [bytes, offset, lent_high] :
+       {std::tuple(64u, 1u << 30, 0u), {~0u, 0u, 0u}, {64u, 1u, 0u}, {64u, 0u, 16u}}) {
     auto [own, other] = SocketPair();
     const auto segment = std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
     const auto link = MakeShmLink(std::move(own), kCapacity, {1, segment}, {0, segment});
-    // The first cell of rank 0's first queue: sequence, call, fingerprint, bytes and offset.
-    const uint32_t cell[] = {1, 0, 0, 0, bytes, offset};
-    ASSERT_EQ(pwrite(segment->get(), cell, sizeof cell, 64 * 1024), static_cast<ssize_t>(sizeof cell));
+    // The first cell of rank 0's first queue: sequence, call, fingerprint, bytes, offset, whether lent, and from where.
+    const uint32_t cell[] = {1, 0, 0, 0, bytes, offset, lent_high > 0, 0, 0, lent_high};
+    ASSERT_EQ(pwrite(segment->get(), cell, sizeof cell, Arena::kStart + Arena::kBytes),
+              static_cast<ssize_t>(sizeof cell));
     EXPECT_THROW(link->In(0).Peek({}, nullptr), Fault);
   }
+}
+
+TEST(ShmLink, ALentTileIsReadInPlaceUntilItsLenderTakesItBack) {
+  auto [own, other] = SocketPair();
+  const auto segment = [] { return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity)); };
+  SegmentOwner lending{0, segment()}, reading{1, segment()};
+  const auto arena = std::make_shared<Arena>(*lending.segment);
+  const auto lender = MakeShmLink(std::move(own), kCapacity, {0, lending.segment, arena}, reading);
+  const auto reader = MakeShmLink(std::move(other), kCapacity, reading, lending);
+  const Label label{kFingerprint, 0, DType::kU8, kLeastLentBytes};
+  std::byte* data = arena->Allocate(label.bytes);
+  EXPECT_FALSE(lender->Out(0).Lend(label, std::vector<std::byte>(label.bytes).data(), false));
+  ASSERT_TRUE(lender->Out(0).Lend(label, data, false));
+  data[7] = std::byte{42};
+  EXPECT_EQ(reader->In(0).Peek(label, nullptr)->data[7], std::byte{42});
+  EXPECT_NO_THROW(reader->In(0).Confirm());
+  EXPECT_FALSE(lender->Out(0).Returned());
+  lender->Abandon();
+  EXPECT_THROW(reader->In(0).Confirm(), Fault);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ import {
 } from '@ccl/core/backend';
 import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
 import type { Credentials } from '../rendezvous/handshake.js';
+import type { Tuning } from '../tuning.js';
 import { addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';
 import { parseInterfaces } from './interfaces.js';
@@ -45,6 +46,8 @@ export interface TcpOptions extends BackendOptions {
   readonly engine?: EngineName | undefined;
   /** `CCL_TLS=1`: encrypts every connection with a key made from the token. It uses the portable engine. */
   readonly tls?: boolean | undefined;
+  /** `CCL_TUNING`: the file that `ccl tune` wrote, or its contents. Every rank must have the same. */
+  readonly tuning?: string | Tuning | undefined;
 }
 
 /** What holds for every rank in this process. */
@@ -56,6 +59,8 @@ export interface Config {
   /** The kernels to use in place of the fastest. */
   readonly simd: string | undefined;
   readonly rdma: RdmaSettings;
+  /** A tuning or its path. It is read during start-up, so that the other ranks hear if it cannot be. */
+  readonly tuning: unknown;
 }
 
 /** Where one rank is in its job. */
@@ -71,7 +76,17 @@ export interface Place extends Meeting {
 }
 
 const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address', 'interface'];
-const OPTIONS = ['ranks', ...PLACE_OPTIONS, 'token', 'transport', 'engine', 'tls', 'timeoutMs', 'maxMessageBytes'];
+const OPTIONS = [
+  'ranks',
+  ...PLACE_OPTIONS,
+  'token',
+  'transport',
+  'engine',
+  'tls',
+  'tuning',
+  'timeoutMs',
+  'maxMessageBytes',
+];
 
 /** Options win over variables. The result has either a number of local ranks or this process's place. */
 export function configure(given: unknown, env: Environment): Config & ({ ranks: number } | { place: Place }) {
@@ -97,6 +112,7 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
     tls,
     simd: env.choice('CCL_SIMD', ['avx512', 'avx2', 'portable']),
     rdma: rdmaSettingsOf(env),
+    tuning: options.tuning ?? env.text('CCL_TUNING'),
   };
   if (options.ranks === undefined) {
     const place = placeOf(options, env, tls);

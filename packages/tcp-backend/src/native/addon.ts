@@ -54,6 +54,7 @@ export interface Addon {
   readonly simd: readonly string[];
   /** It holds until the array is detached or collected. */
   addressOf(array: TypedArray): number;
+  yieldCore(): void;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
   createEngine(options: EngineOptions, report: (ticket: number, fault: Fault | undefined) => void): NativeEngine;
   /** Left out if it was built without the header of libibverbs. */

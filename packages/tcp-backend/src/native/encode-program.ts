@@ -30,6 +30,6 @@ export function encodeProgram(work: Work, tileBytes: number): Float64Array {
       writePorts(to);
     }
   }
-  numbers.push(tileLength, scratchBytes, work.stream, work.route.members.length);
+  numbers.push(tileLength, scratchBytes, work.stream, work.route.members.length, work.yields ? 1 : 0);
   return Float64Array.from(numbers);
 }

@@ -42,16 +42,14 @@ export function forbidTransfer(buffer: ArrayBufferLike): void {
 /** Executes plans in the addon. */
 export class NativePlane implements DataPlane {
   private readonly engine: NativeEngine;
-  private readonly tileBytes: number;
   /** What settles each call that is on the engine's thread. */
   private readonly handedOver = new Map<number, (fault: Fault | undefined) => void>();
 
   constructor(
     private readonly addon: Addon,
-    options: EngineOptions,
+    private readonly options: EngineOptions,
   ) {
     const { handedOver } = this;
-    this.tileBytes = options.tileBytes;
     this.engine = addon.createEngine(options, (ticket, fault) => {
       handedOver.get(ticket)?.(fault);
       handedOver.delete(ticket);
@@ -59,7 +57,7 @@ export class NativePlane implements DataPlane {
   }
 
   bind(work: Work): Bound {
-    const program = this.engine.bind(encodeProgram(work, this.tileBytes), work.fingerprint);
+    const program = this.engine.bind(encodeProgram(work, this.options.tileBytes), work.fingerprint);
     const { inputBytes, outputBytes } = program;
     const { registers, start } = this.engine;
     return (inputMemory, outputMemory) => {
@@ -85,6 +83,11 @@ export class NativePlane implements DataPlane {
 
   provide(bytes: number): ArrayBuffer | undefined {
     return bytes <= constants.MAX_LENGTH ? this.engine.allocate(bytes) : undefined;
+  }
+
+  giveWay(): boolean {
+    if (this.options.crowded) this.addon.yieldCore();
+    return this.handedOver.size === 0 && !this.options.sharesThread;
   }
 
   cancel(): void {

@@ -42,6 +42,10 @@ export class PortablePlane implements DataPlane {
     return this.executor.bind(work);
   }
 
+  giveWay(): boolean {
+    return false;
+  }
+
   cancel(): void {
     this.executor.cancel();
   }

@@ -51,10 +51,12 @@ function pipelined({ ranks }: Subject): Call[] {
   return FIXED.flatMap((operation) => {
     const length = /scatter|ToAll/i.test(operation) ? prime * ranks : prime;
     const inputs = full.map((input) => slice('f64', input, 0, length));
-    return algorithmsFor(operation).map((algorithm, index) => {
-      const style = { output: index % 2 === 0 ? 'in place' : 'separate' } as const;
-      return { operation, dtype: 'f64' as const, inputs, algorithm, root: ranks - 1, style };
-    });
+    return algorithmsFor(operation).flatMap((algorithm, index) =>
+      [false, true].map((onDevice) => {
+        const style = { onDevice, output: (index + +onDevice) % 2 === 0 ? 'in place' : 'separate' } as const;
+        return { operation, dtype: 'f64' as const, inputs, algorithm, root: ranks - 1, style };
+      }),
+    );
   });
 }
 

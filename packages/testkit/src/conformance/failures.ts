@@ -63,6 +63,16 @@ export const FAILURE_CASES: readonly Case[] = [
     ),
   ),
 
+  ...Object.entries(LOPSIDED).map(([name, call]) =>
+    onEveryRank(`ranks that ${name}, after calls that agreed, are a mismatch`, 2, (comm) => {
+      const calls = async () => {
+        for (let time = 0; time < 3; time++) await comm.broadcast(floats(4), { root: 0, algorithm: 'direct' });
+        await call(comm);
+      };
+      return expectError(thenBarrier(comm, calls()), 'MISMATCH');
+    }),
+  ),
+
   onEveryRank('after a mismatch, the next call rejects with that cause', 2, async (comm) => {
     await expectError(comm.allGather(floats(comm.rank === 0 ? 12 : 1)), 'MISMATCH', oddOne(comm, 0));
     await expectError(comm.barrier(), 'MISMATCH', oddOne(comm, 0), /allGather\(f32 × 12\)/);

@@ -2,6 +2,7 @@ import type { Backend } from '@ccl/core';
 import { COLLECTIVE_CASES, LARGE_CASE } from './collectives.js';
 import { FAILURE_CASES } from './failures.js';
 import { GROUP_CASES } from './groups.js';
+import { LIST_CASES } from './lists.js';
 import { RECOVERY_CASES } from './recovery.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
@@ -40,6 +41,7 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
   const cases = [
     ...COLLECTIVE_CASES,
     ...(large ? [LARGE_CASE] : []),
+    ...LIST_CASES,
     ...TRANSFER_CASES,
     ...WINDOW_CASES,
     ...GROUP_CASES,

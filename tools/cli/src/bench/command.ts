@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { Algorithm, DType, ReduceOp } from '@ccl/core';
 import { ALGORITHMS, DTYPES, opsOf, REDUCE_OPS } from '@ccl/core/backend';
 import { Command } from 'commander';
-import { choice, dtypeOption, oneOf, wholeNumber } from '../arguments.js';
+import { choice, dtypeOption, linkOptions, oneOf, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
 import { EXERCISES, objectionTo } from './exercises.js';
@@ -50,7 +50,7 @@ async function bench(operation: string, flags: Flags, command: Command): Promise
   } else process.exitCode = await runJob(job);
 }
 
-export const benchCommand = withSizeFlags(new Command('bench'))
+export const benchCommand = linkOptions(withSizeFlags(new Command('bench')))
   .description('time an operation over a sweep of sizes, and check its results')
   .argument('<operation>', OPERATIONS.join(', '), oneOf(OPERATIONS))
   .option('-n, --ranks <count>', 'local ranks to start; leave it out under another launcher', wholeNumber(1))
@@ -79,8 +79,6 @@ export const benchCommand = withSizeFlags(new Command('bench'))
   .option('--devices <list>', 'with cuda, run a rank on each of these GPUs in one process, such as 0,0,1', (list) =>
     list.split(',').map(wholeNumber(0)),
   )
-  .addOption(choice('--transport <name>', 'the links', ['auto', 'tcp', 'shm', 'ib']))
-  .addOption(choice('--engine <name>', 'the engine', ['auto', 'native', 'portable']))
   .option('--prepared', 'use prepare(), and buffers from device.alloc', false)
   .option('--rewrite', 'copy the input afresh before each call, inside the timing', false)
   .option('--bind', 'pin each rank to its own cores, on one NUMA node')

@@ -1,6 +1,9 @@
 import type { Communicator } from '@ccl/core';
 
 const WARM_UP_MS = 100;
+/** The runtime is still compiling during a job's first measurement. */
+const FIRST_WARM_UP_MS = 500;
+const warmed = new WeakSet<Communicator>();
 const BATCHES = 5;
 const BATCH_MS = 10;
 const MAX_CALLS = 2 ** 18;
@@ -24,9 +27,11 @@ async function timeBatch(comm: Communicator, call: Call, calls: number): Promise
 
 /** Warms up while growing the batch until it is long enough to time, and gives the batch's size. */
 async function warmUp(comm: Communicator, call: Call): Promise<number> {
+  const leastMs = warmed.has(comm) ? WARM_UP_MS : FIRST_WARM_UP_MS;
+  warmed.add(comm);
   let calls = 2;
   // A slow early batch, before the runtime has compiled the call, must not fix the batch's size.
-  for (let spentMs = 0, isShort = true; isShort || spentMs < WARM_UP_MS; ) {
+  for (let spentMs = 0, isShort = true; isShort || spentMs < leastMs; ) {
     const ms = await timeBatch(comm, call, calls);
     spentMs += ms;
     isShort = ms < BATCH_MS && calls < MAX_CALLS;
