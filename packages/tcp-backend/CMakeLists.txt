@@ -30,6 +30,7 @@ add_library(engine STATIC
   native/executor/run.cc
   native/links/arena.cc
   native/links/frame.cc
+  native/links/mailbox.cc
   native/links/shm.cc
   native/links/tcp.cc
   native/reduce/combine.cc
@@ -55,7 +56,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(CMAKE_JS_VERSION)
-  add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc)
+  add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc native/addon/messages.cc)
   set_target_properties(ccl PROPERTIES PREFIX "" SUFFIX ".node")
   target_include_directories(ccl SYSTEM PRIVATE ${CMAKE_JS_INC})
   target_compile_definitions(ccl PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL

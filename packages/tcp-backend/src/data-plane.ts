@@ -1,4 +1,6 @@
+import type { Socket } from 'node:net';
 import type { Bound, Listener, Work } from '@ccl/core/backend';
+import type { Shortcut } from './connection.js';
 
 /** An engine with its links: the half of an endpoint that executes plans. */
 export interface DataPlane {
@@ -6,8 +8,9 @@ export interface DataPlane {
   bind(work: Work): Bound;
   /** Zeroed memory that its links carry faster than any other, if it has some. */
   provide?(bytes: number): ArrayBuffer | undefined;
+  shortcutTo?(peer: number, control: Socket): Shortcut | undefined;
   /** Lets other threads have the core if they need it. It says whether the event loop may go on polling. */
-  giveWay(): boolean;
+  giveWay?(): boolean;
   /** Drops all work. Its buffers are released by the time this returns. */
   cancel(): void;
   close(): void;

@@ -6,14 +6,14 @@ import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
 import { isCrowded, type Machine } from './launch/machine.js';
 import type { Addon } from './native/addon.js';
-import { descriptorOf, NativePlane } from './native/native-plane.js';
+import { NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
+import { descriptorOf } from './native/shortcuts.js';
 import { PortablePlane } from './portable/portable-plane.js';
 import { natively } from './rdma/device.js';
 import type { RdmaLinks } from './rdma/links.js';
 import type { Sockets } from './rendezvous/mesh.js';
 import { checkFits, type Tuning } from './tuning.js';
-import { Vigil } from './vigil.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
 const MAX_ARENAS = 512;
@@ -41,10 +41,10 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   const linkTo = (peer: number) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp');
   const transports = [...new Set([...sockets.data.keys()].map(linkTo))].sort();
   if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });
-  const plane = addon
+  const plane: DataPlane = addon
     ? natively(() => takeOverSockets(addon, config, connected, capacity))
     : new PortablePlane(sockets.data, capacity);
-  const control = new Control(sockets, new Vigil(() => plane.giveWay()));
+  const control = new Control(sockets, plane);
   return {
     rank,
     size,

@@ -1,24 +1,49 @@
+import { performance } from 'node:perf_hooks';
+
 /** How long to poll for a peer's answer. It is well above the time that a sleeping process takes to wake. */
 const PATIENCE_MS = 0.3;
+/** How long it polls between turns of the event loop, which reads every other connection. */
+const TURN_MS = 0.02;
 
-/** Keeps the event loop from sleeping for a moment after each message, since waking takes far longer than a round trip. */
+export interface Watched {
+  /** Delivers what has come, and says whether there was anything. */
+  poll(): boolean;
+  /** It will not be polled for a while. */
+  rest(): void;
+}
+
+/** Polls a connection for a moment after each of its messages, since waking takes far longer than a round trip. */
 export class Vigil {
+  private readonly watched = new Set<Watched>();
   private untilMs = 0;
-  private isKept = false;
 
-  /** `turn` is called between polls, and says whether to go on. */
-  constructor(private readonly turn: () => boolean) {}
+  /** `giveWay` is called between polls, and says whether to go on. */
+  constructor(private readonly giveWay: () => boolean) {}
 
-  extend(): void {
+  extend(connection: Watched): void {
     this.untilMs = 0;
-    if (!this.isKept) setImmediate(this.keep);
-    this.isKept = true;
+    if (this.watched.size === 0) setImmediate(this.keep);
+    this.watched.add(connection);
   }
 
   private readonly keep = (): void => {
     const nowMs = performance.now();
     this.untilMs ||= nowMs + PATIENCE_MS;
-    this.isKept = nowMs < this.untilMs && this.turn();
-    if (this.isKept) setImmediate(this.keep);
+    if (nowMs < this.untilMs && this.pollUntil(nowMs + TURN_MS)) {
+      setImmediate(this.keep);
+      return;
+    }
+    const resting = [...this.watched];
+    this.watched.clear();
+    for (const connection of resting) connection.rest();
   };
+
+  private pollUntil(endMs: number): boolean {
+    let heard = false;
+    while (this.giveWay()) {
+      for (const connection of this.watched) heard = connection.poll() || heard;
+      if (heard || performance.now() > endMs) return true;
+    }
+    return false;
+  }
 }

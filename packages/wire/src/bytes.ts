@@ -35,7 +35,6 @@ export function concat(pieces: readonly Uint8Array[]): Uint8Array {
 
 /** Reads little-endian fields in order. Whatever is missing or out of range is `PROTOCOL`. */
 export class Reader {
-  private readonly view: DataView;
   private offset = 0;
 
   constructor(
@@ -43,7 +42,6 @@ export class Reader {
     private readonly what: string,
   ) {
     if (!ArrayBuffer.isView(source) || source.BYTES_PER_ELEMENT !== 1) throw invalid('bytes', 'a Uint8Array', source);
-    this.view = new DataView(source.buffer, source.byteOffset, source.length);
   }
 
   get remaining(): number {
@@ -51,15 +49,17 @@ export class Reader {
   }
 
   u8(): number {
-    return this.view.getUint8(this.advance(1));
+    return this.source[this.advance(1)];
   }
 
   u32(): number {
-    return this.view.getUint32(this.advance(4), true);
+    const { source } = this;
+    const at = this.advance(4);
+    return (source[at] | (source[at + 1] << 8) | (source[at + 2] << 16) | (source[at + 3] << 24)) >>> 0;
   }
 
   u64(): bigint {
-    return this.view.getBigUint64(this.advance(8), true);
+    return BigInt(this.u32()) | (BigInt(this.u32()) << 32n);
   }
 
   /** A u64 that a number can hold. */
@@ -114,9 +114,12 @@ export class Writer {
   private buffer: Uint8Array;
   private length = 0;
 
-  /** V8 keeps arrays of up to 64 bytes on its heap, where they cost far less to make. */
-  constructor(capacity = 64) {
-    this.buffer = new Uint8Array(capacity);
+  /** It writes in `room` for as long as that holds all, since making an array takes longer than filling it. */
+  constructor(
+    capacity = 64,
+    private readonly room?: Uint8Array,
+  ) {
+    this.buffer = room ?? new Uint8Array(capacity);
   }
 
   u8(value: number): this {
@@ -153,6 +156,7 @@ export class Writer {
   }
 
   finish(): Uint8Array {
+    if (this.buffer === this.room) return this.buffer.subarray(0, this.length);
     return this.length === this.buffer.length ? this.buffer : this.buffer.slice(0, this.length);
   }
 
@@ -161,9 +165,18 @@ export class Writer {
       throw invalid('a field', `an integer from ${least} to ${most}`, value);
     }
     const start = this.advance(bytes);
-    const high = Math.floor(value / 2 ** 32);
-    for (let i = 0; i < bytes; i++) this.buffer[start + i] = (i < 4 ? value : high) >>> (8 * (i % 4));
+    if (bytes === 1) this.buffer[start] = value;
+    else this.word(start, value);
+    if (bytes === 8) this.word(start + 4, Math.floor(value / 2 ** 32));
     return this;
+  }
+
+  private word(at: number, value: number): void {
+    const { buffer } = this;
+    buffer[at] = value;
+    buffer[at + 1] = value >>> 8;
+    buffer[at + 2] = value >>> 16;
+    buffer[at + 3] = value >>> 24;
   }
 
   private advance(bytes: number): number {

@@ -12,12 +12,13 @@ export interface CountedBlocks {
   readonly data?: Uint8Array | undefined;
 }
 
-/** A frame whose payload is the counts and then the blocks. */
+/** A frame whose payload is the counts and then the blocks. It is written in `room`, if that is given and it fits. */
 export function encodeCounts(
   { dtype, counts, data }: CountedBlocks,
   { queue = 0, call = 0, fingerprint = 0n }: Partial<Pick<Frame, 'queue' | 'call' | 'fingerprint'>> = {},
+  room?: Uint8Array,
 ): Frame {
-  const writer = new Writer(8 * counts.length + (data?.length ?? 0));
+  const writer = new Writer(8 * counts.length + (data?.length ?? 0), room);
   for (const count of counts) writer.count(count);
   if (data) writer.bytes(data);
   const count = counts.reduce((total, each) => total + each, 0);

@@ -1,5 +1,5 @@
-import { aligned, concat, type DecodeLimits, malformed, Reader } from './bytes.js';
-import { decodeHeader, type Frame, HEADER_BYTES } from './frame.js';
+import { concat, type DecodeLimits, malformed, Reader } from './bytes.js';
+import { decodeHeader, type Frame, frameOf, HEADER_BYTES } from './frame.js';
 
 /**
  * Cuts a stream into frames, however it is split into chunks. It holds only bytes that have arrived, so a header that
@@ -33,7 +33,7 @@ export class FrameDecoder {
       if (!bytes) return;
       const header = this.current?.header;
       this.current = header ? undefined : this.decodeHeader(bytes);
-      if (header) this.onFrame({ ...header, payload: aligned(bytes, header.dtype) });
+      if (header) this.onFrame(frameOf(header, bytes));
     }
   }
 
@@ -53,6 +53,7 @@ export class FrameDecoder {
   }
 
   private take(reader: Reader, length: number): Uint8Array | undefined {
+    if (reader.remaining === 0 && length > 0) return undefined;
     const piece = reader.bytes(Math.min(reader.remaining, length - this.held));
     if (piece.length === length) return piece;
     if (piece.length > 0) this.pieces.push(piece);

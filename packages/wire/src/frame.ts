@@ -74,15 +74,15 @@ export function encodeHeader(frame: Frame): Uint8Array {
 }
 
 /**
- * A frame's header and payload.
+ * A frame's header and payload. They are written in `room`, if it is given and they fit.
  *
  * @example
  * ```ts
  * encodeFrame({ kind: 'data', dtype: 'u8', queue: 0, call: 7, fingerprint: 1n, count: 2, payload: Uint8Array.of(4, 5) });
  * ```
  */
-export function encodeFrame(frame: Frame): Uint8Array {
-  return writeHeader(new Writer(HEADER_BYTES + frame.payload.length), frame)
+export function encodeFrame(frame: Frame, room?: Uint8Array): Uint8Array {
+  return writeHeader(new Writer(HEADER_BYTES + frame.payload.length, room), frame)
     .bytes(frame.payload)
     .finish();
 }
@@ -110,9 +110,19 @@ export function decodeHeader(
   if ((flags & ~DEFERRED_FLAG) !== COUNTS_FLAG && flags !== 0)
     throw malformed(`a frame has the unknown flags ${flags}`);
   if (reserved !== 0 || (flags === 0 && blocks !== 0)) throw malformed('a frame has bits set in an unused field');
-  const header = flags === 0 ? fields : { ...fields, prefix: { blocks, deferred: (flags & DEFERRED_FLAG) !== 0 } };
+  const header =
+    flags === 0 ? fields : Object.assign(fields, { prefix: { blocks, deferred: (flags & DEFERRED_FLAG) !== 0 } });
   checkPayloadBytes(header, payloadBytes, limits);
   return { header, payloadBytes };
+}
+
+/** Spreading the header would give each frame a hidden class of its own, at ten times the cost. */
+export function frameOf(
+  { kind, dtype, queue, call, fingerprint, count, prefix }: FrameHeader,
+  bytes: Uint8Array,
+): Frame {
+  const frame = { kind, dtype, queue, call, fingerprint, count, payload: aligned(bytes, dtype) };
+  return prefix ? Object.assign(frame, { prefix }) : frame;
 }
 
 /** Decodes exactly one frame. Its payload borrows from `bytes` unless it is misaligned there for its dtype. */
@@ -121,5 +131,5 @@ export function decodeFrame(bytes: Uint8Array, limits: DecodeLimits = {}): Frame
   const reader = new Reader(bytes.subarray(HEADER_BYTES), 'a frame');
   const payload = reader.bytes(payloadBytes);
   reader.end();
-  return { ...header, payload: aligned(payload, header.dtype) };
+  return frameOf(header, payload);
 }

@@ -58,11 +58,15 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);
 
-/** The frame for a message between two ranks. One that opens an uneven call is a counts-prefixed data frame. */
-export function encodeMessage(message: Message): Frame {
+/**
+ * The frame for a message between two ranks. One that opens an uneven call is a counts-prefixed data frame.
+ * Its payload is written in `room`, if that is given and it fits.
+ */
+export function encodeMessage(message: Message, room?: Uint8Array): Frame {
   const queue = message.context;
-  if (message.type === 'counts') return encodeCounts(message, { ...message, queue });
-  const writer = new Writer();
+  if (message.type === 'counts')
+    return encodeCounts(message, { queue, call: message.call, fingerprint: message.fingerprint }, room);
+  const writer = new Writer(undefined, room);
   type.write(writer, message.type);
   LAYOUTS[message.type].write(writer, message as never);
   const payload = writer.finish();
@@ -72,11 +76,12 @@ export function encodeMessage(message: Message): Frame {
 /** The message in a frame. Any data in it borrows from the frame. */
 export function decodeMessage(frame: Frame): Message {
   const { kind, queue: context, call, fingerprint } = frame;
-  if (kind === 'data') return { type: 'counts', context, call, fingerprint, ...decodeCounts(frame) };
+  if (kind === 'data')
+    return Object.assign(decodeCounts(frame), { type: 'counts', context, call, fingerprint } as const);
   if (kind !== 'control' || frame.prefix) throw malformed(`a ${kind} frame is not a message`);
   const reader = new Reader(frame.payload, 'a message');
   const name = type.read(reader);
-  const message = { type: name, context, ...LAYOUTS[name].read(reader) } as Message;
+  const message = Object.assign(LAYOUTS[name].read(reader), { type: name, context }) as Message;
   reader.end();
   if ('dtype' in message && 'count' in message) checkParcel(message);
   return message;

@@ -45,15 +45,15 @@ export function checkLearned(name: LearnedName, data: unknown, unchecked: unknow
     options[list] === undefined ? undefined : checkRows(list, options[list], size, rowLength);
   const given = { rank, size, device, data, options, root, rowLength, rows };
   const layout = name === 'allToAllV' ? allToAll(given) : name === 'scatterV' ? scatter(given) : gather(given);
-  const { output, expected, offsets } = layout;
+  const { input, output, sends, expected, offsets } = layout;
   if (expected) {
     const blocks = placeBlocks(expected, offsets);
     if (output) checkCapacity('output', output, extentOf(blocks), 'what this rank receives');
     if (offsets && collide(blocks)) throw new CclError('INVALID_ARGUMENT', 'recvOffsets must keep the blocks apart');
   }
-  const descriptor: Descriptor = { call: name, root, ...unevenFields(layout.input, options, rowLength) };
+  const descriptor: Descriptor = { call: name, root, ...unevenFields(input, options, rowLength) };
   const rounds = name === 'allToAllV' ? size - 1 : Math.min(size - 1, 1);
-  return { descriptor, limits: checkLimits(options), rowLength, rounds, ...layout };
+  return { descriptor, limits: checkLimits(options), rowLength, rounds, input, output, sends, expected, offsets };
 }
 
 /** Blocks at the given offsets, or packed in rank order. */

@@ -58,7 +58,7 @@ export interface Recv {
   readonly from: number | null;
   readonly tag: number;
   /** Left out to receive an array, whose dtype and shape are learned. */
-  readonly view?: View;
+  readonly view?: View | undefined;
 }
 
 function checkPeer(name: 'to' | 'from', value: unknown, size: number): number | null {
@@ -75,7 +75,7 @@ export function checkSend(view: View, options: Unchecked, size: number): Send {
 }
 
 export function checkRecv(view: View | undefined, options: Unchecked, size: number): Recv {
-  return { from: checkPeer('from', options.from, size), tag: checkTag(options), ...(view && { view }) };
+  return { from: checkPeer('from', options.from, size), tag: checkTag(options), view };
 }
 
 export function checkShaped(array: unknown): { view: View; shape: number[] } {

@@ -71,10 +71,10 @@ export function newViewLike({ data, dtype }: View, length: number, device: Devic
   return { data: memory, memory, dtype, length };
 }
 
-export function sliceOf(view: View, { offset, length }: Block): View {
-  if (view.memory instanceof DeviceMemory) return { ...view, memory: view.memory.slice(offset, length), length };
-  const scale = elementBytes(view.dtype) / view.memory.BYTES_PER_ELEMENT;
-  return { ...view, memory: view.memory.subarray(offset * scale, (offset + length) * scale), length };
+export function sliceOf({ data, memory, dtype }: View, { offset, length }: Block): View {
+  if (memory instanceof DeviceMemory) return { data, memory: memory.slice(offset, length), dtype, length };
+  const scale = elementBytes(dtype) / memory.BYTES_PER_ELEMENT;
+  return { data, memory: memory.subarray(offset * scale, (offset + length) * scale), dtype, length };
 }
 
 export function isOnHost(view: View): boolean {

@@ -1,11 +1,9 @@
-const CACHED_ENTRIES = 1024;
-
 /** Looks a key up, and drops the oldest entry when the cache is full. */
-export function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+export function cached<T>(cache: Map<string, T>, key: string, make: () => T, most = 1024): T {
   let value = cache.get(key);
   if (value === undefined) {
     value = make();
-    if (cache.size === CACHED_ENTRIES) cache.delete(cache.keys().next().value as string);
+    if (cache.size === most) cache.delete(cache.keys().next().value as string);
     cache.set(key, value);
   }
   return value;

@@ -1,4 +1,5 @@
 import { exchange } from '../algorithms/direct.js';
+import type { Bound } from '../backend/endpoint.js';
 import type { Messages } from '../backend/message.js';
 import { describe, fingerprintOf } from '../call/descriptor.js';
 import { learnedFootprint } from '../call/footprint.js';
@@ -9,11 +10,15 @@ import { type DType, elementBytes } from '../data/dtype.js';
 import { blockTable, extentOf } from '../plan/blocks.js';
 import { othersAfter } from '../plan/build.js';
 import type { Block } from '../plan/plan.js';
+import { cached } from './cached.js';
 import { type Deferred, deferred, never } from './call-promise.js';
 import type { Group } from './group.js';
 import { checkLearnedSize, fitsInline, type Parcels } from './parcels.js';
 import type { CountedResult } from './results.js';
 import type { Sequence, Turn } from './sequence.js';
+
+/** Counts either repeat soon or not at all. */
+const KEPT_BINDINGS = 16;
 
 type Opening = Messages['counts'];
 
@@ -27,6 +32,7 @@ interface Mailbox {
  * has the count and, if the block is small, the block. A plan then moves the large blocks straight into place.
  */
 export class Exchange {
+  private readonly bound = new Map<string, Bound>();
   private readonly mailboxes = new Map<number, Mailbox>();
 
   constructor(
@@ -78,14 +84,20 @@ export class Exchange {
     const to = others.filter((other) => isDeferred[other]);
     const from = others.filter((other) => !openings.get(other)?.data);
     if (to.length + from.length > 0) {
-      const plan = exchange({ rank, size }, to, from);
-      const work = { plan, blocks: blockTable(0, sends, arrivals), dtype, outputDtype: dtype, fingerprint };
-      const bound = group.endpoint.bind({
-        ...work,
-        route: group.route,
-        stream: group.stream(0),
-        together: false,
-      });
+      const blocks = blockTable(0, sends, arrivals);
+      const key = `${fingerprint} ${to} ${from} ${blocks.map(({ offset, length }) => `${offset}+${length}`)}`;
+      const bind = () =>
+        group.endpoint.bind({
+          plan: exchange({ rank, size }, to, from),
+          blocks,
+          dtype,
+          outputDtype: dtype,
+          fingerprint,
+          route: group.route,
+          stream: group.stream(0),
+          together: false,
+        });
+      const bound = cached(this.bound, key, bind, KEPT_BINDINGS);
       moves.push(turn.execute(bound(input.memory, output.memory), true));
     } else moves.push(this.parcels.copy(sliceOf(input, sends[rank]), sliceOf(output, arrivals[rank])));
     await Promise.all(moves);

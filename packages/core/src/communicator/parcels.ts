@@ -51,9 +51,10 @@ export class Parcels {
 
   /** Resolves once `view` is no longer needed. Returns undefined if that is at once, because it went `inline`. */
   ship(to: number, view: View, inline: boolean, wrap: (parcel: Parcel) => MessageBody): Promise<void> | undefined {
-    const parcel = { id: this.nextId++, dtype: view.dtype, count: view.length };
+    const data = inline ? bytesIn(view).slice() : undefined;
+    const parcel = { id: this.nextId++, dtype: view.dtype, count: view.length, data };
     if (inline) {
-      this.group.post(to, wrap({ ...parcel, data: bytesIn(view).slice() }));
+      this.group.post(to, wrap(parcel));
       return undefined;
     }
     const taken = deferred();

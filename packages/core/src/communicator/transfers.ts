@@ -15,11 +15,14 @@ const ALLOWANCE_BYTES = 1 << 20;
 const MESSAGE_OVERHEAD_BYTES = 256;
 const TRANSFERS_SHOWN = 4;
 
-type Arrival = Messages['send'] & { readonly from: number };
+interface Arrival {
+  readonly from: number;
+  readonly message: Messages['send'];
+}
 
 /** What a receive found. A send finds nothing. */
 export type Outcome =
-  { readonly from: number | null; readonly view?: View; readonly shape?: readonly number[] } | undefined;
+  { readonly from: number | null; readonly view?: View; readonly shape?: readonly number[] | undefined } | undefined;
 
 /** A transfer that has been posted. */
 interface Posted {
@@ -56,8 +59,8 @@ export class Transfers {
     group.on('send', (from, message) => {
       this.pair(from).arrived++;
       const receive = this.receives.take(message.tag, [from, ANY]);
-      if (receive) receive({ ...message, from });
-      else this.arrivals.add(message.tag, from, { ...message, from });
+      if (receive) receive({ from, message });
+      else this.arrivals.add(message.tag, from, { from, message });
     });
     group.on('allowance', (from, { bytes }) => {
       this.pair(from).allowance += bytes;
@@ -106,10 +109,16 @@ export class Transfers {
       peers: () => [...new Set(open().flatMap(({ peer }) => this.ranksOf(peer)))],
       withdraw: () => open().every(({ withdraw }) => withdraw) && open().every(({ withdraw }) => withdraw?.()),
     };
+    if (all.length === 1)
+      return group.track(
+        wait,
+        limits,
+        (all[0].outcome as Promise<Outcome>).then((found) => present([found])),
+      );
     // Closing cancels a batch's unmatched receives as soon as they are all that is left of it.
     const outcomes = all.map(async ({ outcome }) => {
       const found = await outcome;
-      if (group.closed && all.length > 1 && all.some(({ withdraw }) => withdraw)) group.cancelPassive();
+      if (group.closed && all.some(({ withdraw }) => withdraw)) group.cancelPassive();
       return found;
     });
     return group.track(wait, limits, Promise.all(outcomes).then(present));
@@ -141,7 +150,7 @@ export class Transfers {
     if (inline) pair.allowance -= bytes + MESSAGE_OVERHEAD_BYTES;
     pair.sent++;
     return this.parcels
-      .ship(to, view, inline, (parcel) => ({ type: 'send', ...parcel, tag, shape }))
+      .ship(to, view, inline, ({ id, dtype, count, data }) => ({ type: 'send', id, dtype, count, data, tag, shape }))
       ?.then(() => undefined);
   }
 
@@ -168,20 +177,21 @@ export class Transfers {
   }
 
   private match(recv: Recv, arrival: Arrival): Promise<Outcome> | Outcome {
-    const { from, data, shape } = arrival;
+    const { from, message } = arrival;
+    const { data, shape } = message;
     const pair = this.pair(from);
     pair.matched++;
     if (data) this.refund(from, pair, data.length + MESSAGE_OVERHEAD_BYTES);
     try {
       const view = this.viewFor(recv, arrival);
-      const outcome = { from, view, ...(shape && { shape }) };
-      return this.parcels.unpack(from, arrival, view)?.then(() => outcome) ?? outcome;
+      const outcome = { from, view, shape };
+      return this.parcels.unpack(from, message, view)?.then(() => outcome) ?? outcome;
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
-  private viewFor({ view, tag }: Recv, { from, dtype, count, shape }: Arrival): View {
+  private viewFor({ view, tag }: Recv, { from, message: { dtype, count, shape } }: Arrival): View {
     const { group } = this;
     if (view ? !shape && view.dtype === dtype && view.length === count : shape) {
       if (!view) checkLearnedSize(group, count * elementBytes(dtype));
@@ -214,9 +224,7 @@ export class Transfers {
   }
 
   private pair(peer: number): Pair {
-    const pair = this.pairs.get(peer) ?? new Pair();
-    this.pairs.set(peer, pair);
-    return pair;
+    return this.pairs.get(peer) ?? (this.pairs.set(peer, new Pair()).get(peer) as Pair);
   }
 }
 

@@ -13,9 +13,12 @@ for (const dtype of DTYPES) {
   CARRIED.set(name, [...new Set(CARRIED.get(name)).add(dtype)]);
 }
 
+const tagOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag)
+  ?.get as () => string | undefined;
+
 /** The built-in class of a typed array, from any realm, and undefined for all else. */
 export function classOf(value: unknown): string | undefined {
-  return ArrayBuffer.isView(value) ? Reflect.get(Int8Array.prototype, Symbol.toStringTag, value) : undefined;
+  return tagOf.call(value);
 }
 
 /** The dtypes that a typed array can carry. */

@@ -10,6 +10,7 @@
 #include "addon/backing_store.h"
 #include "addon/binding.h"
 #include "addon/decode.h"
+#include "addon/messages.h"
 #include "addon/rdma.h"
 #include "executor/engine.h"
 #include "links/shm.h"
@@ -39,10 +40,6 @@ T* Keep(Napi::Object owner, T value) {
 }
 
 bool FlagAt(const Napi::Object& object, const char* name) { return object.Get(name).As<Napi::Boolean>().Value(); }
-
-Capacity CapacityOf(const Napi::Object& options) {
-  return {static_cast<size_t>(IntegerAt(options, "tileBytes")), static_cast<size_t>(IntegerAt(options, "slots"))};
-}
 
 const Variant& VariantNamed(const std::string& name) {
   for (const NamedVariant& supported : SupportedVariants()) {
@@ -255,6 +252,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports.Set("yieldCore", Napi::Function::New(env, [](const Napi::CallbackInfo&) { sched_yield(); }));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
   exports.Set("createEngine", FunctionOf(env, CreateEngine));
+  ExportMessages(env, exports);
   ExportRdma(env, exports);
   return exports;
 }

@@ -6,11 +6,16 @@
 #include <cstdint>
 
 #include "fault.h"
+#include "links/link.h"
 
 namespace ccl {
 
 inline int IntegerAt(const Napi::Object& object, const char* name) {
   return object.Get(name).As<Napi::Number>().Int32Value();
+}
+
+inline Capacity CapacityOf(const Napi::Object& options) {
+  return {static_cast<size_t>(IntegerAt(options, "tileBytes")), static_cast<size_t>(IntegerAt(options, "slots"))};
 }
 
 // User addresses fit a double exactly.

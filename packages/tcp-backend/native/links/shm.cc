@@ -85,7 +85,7 @@ size_t QueueBytes(Capacity capacity) {
 }
 
 uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {
-  return Arena::kStart + Arena::kBytes + (uint64_t{writer} * kQueues + queue) * QueueBytes(capacity);
+  return Arena::kStart + Arena::kBytes + (uint64_t{writer} * (kQueues + 1) + queue) * QueueBytes(capacity);
 }
 
 // The reading end. A reply is written in the room of the tile that is being read, and releasing that sends it.
@@ -322,6 +322,8 @@ Descriptor CreateSegment(size_t ranks, Capacity capacity) {
   }
   return segment;
 }
+
+uint64_t MailboxOffset(Capacity capacity, size_t writer) { return QueueOffset(capacity, writer, kQueues); }
 
 std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer) {
   return std::make_unique<ShmLink>(std::move(socket), capacity, std::move(self), std::move(peer));

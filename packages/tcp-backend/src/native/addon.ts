@@ -49,12 +49,27 @@ export interface EngineOptions extends Capacity {
   readonly sharesThread: boolean;
 }
 
+/** See native/links/mailbox.h. */
+export interface NativeMailbox {
+  put(bytes: Uint8Array): boolean;
+  take(room: Uint8Array): number;
+  setOpen(open: boolean): void;
+  countReadFromSocket(bytes: number): void;
+  close(): void;
+}
+
+type SegmentOwner = Pick<EngineOptions, 'rank' | 'segment'>;
+
 export interface Addon {
   /** The kernels that this CPU can run, fastest first. */
   readonly simd: readonly string[];
   /** It holds until the array is detached or collected. */
   addressOf(array: TypedArray): number;
   yieldCore(): void;
+  /** Neither waits. Each gives a count of bytes, which may be 0, or a negated errno. */
+  send(fd: number, bytes: Uint8Array): number;
+  receive(fd: number, room: Uint8Array): number;
+  openMailbox(own: SegmentOwner, peer: SegmentOwner, capacity: Capacity): NativeMailbox;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
   createEngine(options: EngineOptions, report: (ticket: number, fault: Fault | undefined) => void): NativeEngine;
   /** Left out if it was built without the header of libibverbs. */

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { markAsUntransferable } from 'node:worker_threads';
 import type { TypedArray } from '@ccl/core';
 import { type Bound, type Fault, onHost, type Work } from '@ccl/core/backend';
+import type { Shortcut } from '../connection.js';
 import type { DataPlane } from '../data-plane.js';
 import {
   type Addon,
@@ -17,15 +18,9 @@ import {
   PROGRAM,
 } from './addon.js';
 import { encodeProgram } from './encode-program.js';
+import { MailboxShortcut, SocketShortcut } from './shortcuts.js';
 
 export const DETACHED: Fault = { code: 'DEVICE', message: 'a buffer was transferred while a call had it' };
-
-/** A socket's descriptor. Node has no public way to it. */
-export function descriptorOf(socket: Socket): number {
-  const fd = (socket as unknown as { _handle: { fd: number } | null })._handle?.fd;
-  if (fd === undefined) throw new Error('a connection was closed');
-  return fd;
-}
 
 function refuseTransfer(): never {
   throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
@@ -85,9 +80,18 @@ export class NativePlane implements DataPlane {
     return bytes <= constants.MAX_LENGTH ? this.engine.allocate(bytes) : undefined;
   }
 
+  shortcutTo(rank: number, socket: Socket): Shortcut | undefined {
+    const { addon, options } = this;
+    // Polling would keep the ranks that share this thread from answering.
+    if (options.sharesThread) return undefined;
+    const segment = options.peers[rank]?.segment ?? -1;
+    if (segment < 0) return new SocketShortcut(addon, socket);
+    return new MailboxShortcut(addon.openMailbox(options, { rank, segment }, options));
+  }
+
   giveWay(): boolean {
     if (this.options.crowded) this.addon.yieldCore();
-    return this.handedOver.size === 0 && !this.options.sharesThread;
+    return this.handedOver.size === 0;
   }
 
   cancel(): void {

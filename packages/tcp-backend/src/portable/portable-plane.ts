@@ -42,10 +42,6 @@ export class PortablePlane implements DataPlane {
     return this.executor.bind(work);
   }
 
-  giveWay(): boolean {
-    return false;
-  }
-
   cancel(): void {
     this.executor.cancel();
   }

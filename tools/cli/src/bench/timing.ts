@@ -1,8 +1,8 @@
 import type { Communicator } from '@ccl/core';
 
 const WARM_UP_MS = 100;
-/** The runtime is still compiling during a job's first measurement. */
-const FIRST_WARM_UP_MS = 500;
+/** The runtime is still compiling during a job's first measurement, so that one warms up until either is reached. */
+const FIRST_WARM_UP = { calls: 30_000, ms: 2000 };
 const warmed = new WeakSet<Communicator>();
 const BATCHES = 5;
 const BATCH_MS = 10;
@@ -27,13 +27,14 @@ async function timeBatch(comm: Communicator, call: Call, calls: number): Promise
 
 /** Warms up while growing the batch until it is long enough to time, and gives the batch's size. */
 async function warmUp(comm: Communicator, call: Call): Promise<number> {
-  const leastMs = warmed.has(comm) ? WARM_UP_MS : FIRST_WARM_UP_MS;
+  let callsDue = warmed.has(comm) ? 0 : FIRST_WARM_UP.calls;
   warmed.add(comm);
   let calls = 2;
   // A slow early batch, before the runtime has compiled the call, must not fix the batch's size.
-  for (let spentMs = 0, isShort = true; isShort || spentMs < leastMs; ) {
+  for (let spentMs = 0, isShort = true; isShort || spentMs < (callsDue > 0 ? FIRST_WARM_UP.ms : WARM_UP_MS); ) {
     const ms = await timeBatch(comm, call, calls);
     spentMs += ms;
+    callsDue -= calls;
     isShort = ms < BATCH_MS && calls < MAX_CALLS;
     if (isShort) calls *= 2;
   }
