@@ -29,10 +29,12 @@ const KIB = 1024;
 export const TILE_SIZES = [4, 8, 16, 32, 64, 128, 256, 512, 1024].map((size) => size * KIB);
 
 /**
- * Tiles are as large as stays in the cache: larger over TCP, where each costs system calls. They shrink in large jobs,
- * where a rank holds some for every peer.
+ * Tiles are as large as stays in the cache: larger over a network, where each costs system calls. They shrink in large
+ * jobs, where a rank holds some for every peer.
  */
-export function capacityFor(size: number, onlySharedMemory: boolean, tunedBytes?: number): Capacity {
-  const tileBytes = (onlySharedMemory ? 64 : 256) * KIB;
-  return { tileBytes: tunedBytes ?? (size > 8 ? tileBytes / 4 : tileBytes), slots: 4 };
+export function tileBytesFor(size: number, links: 'shared memory' | 'native TCP' | 'other'): number {
+  if (links === 'native TCP' && size === 2) return 1024 * KIB;
+  return ((links === 'shared memory' ? 64 : 256) * KIB) / (size > 8 ? 4 : 1);
 }
+
+export const capacityOf = (tileBytes: number): Capacity => ({ tileBytes, slots: 4 });

@@ -1,7 +1,7 @@
 import type { HostDevice } from '@ccl/core';
 import { type Endpoint, newHostDevice } from '@ccl/core/backend';
 import { Control } from './control.js';
-import { type Capacity, capacityFor, type DataPlane } from './data-plane.js';
+import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
 import { isCrowded, type Machine } from './launch/machine.js';
@@ -37,7 +37,8 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   const hostNames = machines.map(({ host }) => host);
   const hosts = hostNames.map((name) => hostNames.indexOf(name));
   const sharedMemory = segments !== undefined && hosts.every((host) => host === 0);
-  const capacity = capacityFor(size, sharedMemory, tuning?.tileBytes);
+  const links = sharedMemory ? 'shared memory' : addon && !rdma ? 'native TCP' : 'other';
+  const capacity = capacityOf(tuning?.tileBytes ?? tileBytesFor(size, links));
   const linkTo = (peer: number) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp');
   const transports = [...new Set([...sockets.data.keys()].map(linkTo))].sort();
   if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });

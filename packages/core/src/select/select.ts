@@ -40,12 +40,16 @@ type Rule = readonly [Algorithm, (facts: Facts, hostRun: number) => boolean];
 const spansHosts = ({ size }: Facts, hostRun: number) => hostRun > 1 && hostRun < size;
 const LARGE_ACROSS_HOSTS: Rule = ['hierarchical', (f, run) => spansHosts(f, run) && f.bytes >= 256 * KIB];
 
+/** Over a network each message costs system calls, so even a few ranks gain by sending fewer, if they are small. */
+const savesMessages = (f: Facts, mostBytes: number) =>
+  !f.topology.sharedMemory && f.size > 3 && f.size <= 8 && f.bytes <= mostBytes;
+
 /** What `'auto'` picks: the first rule that holds, and otherwise direct. */
 const RULES: Record<Pattern, readonly Rule[]> = {
   allReduce: [
     LARGE_ACROSS_HOSTS,
     ['tree', (f) => f.size > 32 && f.bytes < f.size * KIB],
-    ['butterfly', (f) => f.size > 3 && f.bytes <= 8 * KIB && !(f.topology.sharedMemory && f.size <= 8)],
+    ['butterfly', (f) => savesMessages(f, 64 * KIB) || (f.size > 8 && f.bytes <= 8 * KIB)],
   ],
   barrier: [
     ['tree', (f) => f.size > 32],
@@ -54,12 +58,16 @@ const RULES: Record<Pattern, readonly Rule[]> = {
   reduce: [['tree', (f) => f.size > 4]],
   broadcast: [
     ['ring', (f) => f.size > 2 && f.bytes >= f.size * 256 * KIB],
-    ['tree', (f) => f.size > 4],
+    ['tree', (f) => f.size > 3],
   ],
-  allGather: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => f.size > 8 && f.bytes <= KIB]],
-  reduceScatter: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => f.size > 8 && f.bytes <= KIB]],
+  allGather: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => savesMessages(f, 4 * KIB) || (f.size > 8 && f.bytes <= KIB)]],
+  reduceScatter: [
+    LARGE_ACROSS_HOSTS,
+    ['hierarchical', (f) => savesMessages(f, 4 * KIB)],
+    ['butterfly', (f) => f.size > 8 && f.bytes <= KIB],
+  ],
   gather: [],
-  scatter: [],
+  scatter: [['tree', (f) => savesMessages(f, 4 * KIB)]],
   allToAll: [['butterfly', (f) => f.size > 16 && f.bytes <= 256]],
 };
 

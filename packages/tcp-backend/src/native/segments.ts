@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { reasonText } from '@ccl/core/backend';
-import { capacityFor, TILE_SIZES } from '../data-plane.js';
+import { capacityOf, TILE_SIZES } from '../data-plane.js';
 import type { Addon } from './addon.js';
 
 /** How another process on the host finds a rank's shared memory, and knows that it has found the right thing. */
@@ -24,7 +24,7 @@ export class Segments {
   constructor(addon: Addon, size: number) {
     try {
       // Only the pages in use take memory, so it is sized for the largest tiles.
-      this.segment = addon.createSegment(size, capacityFor(size, false, TILE_SIZES.at(-1)));
+      this.segment = addon.createSegment(size, capacityOf(Math.max(...TILE_SIZES)));
       const cookie = randomBytes(16).toString('hex');
       writeSync(this.segment.fd, cookie, 0);
       this.offer = { path: `/proc/${process.pid}/fd/${this.segment.fd}`, cookie };
