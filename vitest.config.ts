@@ -1,12 +1,23 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const IN_VM = ['tools/rdma-vm/test/*.test.ts'];
+
+const LONGEST = /\/(git|tarballs|native|conformance|leaks|simulator|silence)\.test\.ts$/;
+
+/** With a long file last, one worker would wait for the other. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).toSorted((a, b) => +LONGEST.test(b.moduleId) - +LONGEST.test(a.moduleId));
+  }
+}
 
 export default defineConfig({
   test: {
     setupFiles: ['./vitest.setup.ts'],
     // Many tests mostly wait, so even two cores are worth two workers.
     maxWorkers: 2,
+    sequence: { sequencer: LongestFirst },
     testTimeout: 120_000,
     // Other packages are loaded as they were built, the way a user's program loads them.
     server: { deps: { external: [/\/dist\//] } },

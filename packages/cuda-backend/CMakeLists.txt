@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.18)
 project(ccl_cuda LANGUAGES CXX)
 
+# `ccl build` gives both.
+set(CCL_NODE_HEADERS "" CACHE STRING "The folders of node_api.h and napi.h")
+set(CCL_HOST_SOURCES "" CACHE PATH "The native folder of @ccl/tcp-backend")
+
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
@@ -24,13 +28,12 @@ endif()
 option(CCL_WERROR "Treat warnings as errors" $ENV{CI})
 
 add_library(ccl_cuda MODULE native/driver.cc native/combine.cu)
-set_target_properties(ccl_cuda PROPERTIES PREFIX "" SUFFIX ".node")
+set_target_properties(ccl_cuda PROPERTIES PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY Release)
 # The arithmetic is the host engine's own header.
-target_include_directories(ccl_cuda PRIVATE ../tcp-backend/native)
-target_include_directories(ccl_cuda SYSTEM PRIVATE ${CMAKE_JS_INC} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+target_include_directories(ccl_cuda PRIVATE ${CCL_HOST_SOURCES})
+target_include_directories(ccl_cuda SYSTEM PRIVATE ${CCL_NODE_HEADERS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_compile_definitions(ccl_cuda PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
 target_compile_options(ccl_cuda PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra $<$<BOOL:${CCL_WERROR}>:-Werror>>
   $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --threads=2 -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
     -Xcompiler=-Wall,-Wextra $<$<BOOL:${CCL_WERROR}>:--Werror=all-warnings>>)
-target_link_libraries(ccl_cuda PRIVATE ${CMAKE_JS_LIB})

@@ -6,7 +6,8 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 
-# cmake-js builds the addon. Plain CMake builds the tests, which need no Node.
+# `ccl build` gives Node-API's headers, and gets the addon. Without them it builds the tests, which need no Node.
+set(CCL_NODE_HEADERS "" CACHE STRING "The folders of node_api.h and napi.h")
 set(CCL_SANITIZE "" CACHE STRING "Sanitizers for the tests, such as address,undefined or thread")
 option(CCL_WERROR "Treat warnings as errors" $ENV{CI})
 
@@ -46,6 +47,10 @@ function(add_variant name)
   add_library(kernels_${name} OBJECT native/reduce/variant.cc)
   target_compile_definitions(kernels_${name} PRIVATE CCL_VARIANT=${name}_variant)
   target_compile_options(kernels_${name} PRIVATE ${ARGN})
+  # Optimising the instrumented loops would be most of the build.
+  if(CCL_SANITIZE)
+    target_compile_options(kernels_${name} PRIVATE -O0 -g1)
+  endif()
   target_sources(engine PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
@@ -55,14 +60,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_variant(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mf16c -mprefer-vector-width=512)
 endif()
 
-if(CMAKE_JS_VERSION)
+if(CCL_NODE_HEADERS)
   add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc native/addon/messages.cc)
-  set_target_properties(ccl PROPERTIES PREFIX "" SUFFIX ".node")
-  target_include_directories(ccl SYSTEM PRIVATE ${CMAKE_JS_INC})
+  set_target_properties(ccl PROPERTIES PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY Release)
+  target_include_directories(ccl SYSTEM PRIVATE ${CCL_NODE_HEADERS})
   target_compile_definitions(ccl PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
     # A report can reach an environment that is shutting down and runs no more JavaScript.
     NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
-  target_link_libraries(ccl PRIVATE engine ${CMAKE_JS_LIB} ${CMAKE_DL_LIBS})
+  target_link_libraries(ccl PRIVATE engine ${CMAKE_DL_LIBS})
 
   # Only the header is needed. The library is loaded at run time, by a job that asks for RDMA.
   find_file(CCL_VERBS_HEADER infiniband/verbs.h)

@@ -1,7 +1,9 @@
-// What backends, codecs and test tools are built from.
+/**
+ * What a backend is built from.
+ *
+ * @module core/backend
+ */
 
-export { ALGORITHMS, PATTERNS, type Pattern, type Position } from './algorithms/algorithm.js';
-export { algorithmsFor, planFor } from './algorithms/catalogue.js';
 export type { DirectWindow } from './backend/direct-window.js';
 export {
   type Bound,
@@ -18,41 +20,16 @@ export {
   type Waiting,
   type Work,
 } from './backend/endpoint.js';
-export type { Footprint, Inspector, Region } from './backend/inspector.js';
-export type { Message, Messages, MessageType, Parcel } from './backend/message.js';
-export { afterRealTime, type BackendOptions, LONGEST_TIMER_MS, settingsOf } from './backend/settings.js';
-export {
-  CALL_NAMES,
-  type CallName,
-  type Descriptor,
-  describe,
-  fingerprintOf,
-  MAX_LABEL_BYTES,
-} from './call/descriptor.js';
-export { blocksFor, isPattern } from './call/fixed.js';
-export { readOptions } from './call/options.js';
-export { type Reader, read } from './call/readers.js';
-export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
-export { parseBytes } from './call/sizes.js';
-export { whenSettled } from './communicator/call-promise.js';
-export { communicatorOf, mirror } from './communicator/member.js';
-export { bytesOf, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
-export { checkLive, newHostDevice } from './data/host-device.js';
-export { DeviceMemory, type Memory, onHost } from './data/memory.js';
-export { accumulatorOf, opsOf, REDUCE_OPS } from './data/reduction.js';
-export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
-export { checkArray } from './data/typed-array.js';
-export { ERROR_CODES, invalid, ranksText, reasonText } from './errors.js';
-export { combine } from './executor/combine.js';
+export type { Message } from './backend/message.js';
+export { afterRealTime, type BackendOptions, settingsOf } from './backend/settings.js';
+export { communicatorOf } from './communicator/member.js';
+export { newHostDevice } from './data/host-device.js';
+export { DeviceMemory, type Memory } from './data/memory.js';
 export { Executor } from './executor/executor.js';
 export type { Inbox, Links, Outbox, Tile, TileLabel } from './executor/links.js';
-export { Fifo } from './fifo.js';
-export { formTypesOf, type Instruction, lower, type Port, type Program } from './plan/lower.js';
 export {
   type Block,
-  CHANNELS,
   type Form,
-  formOf,
   type Lane,
   LEAST_QUEUE_DEPTH,
   type Operand,
@@ -60,14 +37,3 @@ export {
   type Plan,
   type Step,
 } from './plan/plan.js';
-export { rankTracePath } from './record/call-trace.js';
-export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
-export { variable } from './runtime.js';
-export {
-  type Choice,
-  eligibleAlgorithms,
-  type Facts,
-  select,
-  type TunedRule,
-  type TunedRules,
-} from './select/select.js';

@@ -1,3 +1,9 @@
+/**
+ * Communicators, their calls and their errors.
+ *
+ * @module core
+ */
+
 export type { Algorithm } from './algorithms/algorithm.js';
 export type { Backend, Info } from './backend/endpoint.js';
 export type { CallOptions, DataOptions, Limits } from './call/options.js';

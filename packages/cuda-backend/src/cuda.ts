@@ -1,5 +1,6 @@
 import { type Backend, CclError } from '@ccl/core';
-import { checkInteger, communicatorOf, invalid, readOptions, settingsOf } from '@ccl/core/backend';
+import { communicatorOf, settingsOf } from '@ccl/core/backend';
+import { checkInteger, invalid, readOptions } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
 import { countDevices, type Driver, deviceError, loadDriver, unavailable } from './driver.js';
 import { openLocal } from './local/open.js';

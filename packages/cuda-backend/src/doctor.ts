@@ -1,8 +1,8 @@
 // What `ccl doctor` says of one host's GPUs.
 
 import { existsSync } from 'node:fs';
-import { ranksText, reasonText } from '@ccl/core/backend';
-import { type Finding, findingOn } from '@ccl/tcp-backend/doctor';
+import { ranksText, reasonText } from '@ccl/core/internal';
+import { type Finding, findingOn } from '@ccl/tcp-backend/internal';
 import { countDevices, type Driver, loadDriver } from './driver.js';
 
 export function examineGpus(load: () => Driver = loadDriver): Finding[] {

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import { CclError } from '@ccl/core';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 
 /** The most sources, and the most targets, of one kernel. */
 export const MAX_OPERANDS = 128;
@@ -78,9 +77,7 @@ export function loadDriver(): Driver {
     const cause = isMissing
       ? 'the addon has not been built, which needs nvcc 12.5 or later'
       : `the addon cannot be loaded (${reasonText(error)})`;
-    throw unavailable(
-      `${cause}. On Linux, with nvcc on the PATH, run "npm run build:native" in ${fileURLToPath(root)}.`,
-    );
+    throw unavailable(`${cause}. On Linux, with nvcc on the PATH, run "ccl build" from @ccl/cli.`);
   }
 }
 

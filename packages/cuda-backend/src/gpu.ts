@@ -1,6 +1,6 @@
 import { setTimeout as sleep, setImmediate as yieldTurn } from 'node:timers/promises';
 import { CclError } from '@ccl/core';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import { type Driver, deviceError } from './driver.js';
 
 /** For this long an event is polled on every turn of the event loop, and after that every millisecond. */

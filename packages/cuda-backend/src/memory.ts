@@ -1,15 +1,15 @@
 import { type ArrayOf, CclError, type Device, type DeviceBuffer, type DType } from '@ccl/core';
+import { DeviceMemory } from '@ccl/core/backend';
 import {
   bytesOf,
   checkArray,
   checkDType,
   checkInteger,
   checkLive,
-  DeviceMemory,
   elementBytes,
   invalid,
   newArray,
-} from '@ccl/core/backend';
+} from '@ccl/core/internal';
 import { deviceError } from './driver.js';
 import type { Gpu } from './gpu.js';
 

@@ -1,16 +1,6 @@
 import { CclError, type DType } from '@ccl/core';
-import {
-  accumulatorOf,
-  DeviceMemory,
-  DTYPES,
-  elementBytes,
-  type Fault,
-  type Form,
-  invalid,
-  type Memory,
-  REDUCE_OPS,
-  type Work,
-} from '@ccl/core/backend';
+import { DeviceMemory, type Fault, type Form, type Memory, type Work } from '@ccl/core/backend';
+import { accumulatorOf, DTYPES, elementBytes, invalid, REDUCE_OPS } from '@ccl/core/internal';
 import { deviceError, MAX_OPERANDS } from './driver.js';
 import type { Gpu } from './gpu.js';
 import { GpuBuffer } from './memory.js';

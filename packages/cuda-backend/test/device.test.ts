@@ -1,6 +1,6 @@
 import { run, runSettled } from '@ccl/core';
 import { cuda } from '@ccl/cuda-backend';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
+import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
 import { simulator } from '@ccl/inprocess';
 import { conformance } from '@ccl/testkit';
 import { describe, expect, test } from 'vitest';

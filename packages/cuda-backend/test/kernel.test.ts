@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { accumulatorOf, DTYPES, elementBytes, opsOf, REDUCE_OPS, viewAs } from '@ccl/core/backend';
+import { accumulatorOf, DTYPES, elementBytes, opsOf, REDUCE_OPS, viewAs } from '@ccl/core/internal';
 import { difference, oracle, values } from '@ccl/testkit';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';

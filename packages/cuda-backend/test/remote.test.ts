@@ -2,7 +2,7 @@
 
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { run } from '@ccl/core';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
+import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
 import { expect, test } from 'vitest';
 import { freePort } from '../../tcp-backend/test/support/processes.js';
 import { intercepted } from './support.js';

@@ -1,5 +1,5 @@
 import { run } from '@ccl/core';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
+import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
 import { checkCall } from '@ccl/testkit';
 
 /** A backend on test drivers, a new one for each `open`. `wrap` may stand between them. */

@@ -1,4 +1,5 @@
-import type { Listener, Settings, Topology, Trace } from '@ccl/core/backend';
+import type { Listener, Settings, Topology } from '@ccl/core/backend';
+import type { Trace } from '@ccl/core/internal';
 import { Claims } from './checks/claims.js';
 import type { Sites } from './checks/inspector.js';
 import { JobClock } from './clock/job-clock.js';

@@ -5,7 +5,6 @@ import {
   Executor,
   type Fault,
   type Inbox,
-  invalid,
   type Links,
   type Listener,
   type Message,
@@ -14,6 +13,7 @@ import {
   type Topology,
   type Work,
 } from '@ccl/core/backend';
+import { invalid } from '@ccl/core/internal';
 import { RankInspector } from './checks/inspector.js';
 import { DeviceLedger } from './checks/memory.js';
 import { CLOCK, type Clock } from './clock/rank-clock.js';

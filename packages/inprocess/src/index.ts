@@ -1,4 +1,10 @@
-export type { Trace, TraceEvent } from '@ccl/core/backend';
+/**
+ * The simulator, and its model of time.
+ *
+ * @module inprocess
+ */
+
+export type { Trace, TraceEvent } from '@ccl/core/internal';
 export { type Model, type ModelledCall, type ModelOptions, model, type Prediction } from './clock/predict.js';
 export { type Clock, clockOf } from './clock/rank-clock.js';
 export type { Fault } from './faults/fault.js';

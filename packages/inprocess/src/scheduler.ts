@@ -1,4 +1,5 @@
-import { afterRealTime, Fifo, LONGEST_TIMER_MS } from '@ccl/core/backend';
+import { afterRealTime } from '@ccl/core/backend';
+import { Fifo, LONGEST_TIMER_MS } from '@ccl/core/internal';
 import { Agenda } from './clock/agenda.js';
 import { Timers } from './timers.js';
 import { nextTurn } from './turns.js';

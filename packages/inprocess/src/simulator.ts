@@ -1,24 +1,23 @@
 import type { Backend, HostDevice } from '@ccl/core';
+import { type BackendOptions, communicatorOf, settingsOf } from '@ccl/core/backend';
 import {
-  type BackendOptions,
   checkChoice,
   checkInteger,
-  communicatorOf,
   invalid,
   LONGEST_TIMER_MS,
   read,
   readOptions,
-  settingsOf,
   type Trace,
   variable,
   writeTrace,
-} from '@ccl/core/backend';
+} from '@ccl/core/internal';
 import { Cluster, type ClusterOptions } from './cluster.js';
 import { SimulatedEndpoint } from './endpoint.js';
 import { checkFaults, type Fault } from './faults/fault.js';
 import { place, placeAnywhere } from './topology/placement.js';
 import type { Topology } from './topology/topology.js';
 
+/** The options of {@link simulator}. */
 export interface SimulatorOptions extends BackendOptions {
   readonly ranks: number;
   /** Integers that pick the interleaving of the ranks' steps. Empty, the default, is first come, first served. */

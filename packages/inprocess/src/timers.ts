@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS } from '@ccl/core/backend';
+import { LONGEST_TIMER_MS } from '@ccl/core/internal';
 import type { Agenda } from './clock/agenda.js';
 
 interface Timer {

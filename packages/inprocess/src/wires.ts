@@ -1,4 +1,5 @@
-import { Fifo, type Listener, type Loss, type Message } from '@ccl/core/backend';
+import type { Listener, Loss, Message } from '@ccl/core/backend';
+import { Fifo } from '@ccl/core/internal';
 import type { JobClock } from './clock/job-clock.js';
 import type { Injector } from './faults/injector.js';
 import type { Scheduler } from './scheduler.js';

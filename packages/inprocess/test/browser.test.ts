@@ -5,6 +5,7 @@ import { openPage } from './support/chromium.js';
 const imports = {
   '@ccl/core': '/core/dist/index.js',
   '@ccl/core/backend': '/core/dist/backend.js',
+  '@ccl/core/internal': '/core/dist/internal.js',
   '@ccl/inprocess': '/inprocess/dist/index.js',
 };
 

@@ -1,5 +1,5 @@
 import { run } from '@ccl/core';
-import { algorithmsFor, PATTERNS } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS } from '@ccl/core/internal';
 import { clockOf, model, simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
 import { describe, expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { CclError } from '@ccl/core';
-import { ranksText } from '@ccl/core/backend';
+import { ranksText } from '@ccl/core/internal';
 import type { EngineName, Transport } from './launch/config.js';
 import { startUpError } from './launch/environment.js';
 import type { Machine } from './launch/machine.js';

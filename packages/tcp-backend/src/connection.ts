@@ -1,13 +1,13 @@
 import type { Socket } from 'node:net';
 import { CclError } from '@ccl/core';
-import { type Listener, type Loss, type Message, reasonText } from '@ccl/core/backend';
-import { decodeMessage, encodeFrame, encodeMessage, FrameDecoder } from '@ccl/wire';
+import type { Listener, Loss, Message } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
+import { decodeMessage, FrameDecoder, MessageEncoder } from '@ccl/wire';
 import type { Vigil, Watched } from './vigil.js';
 
 const MAX_MESSAGE_BYTES = 1 << 20;
 
-/** A message lies here only until it has been sent or copied. */
-const [payloadRoom, frameRoom] = [new Uint8Array(32 * 1024), new Uint8Array(32 * 1024)];
+const encoder = new MessageEncoder();
 
 const EXITED: Loss = { code: 'PEER_LOST', message: 'its process has ended', exited: true };
 
@@ -76,7 +76,7 @@ export class Connection implements Watched {
 
   post(message: Message): void {
     if (!this.socket.writable) return;
-    const bytes = encodeFrame(encodeMessage(message, payloadRoom), frameRoom);
+    const bytes = encoder.encode(message);
     const sent = this.shortcut?.send(bytes) ?? 0;
     if (sent < bytes.length) this.socket.write(Buffer.from(bytes.subarray(sent)));
     if (this.shortcut) this.vigil.extend(this);

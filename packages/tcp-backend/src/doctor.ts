@@ -1,7 +1,7 @@
 // What `ccl doctor` says of one host.
 
 import { statfsSync } from 'node:fs';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import { addressText } from './launch/address.js';
 import { configure } from './launch/config.js';
 import { Environment } from './launch/environment.js';

@@ -1,5 +1,11 @@
+/**
+ * What a launcher of local ranks is built from.
+ *
+ * @module tcp-backend/launcher
+ */
+
 import { randomUUID } from 'node:crypto';
-import { checkInteger } from '@ccl/core/backend';
+import { checkInteger } from '@ccl/core/internal';
 import { addressText } from './launch/address.js';
 import { MAX_RANKS } from './launch/config.js';
 import { Registry } from './rendezvous/registry.js';
@@ -10,6 +16,7 @@ export interface LocalJob {
   environment(rank: number): Record<string, string>;
   /** Says that a rank's process has ended, so that the others do not wait for it to start. */
   exited(rank: number): void;
+  /** Stops serving the rendezvous. Ranks that have met are not affected. */
   close(): Promise<void>;
 }
 

@@ -13,7 +13,7 @@ import {
   reasonText,
   type TunedRule,
   type TunedRules,
-} from '@ccl/core/backend';
+} from '@ccl/core/internal';
 import { TILE_SIZES } from './data-plane.js';
 import { startUpError } from './launch/environment.js';
 

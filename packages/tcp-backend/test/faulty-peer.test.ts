@@ -1,9 +1,10 @@
 // A rank that has the token, but sends what no rank should.
 
 import { CclError, runSettled } from '@ccl/core';
-import { communicatorOf, fingerprintOf } from '@ccl/core/backend';
+import { communicatorOf } from '@ccl/core/backend';
+import { fingerprintOf } from '@ccl/core/internal';
 import { tcp } from '@ccl/tcp-backend';
-import { openEndpoints } from '@ccl/tcp-backend/backend';
+import { openEndpoints } from '@ccl/tcp-backend/internal';
 import { encodeFrame, encodeMessage } from '@ccl/wire';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

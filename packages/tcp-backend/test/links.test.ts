@@ -1,5 +1,5 @@
 import { InProcessCollective, run, runSettled } from '@ccl/core';
-import { elementBytes } from '@ccl/core/backend';
+import { elementBytes } from '@ccl/core/internal';
 import { tcp } from '@ccl/tcp-backend';
 import { calls, checkCall, conformance } from '@ccl/testkit';
 import { HEADER_BYTES } from '@ccl/wire';

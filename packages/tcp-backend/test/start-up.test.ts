@@ -157,7 +157,7 @@ describe('the ranks agree on an engine', () => {
       new Array(2).fill(['portable', 3]),
     );
     await expect(bare.tcp({ ranks: 2, engine: 'native' }).open()).rejects.toMatchObject(
-      failure('UNAVAILABLE', 'not been built.*npm run build:native'),
+      failure('UNAVAILABLE', 'not been built.*ccl build'),
     );
   });
 

@@ -1,5 +1,5 @@
 import type { DType, TypedArray } from '@ccl/core';
-import { algorithmsFor, DTYPES, elementBytes, newArray, opsOf, type Pattern } from '@ccl/core/backend';
+import { algorithmsFor, DTYPES, elementBytes, newArray, opsOf, type Pattern } from '@ccl/core/internal';
 import fc from 'fast-check';
 import type { Call } from './call.js';
 import { extremeCodes, fromCodes, partOf } from './extremes.js';
@@ -36,6 +36,7 @@ export function countMatrices(ranks: number, maxCount = 20): fc.Arbitrary<number
   return fc.array(fc.array(countsUpTo(maxCount), each), each);
 }
 
+/** Bounds on what {@link calls} draws. */
 export interface CallConstraints {
   readonly ranks: number;
   readonly operations?: readonly Operation[];

@@ -1,5 +1,5 @@
 import type { Communicator, CountedResult, Data, TypedArray } from '@ccl/core';
-import { newArray } from '@ccl/core/backend';
+import { newArray } from '@ccl/core/internal';
 import { Guarded, take } from './guarded.js';
 import { bytesOf, cut, difference, lengthOf, slice } from './oracle/arrays.js';
 import { type Collective, type Expectation, oracle } from './oracle/oracle.js';

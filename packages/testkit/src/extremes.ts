@@ -1,5 +1,5 @@
 import type { DType, TypedArray } from '@ccl/core';
-import { elementBytes, viewAs } from '@ccl/core/backend';
+import { elementBytes, viewAs } from '@ccl/core/internal';
 import { join, tabulate } from './oracle/arrays.js';
 
 const FRACTION_BITS: Partial<Record<DType, bigint>> = {

@@ -1,5 +1,5 @@
 import type { Data, Device, DeviceBuffer, DType, TypedArray } from '@ccl/core';
-import { newArray } from '@ccl/core/backend';
+import { newArray } from '@ccl/core/internal';
 import { bytesOf, difference, slice } from './oracle/arrays.js';
 
 /** Elements before and after the buffer. An odd number also takes it off every vector boundary. */

@@ -1,3 +1,9 @@
+/**
+ * Properties, arbitraries, an oracle and the conformance suite.
+ *
+ * @module testkit
+ */
+
 export { type CallConstraints, calls, countMatrices, dtypes, values } from './arbitraries.js';
 export { type Call, type CallStyle, checkCall } from './call.js';
 export { type ConformanceOptions, type ConformanceTest, conformance } from './conformance/suite.js';

@@ -1,7 +1,7 @@
 // The simulator, turned on the library itself.
 
 import { CclError, runSettled } from '@ccl/core';
-import { algorithmsFor, PATTERNS } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS } from '@ccl/core/internal';
 import { clockOf, simulator } from '@ccl/inprocess';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

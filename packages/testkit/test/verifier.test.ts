@@ -1,4 +1,4 @@
-import { algorithmsFor, PATTERNS, planFor } from '@ccl/core/backend';
+import { algorithmsFor, PATTERNS, planFor } from '@ccl/core/internal';
 import { describe, expect, test } from 'vitest';
 import { verifyPlans } from '../src/index.js';
 

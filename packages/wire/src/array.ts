@@ -8,7 +8,7 @@ import {
   elementsIn,
   invalid,
   viewAs,
-} from '@ccl/core/backend';
+} from '@ccl/core/internal';
 import { aligned, checkedBytes, concat, type DecodeLimits, malformed, Reader, Writer } from './bytes.js';
 
 /** The dtype is in the first byte's low five bits. The other three hold the format's version less one. */

@@ -1,5 +1,5 @@
 import { CclError, type DType } from '@ccl/core';
-import { elementBytes, invalid } from '@ccl/core/backend';
+import { elementBytes, invalid } from '@ccl/core/internal';
 
 /** Bounds what a decoder accepts. */
 export interface DecodeLimits {

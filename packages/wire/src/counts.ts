@@ -1,5 +1,5 @@
 import type { DType } from '@ccl/core';
-import { elementBytes } from '@ccl/core/backend';
+import { elementBytes } from '@ccl/core/internal';
 import { aligned, checkedBytes, type DecodeLimits, malformed, Reader, Writer } from './bytes.js';
 import { checkPayloadBytes, type Frame } from './frame.js';
 
@@ -12,11 +12,18 @@ export interface CountedBlocks {
   readonly data?: Uint8Array | undefined;
 }
 
-/** A frame whose payload is the counts and then the blocks. It is written in `room`, if that is given and it fits. */
-export function encodeCounts(
+/** What a frame is part of. Each field is 0 by default. */
+export type FrameLabel = Partial<Pick<Frame, 'queue' | 'call' | 'fingerprint'>>;
+
+/** A frame whose payload is the counts and then the blocks. */
+export function encodeCounts(blocks: CountedBlocks, label: FrameLabel = {}): Frame {
+  return encodeCountsIn(undefined, blocks, label);
+}
+
+export function encodeCountsIn(
+  room: Uint8Array | undefined,
   { dtype, counts, data }: CountedBlocks,
-  { queue = 0, call = 0, fingerprint = 0n }: Partial<Pick<Frame, 'queue' | 'call' | 'fingerprint'>> = {},
-  room?: Uint8Array,
+  { queue = 0, call = 0, fingerprint = 0n }: FrameLabel,
 ): Frame {
   const writer = new Writer(8 * counts.length + (data?.length ?? 0), room);
   for (const count of counts) writer.count(count);

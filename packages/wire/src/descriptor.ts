@@ -1,4 +1,4 @@
-import { ALGORITHMS, CALL_NAMES, type Descriptor, MAX_LABEL_BYTES, REDUCE_OPS } from '@ccl/core/backend';
+import { ALGORITHMS, CALL_NAMES, type Descriptor, MAX_LABEL_BYTES, REDUCE_OPS } from '@ccl/core/internal';
 import { malformed, Reader, Writer } from './bytes.js';
 import { count, digest, dtype, type Field, oneOf, optional, record, text } from './fields.js';
 

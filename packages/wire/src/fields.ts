@@ -1,4 +1,4 @@
-import { DTYPES, invalid } from '@ccl/core/backend';
+import { DTYPES, invalid } from '@ccl/core/internal';
 import { malformed, type Reader, type Writer } from './bytes.js';
 
 /** How one value is written and read. Descriptors and messages are tables of these. */

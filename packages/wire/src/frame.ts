@@ -1,7 +1,8 @@
 import { CclError, type DType } from '@ccl/core';
-import { DTYPES } from '@ccl/core/backend';
+import { DTYPES } from '@ccl/core/internal';
 import { aligned, checkedBytes, type DecodeLimits, malformed, Reader, Writer } from './bytes.js';
 
+/** The length of a frame's header. */
 export const HEADER_BYTES = 48;
 export const WIRE_VERSION = 1;
 
@@ -16,6 +17,7 @@ const MAX_BLOCKS = 1 << 20;
 /** `data` is a tile or a counts-prefixed block, `credit` frees room in a queue, and the others carry messages. */
 export type FrameKind = (typeof KINDS)[number];
 
+/** What a frame says about its payload. */
 export interface FrameHeader {
   readonly kind: FrameKind;
   readonly dtype: DType;
@@ -30,6 +32,7 @@ export interface FrameHeader {
   readonly prefix?: { readonly blocks: number; readonly deferred: boolean } | undefined;
 }
 
+/** What travels on a connection. */
 export interface Frame extends FrameHeader {
   readonly payload: Uint8Array;
 }
@@ -74,14 +77,18 @@ export function encodeHeader(frame: Frame): Uint8Array {
 }
 
 /**
- * A frame's header and payload. They are written in `room`, if it is given and they fit.
+ * A frame's header and payload.
  *
  * @example
  * ```ts
  * encodeFrame({ kind: 'data', dtype: 'u8', queue: 0, call: 7, fingerprint: 1n, count: 2, payload: Uint8Array.of(4, 5) });
  * ```
  */
-export function encodeFrame(frame: Frame, room?: Uint8Array): Uint8Array {
+export function encodeFrame(frame: Frame): Uint8Array {
+  return encodeFrameIn(undefined, frame);
+}
+
+export function encodeFrameIn(room: Uint8Array | undefined, frame: Frame): Uint8Array {
   return writeHeader(new Writer(HEADER_BYTES + frame.payload.length, room), frame)
     .bytes(frame.payload)
     .finish();

@@ -1,4 +1,11 @@
-export { type Descriptor, describe, fingerprintOf, type Message } from '@ccl/core/backend';
+/**
+ * Values to bytes and back.
+ *
+ * @module wire
+ */
+
+export type { Message } from '@ccl/core/backend';
+export { type Descriptor, describe, fingerprintOf } from '@ccl/core/internal';
 export {
   type ArrayHead,
   decodeArray,
@@ -9,7 +16,7 @@ export {
   encodeArrayRange,
 } from './array.js';
 export type { DecodeLimits } from './bytes.js';
-export { type CountedBlocks, decodeCounts, encodeCounts } from './counts.js';
+export { type CountedBlocks, decodeCounts, encodeCounts, type FrameLabel } from './counts.js';
 export { decodeDescriptor, encodeDescriptor } from './descriptor.js';
 export {
   decodeFrame,
@@ -22,4 +29,4 @@ export {
   HEADER_BYTES,
 } from './frame.js';
 export { FrameDecoder } from './frame-decoder.js';
-export { decodeMessage, encodeMessage } from './message.js';
+export { decodeMessage, encodeMessage, MessageEncoder } from './message.js';

@@ -1,15 +1,15 @@
+import type { Message } from '@ccl/core/backend';
 import {
   ERROR_CODES,
   elementBytes,
   elementsIn,
   MAX_DIMENSIONS,
-  type Message,
   type Messages,
   type MessageType,
   type Parcel,
-} from '@ccl/core/backend';
+} from '@ccl/core/internal';
 import { malformed, Reader, Writer } from './bytes.js';
-import { decodeCounts, encodeCounts } from './counts.js';
+import { decodeCounts, encodeCountsIn } from './counts.js';
 import { descriptor } from './descriptor.js';
 import {
   bytes,
@@ -24,9 +24,12 @@ import {
   signed,
   text,
 } from './fields.js';
-import type { Frame } from './frame.js';
+import { encodeFrameIn, type Frame } from './frame.js';
 
 type ControlType = Exclude<MessageType, 'counts'>;
+
+/** It holds any message that carries data. */
+const ROOM_BYTES = 32 * 1024;
 
 const parcel: Fields<Parcel> = { id: count, dtype, count, data: optional(bytes) };
 const flag = oneOf('flag', [false, true]);
@@ -58,14 +61,26 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);
 
-/**
- * The frame for a message between two ranks. One that opens an uneven call is a counts-prefixed data frame.
- * Its payload is written in `room`, if that is given and it fits.
- */
-export function encodeMessage(message: Message, room?: Uint8Array): Frame {
+/** The frame for a message between two ranks. One that opens an uneven call is a counts-prefixed data frame. */
+export function encodeMessage(message: Message): Frame {
+  return encodeMessageIn(undefined, message);
+}
+
+/** Gives the bytes of messages' frames, reusing its memory from one to the next. */
+export class MessageEncoder {
+  readonly #payload = new Uint8Array(ROOM_BYTES);
+  readonly #frame = new Uint8Array(ROOM_BYTES);
+
+  /** The bytes hold only until the next call. */
+  encode(message: Message): Uint8Array {
+    return encodeFrameIn(this.#frame, encodeMessageIn(this.#payload, message));
+  }
+}
+
+function encodeMessageIn(room: Uint8Array | undefined, message: Message): Frame {
   const queue = message.context;
   if (message.type === 'counts')
-    return encodeCounts(message, { queue, call: message.call, fingerprint: message.fingerprint }, room);
+    return encodeCountsIn(room, message, { queue, call: message.call, fingerprint: message.fingerprint });
   const writer = new Writer(undefined, room);
   type.write(writer, message.type);
   LAYOUTS[message.type].write(writer, message as never);

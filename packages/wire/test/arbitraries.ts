@@ -1,4 +1,4 @@
-import { ALGORITHMS, CALL_NAMES, DTYPES, ERROR_CODES, elementBytes, REDUCE_OPS, viewAs } from '@ccl/core/backend';
+import { ALGORITHMS, CALL_NAMES, DTYPES, ERROR_CODES, elementBytes, REDUCE_OPS, viewAs } from '@ccl/core/internal';
 import fc from 'fast-check';
 
 const dtype = fc.constantFrom(...DTYPES);

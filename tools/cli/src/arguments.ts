@@ -1,4 +1,4 @@
-import { DTYPES, parseBytes } from '@ccl/core/backend';
+import { DTYPES, parseBytes } from '@ccl/core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function parseSize(text: string): number {

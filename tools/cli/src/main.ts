@@ -1,6 +1,7 @@
 import { CclError } from '@ccl/core';
 import { Command } from 'commander';
 import { benchCommand } from './bench/command.js';
+import { buildCommand } from './build-command.js';
 import { doctorCommand } from './doctor/command.js';
 import { runCommand } from './run-command.js';
 import { simCommand } from './sim/command.js';
@@ -17,6 +18,7 @@ try {
     .addCommand(tuneCommand)
     .addCommand(simCommand)
     .addCommand(doctorCommand)
+    .addCommand(buildCommand)
     .parseAsync();
 } catch (error) {
   if (!(error instanceof CclError)) throw error;

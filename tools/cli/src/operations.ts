@@ -1,5 +1,5 @@
 import type { DType } from '@ccl/core';
-import { elementBytes, type Pattern } from '@ccl/core/backend';
+import { elementBytes, type Pattern } from '@ccl/core/internal';
 
 interface Shape {
   readonly call: Exclude<Pattern, 'barrier'>;

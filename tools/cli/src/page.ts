@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { sizeText } from './sizes.js';
+import { sizeText } from './size-text.js';
 
 const STYLE = `body { font: 15px/1.5 system-ui, sans-serif; max-width: 960px; margin: 2em auto; padding: 0 1em }
 figure { margin: 0 } table { border-collapse: collapse; font-size: 13px } td, th { text-align: right; padding: 0 0.6em }

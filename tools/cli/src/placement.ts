@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { parseCpuList } from '@ccl/tcp-backend/backend';
+import { parseCpuList } from '@ccl/tcp-backend/internal';
 
 /** For each NUMA node, its cores, each as the list of its hardware threads. */
 export type Processors = readonly (readonly (readonly number[])[])[];

@@ -11,12 +11,6 @@ interface SizeFlags {
 
 const DEFAULT_MAX_BYTES = 64 * 2 ** 20;
 const MAX_SIZES = 10_000;
-const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-
-export function sizeText(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), SIZE_UNITS.length - 1);
-  return `${Number((bytes / 1024 ** power).toPrecision(4))} ${SIZE_UNITS[power]}`;
-}
 
 /** Adds nccl-tests' flags for a sweep of sizes. */
 export function withSizeFlags(command: Command, factor = 2): Command {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { rankTracePath, type Trace, variable, writeTrace } from '@ccl/core/backend';
+import { rankTracePath, type Trace, variable, writeTrace } from '@ccl/core/internal';
 
 const partsOf = (path: string, ranks: number) =>
   Array.from({ length: ranks }, (_, rank) => rankTracePath(path, rank)).filter((part) => existsSync(part));

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { examineGpus } from '@ccl/cuda-backend/doctor';
-import { TestDriver } from '@ccl/cuda-backend/testing';
+import { examineGpus, TestDriver } from '@ccl/cuda-backend/internal';
 import { expect, test } from 'vitest';
 import { freePort } from '../../../packages/tcp-backend/test/support/processes.js';
 import { ccl, path } from './support.js';

@@ -1,9 +1,9 @@
 // One process of one check. It prints lines of JSON. Its argument is a Task.
 
-import { checkRight, sweep } from '@ccl/cli/sweep';
+import { checkRight, sweep } from '@ccl/cli/internal';
 import { run } from '@ccl/core';
 import { type CudaOptions, cuda } from '@ccl/cuda-backend';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/testing';
+import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
 import { conformance } from '@ccl/testkit';
 
 export interface Task {
@@ -18,7 +18,7 @@ export interface Task {
   readonly cases?: readonly { operation: 'all_reduce' | 'all_to_all'; dtype: 'f32' | 'bf16'; bytes: number }[];
 }
 
-const { testDriver, ranks, processes, transport, only = '', cases }: Task = JSON.parse(process.argv[2]);
+const { testDriver, ranks, processes, transport, only, cases }: Task = JSON.parse(process.argv[2]);
 const options: CudaOptions = {
   timeoutMs: 30_000,
   ...(processes ? { transport } : { devices: new Array(ranks).fill(0) }),
@@ -52,6 +52,7 @@ if (!cases) {
       `${info.transports}` === link ? undefined : Promise.reject(new Error(`it is ${info.transports}`)),
     ),
   );
-  for (const test of conformance({ backend, ranks, runs: 100 }))
-    if (test.name.match(only)) await attempt(test.name, test.run);
+  // On the test driver it is the checks that are tested, for which a sample will do.
+  for (const test of conformance({ backend, ranks, runs: testDriver ? 10 : 100 }))
+    if (test.name.match(only ?? (testDriver ? '^random calls|rank 0 dies' : ''))) await attempt(test.name, test.run);
 }

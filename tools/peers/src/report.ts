@@ -1,4 +1,4 @@
-import { sizeText } from '@ccl/cli/sizes';
+import { sizeText } from '@ccl/cli/internal';
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { markdownTable } from 'markdown-table';

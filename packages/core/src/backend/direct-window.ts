@@ -8,6 +8,7 @@ export interface DirectWindow {
   connect(cards: readonly (readonly number[])[]): void;
   /** Accesses to one member take effect in order. Each settles once it has. */
   write(rank: number, byteOffset: number, data: Uint8Array): Promise<Fault | undefined>;
+  /** Like `write`, the other way. */
   read(rank: number, byteOffset: number, data: Uint8Array): Promise<Fault | undefined>;
   /** Nothing reaches the buffer after this. It may be called twice, and `Endpoint.cancel` does the same. */
   close(): void;

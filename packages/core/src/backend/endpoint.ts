@@ -38,6 +38,7 @@ export interface Topology {
   costOf?(facts: Facts, choice: Choice): number | undefined;
 }
 
+/** The limits that an endpoint gives its communicators. */
 export interface Settings {
   /** The deadline of a call that gives none. */
   readonly timeoutMs: number;
@@ -121,11 +122,13 @@ export interface Waiting {
 
 /** The core's side of an endpoint. */
 export interface Listener {
+  /** Delivers what a peer posted. */
   message(from: number, message: Message): void;
   /** Every message that arrived from `peer` has been delivered. Only the first word about a peer counts. */
   lost(peer: number, loss: Loss): void;
   /** A data link has broken. Unless its peer turns out to have exited, that counts as out of reach. */
   severed(peer: number, fault: Fault): void;
+  /** Ends every pending call, here and on the other ranks. */
   fail(failure: Failure): void;
   /** Ends every pending and later call of this rank, `agree` and `shrink` too, as the end of its process would. */
   crash(failure: Failure): void;
@@ -135,6 +138,7 @@ export interface Listener {
   settled(): Promise<unknown>;
   /** Whether any call is pending. */
   isWaiting(): boolean;
+  /** The pending calls. */
   waiting(): Waiting[];
 }
 
@@ -154,6 +158,7 @@ export interface Endpoint<D extends Device = Device> {
   listen(listener: Listener): void;
   /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */
   post(to: number, message: Message): void;
+  /** Readies work for running, as the TypeScript executor's `bind` does. */
   bind(work: Work): Bound;
   /** Opens a window's buffer to direct access. It gives undefined either on every member of the route or on none. */
   readonly expose?: ((buffer: Uint8Array, route: Route) => DirectWindow | undefined) | undefined;

@@ -9,6 +9,7 @@ export interface BackendOptions {
   readonly maxMessageBytes?: number | undefined;
 }
 
+/** Checks the options that every backend takes, and fills in their defaults. */
 export function settingsOf({ timeoutMs = 600_000, maxMessageBytes = 2 ** 34 }: BackendOptions): Settings {
   return { timeoutMs: checkTimeout(timeoutMs), maxMessageBytes: checkInteger('maxMessageBytes', maxMessageBytes) };
 }

@@ -23,6 +23,7 @@ export interface CallOptions extends Limits {
   readonly label?: string | undefined;
 }
 
+/** The options of every collective that has data. */
 export interface DataOptions<O extends Data = Data> extends CallOptions {
   /** What the array holds, where its class does not say. */
   readonly dtype?: DType | undefined;

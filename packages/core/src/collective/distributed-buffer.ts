@@ -13,6 +13,7 @@ export interface DistributedBuffer<T extends DType, D extends Device> {
   /** Each rank's device. */
   readonly devices: readonly D[];
   readonly lengths: readonly number[];
+  /** That rank's own buffer. */
   rank(rank: number): BufferOn<D, T>;
   /** Frees every rank's buffer. */
   free(): void;

@@ -115,10 +115,12 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return Promise.all(this.buffersOf('buffer', buffer).map((own) => own.read() as Promise<ArrayOf<U>>));
   }
 
+  /** {@link Communicator.allReduce} on every rank. */
   allReduce<U extends Wider<T> = T>(input: DistributedBuffer<T, D>, options?: Into<U, D> & OpOption): Outcome<U, D> {
     return this.issue('allReduce', input, options);
   }
 
+  /** {@link Communicator.reduce} on every rank. */
   reduce<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
     options?: Into<U, D> & OpOption & RootOption,
@@ -126,14 +128,17 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('reduce', input, options);
   }
 
+  /** {@link Communicator.broadcast} on every rank. */
   broadcast(input: DistributedBuffer<T, D>, options?: Into<T, D> & RootOption): Outcome<T, D> {
     return this.issue('broadcast', input, options);
   }
 
+  /** {@link Communicator.allGather} on every rank. */
   allGather(input: DistributedBuffer<T, D>, options?: Into<T, D> & StrideOptions): Outcome<T, D> {
     return this.issue('allGather', input, options);
   }
 
+  /** {@link Communicator.reduceScatter} on every rank. */
   reduceScatter<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
     options?: Into<U, D> & OpOption & StrideOptions,
@@ -141,6 +146,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('reduceScatter', input, options);
   }
 
+  /** {@link Communicator.gather} on every rank. */
   gather(input: DistributedBuffer<T, D>, options?: Into<T, D> & RootOption): Outcome<T, D> {
     return this.issue('gather', input, options);
   }
@@ -150,6 +156,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('scatter', input, options);
   }
 
+  /** {@link Communicator.allToAll} on every rank. */
   allToAll(input: DistributedBuffer<T, D>, options?: Into<T, D> & StrideOptions): Outcome<T, D> {
     return this.issue('allToAll', input, options);
   }
@@ -168,6 +175,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('allToAllV', input, options);
   }
 
+  /** {@link Communicator.allToAllVC} on every rank. */
   allToAllVC(
     input: DistributedBuffer<T, D>,
     options: Into<T, D> & RowOption & { readonly matrix: Matrix },
@@ -175,6 +183,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('allToAllVC', input, options);
   }
 
+  /** {@link Communicator.allGatherV} on every rank. */
   allGatherV(
     input: DistributedBuffer<T, D>,
     options?: Into<T, D> & RowOption & { readonly counts?: Counts },
@@ -182,6 +191,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('allGatherV', input, options);
   }
 
+  /** {@link Communicator.gatherV} on every rank. */
   gatherV(
     input: DistributedBuffer<T, D>,
     options?: Into<T, D> & RowOption & RootOption & { readonly counts?: Counts },
@@ -189,6 +199,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('gatherV', input, options);
   }
 
+  /** {@link Communicator.scatterV} on every rank. */
   scatterV(
     input: DistributedBuffer<T, D>,
     options: Into<T, D> & RowOption & RootOption & { readonly counts: Counts },
@@ -196,6 +207,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('scatterV', input, options);
   }
 
+  /** {@link Communicator.reduceScatterV} on every rank. */
   reduceScatterV<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
     options: Into<U, D> & OpOption & RowOption & { readonly counts: Counts },
@@ -203,6 +215,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.issue('reduceScatterV', input, options);
   }
 
+  /** {@link Communicator.barrier} on every rank. */
   barrier(options?: CallOptions): Promise<{ readonly stats: Stats }> {
     return this.attempt('barrier', () => {
       checkFixedAgreement(
@@ -242,6 +255,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     for (const outcome of outcomes) if (outcome.status === 'rejected' && !observed) throw outcome.reason;
   }
 
+  /** Closes it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -140,8 +140,9 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
 
   /** Collective. Opens each rank's buffer to one-sided access. Lengths may differ. */
   window(buffer: Data, options?: Limits & { readonly dtype?: DType | undefined }): Promise<Window>;
-  /** Collective. Ranks of one `color` get a communicator, ordered by `key` and then rank. `null` gives null. */
+  /** Collective. Ranks of one `color` get a communicator, ordered by `key` and then rank. */
   split(options: Limits & { readonly color: number; readonly key?: number }): Promise<Communicator<D>>;
+  /** A rank whose `color` is `null` takes part, and gets null. */
   split(options: Limits & { readonly color: number | null; readonly key?: number }): Promise<Communicator<D> | null>;
   /** A communicator of `ranks`, in that order. Only they call it. */
   subgroup(ranks: ArrayLike<number>, limits?: Limits): Promise<Communicator<D>>;

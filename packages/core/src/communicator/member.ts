@@ -127,7 +127,8 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   allReduce(data: unknown, options: unknown) {
-    return Array.isArray(data)
+    // An array of numbers is a mistaken buffer, and is refused as one.
+    return Array.isArray(data) && typeof data[0] !== 'number'
       ? this.#fusion.issue(data, options)
       : this.#collectives.issue('allReduce', data, options);
   }

@@ -26,6 +26,7 @@ export type DType = (typeof DTYPES)[number];
 export interface TypedArray extends ArrayBufferView {
   readonly length: number;
   readonly BYTES_PER_ELEMENT: number;
+  /** Part of it, sharing its memory. */
   subarray(start?: number, end?: number): TypedArray;
 }
 

@@ -21,6 +21,7 @@ export class Executor {
     private readonly wake: () => void,
   ) {}
 
+  /** What `Endpoint.bind` gives. */
   bind(work: Work): Bound {
     const program = lower(work, this.links.tileBytes);
     return (input, output) => {
@@ -52,6 +53,7 @@ export class Executor {
     return moved;
   }
 
+  /** Drops all work, whose buffers are then free. More may be started afterwards. */
   cancel(): void {
     this.streams.clear();
     this.halted = false;

@@ -8,6 +8,7 @@ export interface TileLabel {
   readonly dtype: DType;
 }
 
+/** The piece of a block that moves at one time. */
 export interface Tile extends TileLabel {
   /** Aligned for the dtype's array class. */
   readonly data: Uint8Array;
@@ -17,6 +18,7 @@ export interface Tile extends TileLabel {
 export interface Inbox {
   /** The oldest tile, which stays valid until it is released. */
   peek(): Tile | undefined;
+  /** Drops the oldest tile, and frees its room. */
   release(): void;
 }
 
@@ -26,6 +28,7 @@ export interface Outbox {
   ready(bytes: number): boolean;
   /** Room for the next tile, aligned for any dtype. */
   reserve(bytes: number): Uint8Array;
+  /** Sends what was reserved. */
   commit(label: TileLabel): void;
 }
 
@@ -33,6 +36,8 @@ export interface Outbox {
 export interface Links {
   /** Equal on every rank. */
   readonly tileBytes: number;
+  /** What `peer` writes to this rank under that number. */
   inbox(peer: number, queue: number): Inbox;
+  /** What `peer` reads from this rank under that number. */
   outbox(peer: number, queue: number): Outbox;
 }

@@ -28,6 +28,7 @@ export interface PeerOperand {
   readonly replyTo?: number;
 }
 
+/** What a step reads or writes. */
 export type Operand = BufferOperand | ScratchOperand | PeerOperand;
 
 /**

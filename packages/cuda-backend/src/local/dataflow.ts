@@ -3,7 +3,8 @@
 // direct all-reduce comes to one kernel for each rank, which reads every input once and writes every output once.
 
 import { CclError } from '@ccl/core';
-import { elementBytes, type Instruction, type Memory, type Port, type Program, type Work } from '@ccl/core/backend';
+import type { Memory, Work } from '@ccl/core/backend';
+import { elementBytes, type Instruction, type Port, type Program } from '@ccl/core/internal';
 import type { Gpu } from '../gpu.js';
 import { type Place, placeIn, type Typing } from '../step.js';
 

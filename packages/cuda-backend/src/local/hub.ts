@@ -1,4 +1,5 @@
-import { type Bound, type Fault, Fifo, lower, type Work } from '@ccl/core/backend';
+import type { Bound, Fault, Work } from '@ccl/core/backend';
+import { Fifo, lower } from '@ccl/core/internal';
 import type { Gpu } from '../gpu.js';
 import { checkMemory, faultOf } from '../step.js';
 import type { Part } from './dataflow.js';

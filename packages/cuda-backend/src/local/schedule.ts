@@ -1,4 +1,4 @@
-import { elementBytes } from '@ccl/core/backend';
+import { elementBytes } from '@ccl/core/internal';
 import type { Gpu, Loan } from '../gpu.js';
 import { enqueueStep, type Place } from '../step.js';
 import type { Value } from './dataflow.js';

@@ -1,15 +1,6 @@
 import { CclError, type Communicator } from '@ccl/core';
-import {
-  type Bound,
-  elementBytes,
-  type Fault,
-  type Instruction,
-  lower,
-  type Memory,
-  type Port,
-  type Program,
-  type Work,
-} from '@ccl/core/backend';
+import type { Bound, Fault, Memory, Work } from '@ccl/core/backend';
+import { elementBytes, type Instruction, lower, type Port, type Program } from '@ccl/core/internal';
 import type { Gpu, Loan } from '../gpu.js';
 import { checkMemory, enqueueStep, faultOf, placeIn } from '../step.js';
 import type { Fabric } from './fabric.js';

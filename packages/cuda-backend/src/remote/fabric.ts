@@ -1,6 +1,6 @@
 import { closeSync } from 'node:fs';
 import type { Fault } from '@ccl/core/backend';
-import { Gateway, type Place, type RdmaDevice, type Region } from '@ccl/tcp-backend/backend';
+import { Gateway, type Place, type RdmaDevice, type Region } from '@ccl/tcp-backend/internal';
 import type { Gpu } from '../gpu.js';
 import { TILE_BYTES } from './tiles.js';
 

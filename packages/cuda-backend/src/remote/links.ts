@@ -1,7 +1,7 @@
 // How each pair of processes moves tiles. Every rank decides it from the same facts.
 
 import { CclError, type Communicator } from '@ccl/core';
-import { checkOneFabric, Environment, RdmaDevice, rdmaSettingsOf, seatOf } from '@ccl/tcp-backend/backend';
+import { checkOneFabric, Environment, RdmaDevice, rdmaSettingsOf, seatOf } from '@ccl/tcp-backend/internal';
 import { countDevices, deviceError } from '../driver.js';
 import type { Gpu } from '../gpu.js';
 import { Fabric } from './fabric.js';

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { CclError, type Communicator } from '@ccl/core';
-import { communicatorOf, type Endpoint, mirror, type Route, reasonText } from '@ccl/core/backend';
+import { communicatorOf, type Endpoint, type Route } from '@ccl/core/backend';
+import { mirror, reasonText } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
-import { openEndpoints, parseCpuList } from '@ccl/tcp-backend/backend';
+import { openEndpoints, parseCpuList } from '@ccl/tcp-backend/internal';
 import { countDevices, type Driver, deviceError } from '../driver.js';
 import { endpointOn } from '../endpoint.js';
 import { Gpu } from '../gpu.js';

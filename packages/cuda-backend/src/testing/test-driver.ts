@@ -1,4 +1,4 @@
-import { accumulatorOf, combine, DTYPES, elementBytes, REDUCE_OPS } from '@ccl/core/backend';
+import { accumulatorOf, combine, DTYPES, elementBytes, REDUCE_OPS } from '@ccl/core/internal';
 import type { Combination, Driver } from '../driver.js';
 import { PINNED, TestMemory } from './test-memory.js';
 import { type Task, TestStreams } from './test-streams.js';

@@ -2,7 +2,8 @@
 // reads is compared with a copy. So a program that touches either finds out at once, and not one time in a thousand.
 
 import { CclError } from '@ccl/core';
-import { type Footprint, type Memory, onHost, type Region } from '@ccl/core/backend';
+import type { Memory } from '@ccl/core/backend';
+import { type Footprint, onHost, type Region } from '@ccl/core/internal';
 import { Guard } from './guard.js';
 
 /** What has a buffer: a pending call, or a put that its target has yet to hear of. */

@@ -1,4 +1,5 @@
-import { type Failure, ranksText, type Waiting } from '@ccl/core/backend';
+import type { Failure, Waiting } from '@ccl/core/backend';
+import { ranksText } from '@ccl/core/internal';
 import type { Sites } from './inspector.js';
 
 const RANKS_SHOWN = 16;

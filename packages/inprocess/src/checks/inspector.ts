@@ -1,5 +1,5 @@
 import { type CallEvent, CclError } from '@ccl/core';
-import { type Footprint, type Inspector, whenSettled } from '@ccl/core/backend';
+import { type Footprint, type Inspector, whenSettled } from '@ccl/core/internal';
 import { CallSite } from './call-site.js';
 import type { Claim, Claims } from './claims.js';
 

@@ -1,5 +1,6 @@
 import type { CallEvent } from '@ccl/core';
-import type { Anchor, Choice, Facts, Trace, Work } from '@ccl/core/backend';
+import type { Work } from '@ccl/core/backend';
+import type { Anchor, Choice, Facts, Trace } from '@ccl/core/internal';
 import type { Injector } from '../faults/injector.js';
 import type { Scheduler } from '../scheduler.js';
 import { type Placement, placeAnywhere } from '../topology/placement.js';

@@ -13,18 +13,20 @@ import {
   readOptions,
   select,
   type Trace,
-} from '@ccl/core/backend';
-import { type Placement, place } from '../topology/placement.js';
+} from '@ccl/core/internal';
+import { place } from '../topology/placement.js';
 import type { Topology } from '../topology/topology.js';
 import { latest, Predictor, UNEVEN_RANKS } from './predictor.js';
 import { StepTracer } from './step-tracer.js';
 
+/** The job that {@link model} is of. */
 export interface ModelOptions {
   readonly topology: Topology | string;
   /** The default is one on each device of the topology's `nodes`, or of one node. */
   readonly ranks?: number | undefined;
 }
 
+/** The arguments of a call whose time is predicted. */
 export interface ModelledCall {
   /** The elements of the whole buffer or, where each rank has a block, of one block. */
   readonly count?: number | undefined;
@@ -35,6 +37,7 @@ export interface ModelledCall {
   readonly algorithm?: Algorithm | 'auto' | undefined;
 }
 
+/** How a call would go. */
 export interface Prediction {
   /** Modelled microseconds, from when all ranks start together until the last has finished. */
   readonly us: number;
@@ -43,7 +46,12 @@ export interface Prediction {
   trace(): Trace;
 }
 
-export interface Model extends Pick<Placement, 'name' | 'ranks' | 'nodes'> {
+/** A job on a topology, whose calls can be timed without buffers. */
+export interface Model {
+  readonly name: string;
+  readonly ranks: number;
+  readonly nodes: number;
+  /** The modelled time of one collective, such as `'allReduce'`. */
   predict(call: Pattern, options?: ModelledCall): Prediction;
 }
 

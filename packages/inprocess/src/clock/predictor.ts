@@ -1,5 +1,6 @@
 import type { DType, ReduceOp } from '@ccl/core';
-import { blocksFor, type Choice, type Facts, type Pattern, type Plan, planFor } from '@ccl/core/backend';
+import type { Plan } from '@ccl/core/backend';
+import { blocksFor, type Choice, type Facts, type Pattern, planFor } from '@ccl/core/internal';
 import type { Hardware } from '../topology/topology.js';
 import { Agenda } from './agenda.js';
 import { Network } from './network.js';

@@ -1,5 +1,5 @@
 import type { Communicator } from '@ccl/core';
-import { invalid } from '@ccl/core/backend';
+import { invalid } from '@ccl/core/internal';
 
 /** A rank's time, in milliseconds. */
 export interface Clock {

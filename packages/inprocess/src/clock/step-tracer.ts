@@ -1,4 +1,5 @@
-import { type Anchor, type Operand, ranksText, type Step, TraceBuilder } from '@ccl/core/backend';
+import type { Operand, Step } from '@ccl/core/backend';
+import { type Anchor, ranksText, TraceBuilder } from '@ccl/core/internal';
 
 /** A transfer, which becomes an arrow once the steps at both of its ends are drawn. */
 export interface Sent {

@@ -1,13 +1,5 @@
-import {
-  CHANNELS,
-  elementBytes,
-  Fifo,
-  type Form,
-  formTypesOf,
-  type Lane,
-  type PeerOperand,
-  type Work,
-} from '@ccl/core/backend';
+import type { Form, Lane, PeerOperand, Work } from '@ccl/core/backend';
+import { CHANNELS, elementBytes, Fifo, formTypesOf } from '@ccl/core/internal';
 import type { Agenda } from './agenda.js';
 import type { Flow, Network, Tuning } from './network.js';
 import type { Sent, StepTracer } from './step-tracer.js';

@@ -1,4 +1,4 @@
-import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/backend';
+import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/internal';
 
 /**
  * When a fault strikes: as its rank issues its call number `call`, which counts calls of every kind from 0. With `step`
@@ -21,7 +21,7 @@ interface Slowness {
 }
 
 /**
- * Something that goes wrong in a simulated job. A fault of a link takes its {@link Moment} from the first rank that it
+ * Something that goes wrong in a simulated job. A fault of a link takes its `call` and `step` from the first rank that it
  * lists.
  *
  * @example

@@ -1,5 +1,5 @@
 import { CclError } from '@ccl/core';
-import { checkInteger } from '@ccl/core/backend';
+import { checkInteger } from '@ccl/core/internal';
 import { MAX_RANKS, readTopology, type Settings } from './read.js';
 import type { Hardware, Link } from './topology.js';
 

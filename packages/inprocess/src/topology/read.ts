@@ -1,4 +1,4 @@
-import { invalid, type Reader, read } from '@ccl/core/backend';
+import { invalid, type Reader, read } from '@ccl/core/internal';
 import { PRESETS } from './presets.js';
 import type { Topology } from './topology.js';
 

@@ -101,8 +101,9 @@ struct BrainFloats {
   }
 
   static CCL_ELEMENT void Each(const T* left, const T* right, T* to, size_t count) {
+    const size_t words = count / 2;
     CCL_INDEPENDENT
-    for (size_t i = 0; i < count / 2; i++) {
+    for (size_t i = 0; i < words; i++) {
       const uint32_t a = reinterpret_cast<const Word*>(left)[i], b = reinterpret_cast<const Word*>(right)[i];
       reinterpret_cast<Word*>(to)[i] =
           (OfHighHalves(a & 0xffff0000, b & 0xffff0000) & 0xffff0000) | OfHighHalves(a << 16, b << 16) >> 16;

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { invalid } from '@ccl/core/backend';
+import { invalid } from '@ccl/core/internal';
 
 export interface Address {
   readonly host: string;

@@ -1,13 +1,6 @@
 import { CclError } from '@ccl/core';
-import {
-  type BackendOptions,
-  checkChoice,
-  checkInteger,
-  invalid,
-  readOptions,
-  type Settings,
-  settingsOf,
-} from '@ccl/core/backend';
+import { type BackendOptions, type Settings, settingsOf } from '@ccl/core/backend';
+import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/internal';
 import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
 import type { Credentials } from '../rendezvous/handshake.js';
 import type { Tuning } from '../tuning.js';

@@ -1,4 +1,4 @@
-import { invalid } from '@ccl/core/backend';
+import { invalid } from '@ccl/core/internal';
 import { parseHost } from './address.js';
 import type { Environment } from './environment.js';
 import { ancestorNamed } from './machine.js';

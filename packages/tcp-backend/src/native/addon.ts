@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import type { TypedArray } from '@ccl/core';
-import { type Fault, reasonText } from '@ccl/core/backend';
+import type { Fault } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import type { Capacity } from '../data-plane.js';
 import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
 
@@ -85,7 +85,7 @@ export function loadAddon(): Addon | string {
   } catch (error) {
     const cause =
       (error as NodeJS.ErrnoException).code === 'MODULE_NOT_FOUND' ? 'it has not been built' : reasonText(error);
-    const fix = `With CMake and a C++ compiler, run "npm run build:native" in ${fileURLToPath(root)}, or use engine: 'portable'.`;
+    const fix = `With CMake and a C++20 compiler, run "ccl build" from @ccl/cli, or use engine: 'portable'.`;
     return `the native addon cannot be loaded: ${cause}. ${fix}`;
   }
 }

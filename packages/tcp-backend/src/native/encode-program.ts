@@ -1,4 +1,5 @@
-import { DTYPES, lower, type Port, REDUCE_OPS, type Work } from '@ccl/core/backend';
+import type { Work } from '@ccl/core/backend';
+import { DTYPES, lower, type Port, REDUCE_OPS } from '@ccl/core/internal';
 
 const KINDS = ['input', 'output', 'scratch', 'queue'];
 const FORMS = ['input', 'partial', 'result'];

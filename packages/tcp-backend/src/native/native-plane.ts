@@ -2,7 +2,8 @@ import { constants } from 'node:buffer';
 import type { Socket } from 'node:net';
 import { markAsUntransferable } from 'node:worker_threads';
 import type { TypedArray } from '@ccl/core';
-import { type Bound, type Fault, onHost, type Work } from '@ccl/core/backend';
+import type { Bound, Fault, Work } from '@ccl/core/backend';
+import { onHost } from '@ccl/core/internal';
 import type { Shortcut } from '../connection.js';
 import type { DataPlane } from '../data-plane.js';
 import {

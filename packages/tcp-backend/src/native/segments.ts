@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import { capacityOf, TILE_SIZES } from '../data-plane.js';
 import type { Addon } from './addon.js';
 

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { type Bound, Executor, type Listener, reasonText, type Work } from '@ccl/core/backend';
+import { type Bound, Executor, type Listener, type Work } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import type { Capacity, DataPlane } from '../data-plane.js';
 import { SocketLink } from './socket-link.js';
 

@@ -1,15 +1,7 @@
 import type { Socket } from 'node:net';
 import { CclError } from '@ccl/core';
-import {
-  CHANNELS,
-  elementBytes,
-  Fifo,
-  type Inbox,
-  MAX_CONTEXTS,
-  type Outbox,
-  type Tile,
-  type TileLabel,
-} from '@ccl/core/backend';
+import { type Inbox, MAX_CONTEXTS, type Outbox, type Tile, type TileLabel } from '@ccl/core/backend';
+import { CHANNELS, elementBytes, Fifo } from '@ccl/core/internal';
 import { encodeFrame, encodeHeader, type Frame, FrameDecoder } from '@ccl/wire';
 import type { Capacity } from '../data-plane.js';
 

@@ -1,5 +1,5 @@
 import { CclError } from '@ccl/core';
-import { invalid } from '@ccl/core/backend';
+import { invalid } from '@ccl/core/internal';
 import type { Environment } from '../launch/environment.js';
 import { type Gid, portText, type RdmaPort, type Seat } from './ports.js';
 

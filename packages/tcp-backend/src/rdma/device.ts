@@ -1,5 +1,5 @@
 import { CclError, type ErrorCode } from '@ccl/core';
-import { ERROR_CODES, ranksText } from '@ccl/core/backend';
+import { ERROR_CODES, ranksText } from '@ccl/core/internal';
 import { type Addon, loadAddon } from '../native/addon.js';
 import { forbidTransfer } from '../native/native-plane.js';
 import { type Chooser, choosePort, type RdmaSettings } from './choose.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CclError } from '@ccl/core';
-import { LONGEST_TIMER_MS, reasonText } from '@ccl/core/backend';
+import { LONGEST_TIMER_MS, reasonText } from '@ccl/core/internal';
 import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { startUpError } from '../launch/environment.js';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { checkDescriptors } from '../launch/limits.js';

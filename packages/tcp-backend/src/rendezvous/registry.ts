@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS, ranksText } from '@ccl/core/backend';
+import { LONGEST_TIMER_MS, ranksText } from '@ccl/core/internal';
 import { type Address, addressText, isLoopback } from '../launch/address.js';
 import { startUpError } from '../launch/environment.js';
 import type { Channel, Note } from './channel.js';

@@ -1,5 +1,5 @@
 import { type Communicator, type DType, decode, encode, run } from '@ccl/core';
-import { algorithmsFor, DTYPES, opsOf, PATTERNS } from '@ccl/core/backend';
+import { algorithmsFor, DTYPES, opsOf, PATTERNS } from '@ccl/core/internal';
 import fc from 'fast-check';
 import { calls, spread } from '../arbitraries.js';
 import { type Call, checkCall, stageCall } from '../call.js';
@@ -43,19 +43,24 @@ function ragged({ ranks }: Subject): Call[] {
   );
 }
 
-/** Each block is longer than all the slots of a queue. */
-function pipelined({ ranks }: Subject): Call[] {
+/** Blocks of `prime` elements. Device buffers may travel in ways of their own. */
+function pipelined({ ranks }: Subject, prime: number, onDevice: boolean): Call[] {
   const pool = Float64Array.from({ length: 29 }, (_, index) => (index - 9) / 7);
-  const prime = ranks > 4 ? 20_011 : 150_001;
   const full = eachRank({ size: ranks }, (rank) => spread('f64', pool, prime * ranks, rank));
   return FIXED.flatMap((operation) => {
     const length = /scatter|ToAll/i.test(operation) ? prime * ranks : prime;
     const inputs = full.map((input) => slice('f64', input, 0, length));
     return algorithmsFor(operation).flatMap((algorithm, index) =>
-      [false, true].map((onDevice) => {
-        const style = { onDevice, output: (index + +onDevice) % 2 === 0 ? 'in place' : 'separate' } as const;
-        return { operation, dtype: 'f64' as const, inputs, algorithm, root: ranks - 1, style };
-      }),
+      (['in place', 'separate'] as const)
+        .filter((_, parity) => onDevice || parity === index % 2)
+        .map((output) => ({
+          operation,
+          dtype: 'f64' as const,
+          inputs,
+          algorithm,
+          root: ranks - 1,
+          style: { output, onDevice },
+        })),
     );
   });
 }
@@ -107,7 +112,10 @@ export const COLLECTIVE_CASES: readonly Case[] = [
   ),
 
   ofCalls('ragged counts are right with every algorithm, in place and out', ragged),
-  ofCalls('blocks of many tiles are right with every algorithm', pipelined),
+  ofCalls('blocks of many tiles are right with every algorithm', (subject) =>
+    pipelined(subject, subject.ranks > 4 ? 20_011 : 150_001, false),
+  ),
+  ofCalls('so are device buffers of a few tiles, in place and out', (subject) => pipelined(subject, 9001, true)),
   ofCalls("every dtype's extreme values are right under every op", extremes),
 
   onEveryRank('nothing to send is a success', 1, async (comm) => {

@@ -7,6 +7,7 @@ import { RECOVERY_CASES } from './recovery.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
 
+/** The backend that {@link conformance} tests, and how hard. */
 export interface ConformanceOptions {
   /** It is opened once for each test. If its ranks are processes, each must run the same tests in the same order. */
   readonly backend: Backend;
@@ -22,6 +23,7 @@ export interface ConformanceOptions {
   readonly large?: boolean;
 }
 
+/** One test, for a runner to name and call. */
 export interface ConformanceTest {
   readonly name: string;
   /** Rejects if the backend fails the test. */

@@ -1,5 +1,5 @@
 import type { DType, TypedArray } from '@ccl/core';
-import { newArray, viewAs } from '@ccl/core/backend';
+import { newArray, viewAs } from '@ccl/core/internal';
 import { ELEMENTS, type Value } from './elements.js';
 
 // Arrays as lists of elements of a dtype, whatever class carries them.

@@ -21,6 +21,7 @@ export const OPERATIONS = [
   'reduceScatterV',
 ] as const;
 
+/** The name of a collective that has data. */
 export type Operation = (typeof OPERATIONS)[number];
 
 /** A collective with every rank's input. Blocks are packed, and counts are in elements. */

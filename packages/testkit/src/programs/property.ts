@@ -3,6 +3,7 @@ import { type SimulatorOptions, simulator } from '@ccl/inprocess';
 import fc from 'fast-check';
 import { type FaultConstraints, type Scenario, scenarios } from './scenarios.js';
 
+/** The options of {@link programProperty}, which include the simulator's. */
 export interface ProgramOptions<T> extends Omit<SimulatorOptions, keyof Scenario> {
   /** One number of ranks, or a range. The default is 1 to 8. */
   readonly ranks?: number | { readonly min?: number; readonly max?: number } | undefined;

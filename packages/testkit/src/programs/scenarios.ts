@@ -8,6 +8,7 @@ export interface Scenario {
   readonly faults: readonly Fault[];
 }
 
+/** Bounds on what {@link faults} draws. */
 export interface FaultConstraints {
   /** The default is every kind. */
   readonly kinds?: readonly Fault['kind'][] | undefined;

@@ -1,8 +1,6 @@
 import {
   type Block,
-  CHANNELS,
   type Form,
-  formOf,
   type Lane,
   LEAST_QUEUE_DEPTH,
   type Operand,
@@ -10,6 +8,7 @@ import {
   type Plan,
   type Step,
 } from '@ccl/core/backend';
+import { CHANNELS, formOf } from '@ccl/core/internal';
 import { type Cell, type Clock, learn, PlanError } from './memory.js';
 import { finished, pairwise } from './specification.js';
 

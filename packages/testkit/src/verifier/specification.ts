@@ -1,4 +1,4 @@
-import type { Pattern } from '@ccl/core/backend';
+import type { Pattern } from '@ccl/core/internal';
 
 // What each pattern must compute, on symbols. `3.7` is element 7 of rank 3's input.
 

@@ -1,8 +1,10 @@
-import { blocksFor, type Pattern, type Plan } from '@ccl/core/backend';
+import type { Plan } from '@ccl/core/backend';
+import { blocksFor, type Pattern } from '@ccl/core/internal';
 import { Machine } from './machine.js';
 import { Cell, PlanError } from './memory.js';
 import { inAnyOrder, type Layout, specify, symbol } from './specification.js';
 
+/** Every rank's plan for one call, and what they must achieve. */
 export interface Verification {
   readonly pattern: Pattern;
   /** One for each rank. */

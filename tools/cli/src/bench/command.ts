@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Algorithm, DType, ReduceOp } from '@ccl/core';
-import { ALGORITHMS, DTYPES, opsOf, REDUCE_OPS } from '@ccl/core/backend';
+import { ALGORITHMS, DTYPES, opsOf, REDUCE_OPS } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { choice, dtypeOption, linkOptions, oneOf, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';

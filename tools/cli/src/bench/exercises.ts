@@ -1,7 +1,7 @@
 // How the benchmark makes each operation's call.
 
 import type { Algorithm, Communicator, Data, DType, ReduceOp } from '@ccl/core';
-import { algorithmsFor } from '@ccl/core/backend';
+import { algorithmsFor } from '@ccl/core/internal';
 import { OPERATION_NAMES, type OperationName, shapeOf } from '../operations.js';
 
 /** One rank's call at one size. `counts` has the length of each rank's block. */

@@ -1,7 +1,7 @@
 // Benchmark data. Each block repeats one short period, so the oracle need only work out a period of the result.
 
 import { type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
-import { elementBytes } from '@ccl/core/backend';
+import { elementBytes } from '@ccl/core/internal';
 
 /** It is prime, so a misplaced tile cannot go unnoticed. */
 const PERIOD = 251;

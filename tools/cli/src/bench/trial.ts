@@ -1,5 +1,5 @@
 import type { Algorithm, Communicator, Data, DeviceBuffer, DType, HostBuffer, ReduceOp } from '@ccl/core';
-import { elementBytes, newArray, viewAs } from '@ccl/core/backend';
+import { elementBytes, newArray, viewAs } from '@ccl/core/internal';
 import { oracle } from '@ccl/testkit/oracle';
 import { blocksOf, shapeOf } from '../operations.js';
 import { EXERCISES } from './exercises.js';

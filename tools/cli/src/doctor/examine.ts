@@ -1,8 +1,8 @@
 import { run } from '@ccl/core';
-import { ranksText, reasonText, variable } from '@ccl/core/backend';
-import { examineGpus } from '@ccl/cuda-backend/doctor';
+import { ranksText, reasonText, variable } from '@ccl/core/internal';
+import { examineGpus } from '@ccl/cuda-backend/internal';
 import { tcp } from '@ccl/tcp-backend';
-import { examineHost, type Finding } from '@ccl/tcp-backend/doctor';
+import { examineHost, type Finding } from '@ccl/tcp-backend/internal';
 import { examineLinks } from './links.js';
 
 /** A check should not take the ten minutes that a job may. */

@@ -1,5 +1,5 @@
 import type { Communicator } from '@ccl/core';
-import type { Finding } from '@ccl/tcp-backend/doctor';
+import type { Finding } from '@ccl/tcp-backend/internal';
 
 /** Too large to travel in a message, so it takes the link that collectives take. */
 const LENGTH = 2 ** 18;

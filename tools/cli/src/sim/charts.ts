@@ -1,6 +1,6 @@
 import type { Trace } from '@ccl/inprocess';
 import * as Plot from '@observablehq/plot';
-import { sizeText } from '../sizes.js';
+import { sizeText } from '../size-text.js';
 
 /** A page shows the lanes of this many ranks, and this many slices of each lane. */
 export const RANKS_SHOWN = 16;

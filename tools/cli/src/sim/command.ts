@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type Algorithm, CclError, type DType, type ReduceOp } from '@ccl/core';
-import { ALGORITHMS, algorithmsFor, REDUCE_OPS, reasonText, writeTrace } from '@ccl/core/backend';
+import { ALGORITHMS, algorithmsFor, REDUCE_OPS, reasonText, writeTrace } from '@ccl/core/internal';
 import { model, parseTopology, type Topology } from '@ccl/inprocess';
 import { Command } from 'commander';
 import { choice, dtypeOption, oneOf, wholeNumber } from '../arguments.js';

@@ -1,6 +1,6 @@
 import type { Trace } from '@ccl/inprocess';
 import { linesOverSize, newPage } from '../page.js';
-import { sizeText } from '../sizes.js';
+import { sizeText } from '../size-text.js';
 import { RANKS_SHOWN, timelineChart, trafficChart } from './charts.js';
 import { COLUMNS, cellsOf, type Row } from './rows.js';
 

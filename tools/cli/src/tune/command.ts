@@ -1,6 +1,6 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { reasonText } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { linkOptions, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';

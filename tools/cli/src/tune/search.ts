@@ -1,8 +1,8 @@
 import type { Communicator } from '@ccl/core';
-import { eligibleAlgorithms, type Pattern, type TunedRule } from '@ccl/core/backend';
+import { eligibleAlgorithms, type Pattern, type TunedRule } from '@ccl/core/internal';
 import { type TcpOptions, type Tuning, tcp } from '@ccl/tcp-backend';
 import { blocksOf, OPERATION_NAMES, type OperationName, shapeOf } from '../operations.js';
-import { sizeText } from '../sizes.js';
+import { sizeText } from '../size-text.js';
 import { race } from './race.js';
 
 const TILES = [2 ** 14, 2 ** 15, 2 ** 16, 2 ** 17, 2 ** 18, 2 ** 19, 2 ** 20];

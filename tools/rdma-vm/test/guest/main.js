@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { run, runSettled } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
-import { Environment, Gateway, RdmaDevice, rdmaSettingsOf } from '@ccl/tcp-backend/backend';
+import { Environment, Gateway, RdmaDevice, rdmaSettingsOf } from '@ccl/tcp-backend/internal';
 import { addCable, counting, failureOf, lose, sh, startRanks, withVariables } from './machine.js';
 
 const pair = tcp({ ranks: 2, transport: 'ib', timeoutMs: 120_000 });

@@ -54,7 +54,7 @@ const PROGRAMS = {
 
   // Rank 0's adapter can reach its GPU's memory, and the others' cannot.
   async cuda() {
-    const { cudaOn, TestDriver } = await import('@ccl/cuda-backend/testing');
+    const { cudaOn, TestDriver } = await import('@ccl/cuda-backend/internal');
     const { createRequire } = await import('node:module');
     const { addressOf } = createRequire(import.meta.resolve('@ccl/tcp-backend'))('../build/Release/ccl.node');
     const drivers = [];

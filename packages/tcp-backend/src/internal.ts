@@ -1,10 +1,11 @@
-// What other backends are built from.
+// What ccl's own packages share. It is not part of the API, and changes in any release.
 
+export { examineHost, type Finding, findingOn } from './doctor.js';
 export { Environment } from './launch/environment.js';
 export { parseCpuList } from './launch/machine.js';
 export { rdmaSettingsOf } from './rdma/choose.js';
 export { checkOneFabric, RdmaDevice } from './rdma/device.js';
 export { Gateway } from './rdma/gateway.js';
-export { type Place, past, type Region } from './rdma/native.js';
+export type { Place, Region } from './rdma/native.js';
 export { seatOf } from './rdma/ports.js';
 export { openEndpoints } from './tcp.js';

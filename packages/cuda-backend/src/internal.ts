@@ -1,0 +1,5 @@
+// What ccl's own packages share. It is not part of the API, and changes in any release.
+
+export { cudaOn } from './cuda.js';
+export { examineGpus } from './doctor.js';
+export { TestDriver } from './testing/test-driver.js';

@@ -1,0 +1,4 @@
+// What ccl's own packages share. It is not part of the API, and changes in any release.
+
+export { checkRight, sweep } from './bench/sweep.js';
+export { sizeText } from './size-text.js';
