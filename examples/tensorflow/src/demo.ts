@@ -10,6 +10,6 @@ const inputs = Array.from({ length: 96 }, (_, row) => [Math.sin(1.7 * row), Math
 /** Learns which points lie within a circle. */
 export async function demo(comm: Communicator) {
   const labels = inputs.map(([x, y]) => (Math.hypot(x, y) < 0.9 ? 1 : 0));
-  const { loss, weights } = await train(comm, { inputs, labels, widths: [2, 16, 16, 2], steps: 150 });
+  const { loss, weights } = await train(comm, { inputs, labels, widths: [2, 16, 16, 2], steps: 250 });
   return { loss, norm: Math.hypot(...weights) };
 }

@@ -1,6 +1,8 @@
 import type { Communicator } from '@ccl/core';
 import * as tf from '@tensorflow/tfjs';
 
+const RATE = 0.2;
+
 export interface Task {
   readonly inputs: number[][];
   readonly labels: number[];
@@ -49,7 +51,7 @@ export async function train(comm: Communicator, { inputs, labels, widths, steps 
     for (const [index, { output }] of (await Promise.all(reductions)).entries()) {
       tf.tidy(() =>
         layers[index].weights.forEach(
-          (weight, part) => void weight.assign(weight.sub(tf.tensor(output[part], weight.shape).mul(0.5))),
+          (weight, part) => void weight.assign(weight.sub(tf.tensor(output[part], weight.shape).mul(RATE))),
         ),
       );
     }
