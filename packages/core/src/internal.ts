@@ -7,18 +7,17 @@ export type { Messages, MessageType, Parcel } from './backend/message.js';
 export { LONGEST_TIMER_MS } from './backend/settings.js';
 export {
   CALL_NAMES,
-  type CallName,
   type Descriptor,
   describe,
   fingerprintOf,
   MAX_LABEL_BYTES,
 } from './call/descriptor.js';
-export { blocksFor, isPattern } from './call/fixed.js';
+export { blocksFor, hasRoot, isPattern, isReduction } from './call/fixed.js';
 export { readOptions } from './call/options.js';
 export { type Reader, read } from './call/readers.js';
 export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
 export { parseBytes } from './call/sizes.js';
-export { whenSettled } from './communicator/call-promise.js';
+export { type Deferred, deferred, whenSettled } from './communicator/call-promise.js';
 export { mirror } from './communicator/member.js';
 export { bytesOf, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';

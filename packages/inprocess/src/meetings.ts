@@ -1,9 +1,9 @@
 import type { Route } from '@ccl/core/backend';
+import { type Deferred, deferred } from '@ccl/core/internal';
 
 interface Meeting {
   arrived: number;
-  readonly all: Promise<void>;
-  open(): void;
+  readonly full: Deferred;
 }
 
 /**
@@ -16,20 +16,12 @@ export class Meetings {
   /** Resolves once every member of the route has started this call. */
   attend({ members, contexts }: Route, call: number): Promise<void> {
     const key = `${members[0]} ${contexts[0]} ${call}`;
-    const meeting = this.meetings.get(key) ?? convene();
+    const meeting = this.meetings.get(key) ?? { arrived: 0, full: deferred() };
     if (++meeting.arrived < members.length) this.meetings.set(key, meeting);
     else {
       this.meetings.delete(key);
-      meeting.open();
+      meeting.full.resolve();
     }
-    return meeting.all;
+    return meeting.full.promise;
   }
-}
-
-function convene(): Meeting {
-  let open = () => {};
-  const all = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { arrived: 0, all, open };
 }

@@ -9,7 +9,7 @@ const TASKS_PER_TURN = 4096;
 /** What a turn counts for on deadlines, so that they pass even while some ranks never stop making calls. */
 const TURN_MS = 0.01;
 
-export interface Overseer {
+interface Overseer {
   /** Whether every rank's program is waiting for the simulator, and none for anything else. */
   isEveryoneWaiting(): boolean;
   /** Called after tasks have run, before the programs do. */

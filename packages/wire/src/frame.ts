@@ -4,7 +4,7 @@ import { aligned, checkedBytes, type DecodeLimits, malformed, Reader, Writer } f
 
 /** The length of a frame's header. */
 export const HEADER_BYTES = 48;
-export const WIRE_VERSION = 1;
+const WIRE_VERSION = 1;
 
 /** The bytes `CCLF`. */
 const MAGIC = 0x464c4343;

@@ -10,8 +10,11 @@ import { type Caller, checkAlgorithm, checkCapacity, checkLength, type FixedRequ
 import { checkChoice, checkInteger, checkRank } from './scalars.js';
 import {
   checkOverlap,
+  dataInOutput,
+  type InPlace,
   newView,
   newViewLike,
+  outputInData,
   outputViewOf,
   reducedViewOf,
   startsAt,
@@ -48,6 +51,9 @@ export const NO_DATA = newView('u8', 0);
 export function isPattern(name: unknown): name is Pattern {
   return typeof name === 'string' && Object.hasOwn(FORMS, name);
 }
+
+export const isReduction = (pattern: Pattern): boolean => FORMS[pattern].reduces === true;
+export const hasRoot = (pattern: Pattern): boolean => FORMS[pattern].rootOnly !== undefined;
 
 export function checkOp({ op = 'sum' }: Unchecked, dtype: DType): ReduceOp {
   return checkChoice(`op for ${dtype}`, op, opsOf(dtype));
@@ -134,11 +140,9 @@ function checkDivided(name: string, view: View, count: number, { stride }: Unche
   else checkCapacity(name, view, count === 0 ? 0 : (size - 1) * stride + count, `${blocks}, ${stride} apart`);
 }
 
-function inPlace(divided: Form['divided'], input: View, output: View, ownOffset: number) {
+function inPlace(divided: Form['divided'], input: View, output: View, ownOffset: number): InPlace | undefined {
   if (divided === 'both') return undefined;
-  if (divided === 'input')
-    return { allowed: "output this rank's block of data", holds: startsAt(output, input, ownOffset) };
-  if (divided === 'output')
-    return { allowed: "data this rank's block of output", holds: startsAt(input, output, ownOffset) };
+  if (divided === 'input') return outputInData(input, output, ownOffset);
+  if (divided === 'output') return dataInOutput(input, output, ownOffset);
   return { allowed: 'identical', holds: startsAt(input, output, 0) };
 }

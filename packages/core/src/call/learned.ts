@@ -14,15 +14,27 @@ import {
   sum,
 } from './request.js';
 import { checkDType, checkRank } from './scalars.js';
-import { unevenFields } from './shared-counts.js';
-import { checkOverlap, newView, outputViewOf, overlaps, startsAt, type View, viewOf } from './view.js';
+import { COUNTS_OPTIONS, unevenFields } from './shared-counts.js';
+import {
+  checkOverlap,
+  dataInOutput,
+  newView,
+  outputInData,
+  outputViewOf,
+  startsAt,
+  type View,
+  viewOf,
+} from './view.js';
 
 // Collectives in which each rank says how much it sends, and the receivers learn it.
 
-export type LearnedName = 'allToAllV' | 'allGatherV' | 'gatherV' | 'scatterV';
+const LEARNED_NAMES = ['allToAllV', 'allGatherV', 'gatherV', 'scatterV'] as const;
+
+export type LearnedName = (typeof LEARNED_NAMES)[number];
+
+export const isLearned = (name: string): name is LearnedName => LEARNED_NAMES.includes(name as LearnedName);
 
 const ALL_TO_ALL_OPTIONS = collectiveAnd('sendCounts', 'recvCounts', 'sendOffsets', 'recvOffsets', 'rowLength');
-const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
 const NOTHING: Block = { offset: 0, length: 0 };
 
 type Layout = Pick<LearnedRequest, 'input' | 'output' | 'sends' | 'expected' | 'offsets'>;
@@ -99,10 +111,7 @@ function gather(given: Given): Layout {
   if ((root ?? rank) !== rank) return { input, output: undefined, sends };
   const output = outputOf(given, input);
   // Without counts, whether the call is in place shows only once they are learned.
-  if (output && counts) {
-    const holds = startsAt(input, output, sum(counts.slice(0, rank)));
-    checkOverlap(input, output, { allowed: "data this rank's block of output", holds });
-  }
+  if (output && counts) checkOverlap(input, output, dataInOutput(input, output, sum(counts.slice(0, rank))));
   return { input, output, sends, expected: counts };
 }
 
@@ -114,8 +123,7 @@ function scatter(given: Given): Layout {
     const input = viewOf('data', data, options.dtype);
     checkLength('data', input, sum(counts), 'the sum of counts');
     const [output, sends] = [outputOf(given, input), packedParts(counts)];
-    const holds = output && overlaps(input, output) && startsAt(output, input, sends[rank].offset);
-    if (output) checkOverlap(input, output, { allowed: "output this rank's block of data", holds: holds === true });
+    if (output) checkOverlap(input, output, outputInData(input, output, sends[rank].offset));
     return { input, output, sends, expected };
   }
   const sends = range(0, size).map(() => NOTHING);

@@ -1,8 +1,9 @@
 import type { Unchecked } from './options.js';
 
 /**
- * The options that a collective without lists was checked with, for telling quickly whether a later call has the same.
- * Each is compared by name, which the runtime compiles to a few instructions, where a loop would cost a third of a call.
+ * The options that a collective with no list of counts was checked with, for telling quickly whether a later call has
+ * the same. Each is compared by name, which the runtime compiles to a few instructions, where a loop would cost a third
+ * of a call.
  */
 export class OptionsSnapshot {
   private readonly names: string[] = [];

@@ -109,6 +109,11 @@ export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
   };
 }
 
+/** Checks the options of a call that takes only limits. */
+export function readLimits(options: unknown): Limits {
+  return checkLimits(readOptions(options, LIMITS));
+}
+
 export function checkLabel(label: unknown): string | undefined {
   if (label === undefined) return undefined;
   if (typeof label === 'string' && label.length <= MAX_LABEL_BYTES) {

@@ -14,12 +14,12 @@ import {
   sum,
 } from './request.js';
 import { checkList } from './scalars.js';
-import { checkOverlap, newViewLike, outputViewOf, reducedViewOf, startsAt, type View, viewOf } from './view.js';
+import { checkOverlap, newViewLike, outputInData, outputViewOf, reducedViewOf, type View, viewOf } from './view.js';
 
 // Collectives with uneven blocks whose counts every rank passes, so that nothing has to be learned.
 
 const MATRIX_OPTIONS = collectiveAnd('matrix', 'rowLength');
-const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
+export const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
 
 /** The fields that the descriptors of all calls with uneven blocks have. */
 export function unevenFields(input: View, options: Unchecked, rowLength: number) {
@@ -75,8 +75,7 @@ export function checkReduceScatterV(data: unknown, given: unknown, caller: Calle
   const parts = packedParts(counts);
   const own = parts[caller.rank];
   const buffers = outputFor(input, options, own.length, true, caller);
-  const holds = startsAt(buffers.output, input, own.offset);
-  checkOverlap(input, buffers.output, { allowed: "output this rank's block of data", holds });
+  checkOverlap(input, buffers.output, outputInData(input, buffers.output, own.offset));
   const op = checkOp(options, input.dtype);
   return {
     pattern: 'reduceScatter',

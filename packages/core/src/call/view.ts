@@ -104,8 +104,22 @@ export function startsAt(inner: View, outer: View, offset: number): boolean {
   );
 }
 
-/** Refuses buffers that overlap, unless `inPlace` says that they do so in the one way that the call allows. */
-export function checkOverlap(input: View, output: View, inPlace?: { allowed: string; holds: boolean }): void {
+/** The one way in which a call lets its buffers overlap, in words, and whether they lie so. */
+export interface InPlace {
+  readonly allowed: string;
+  readonly holds: boolean;
+}
+
+export function outputInData(input: View, output: View, ownOffset: number): InPlace {
+  return { allowed: "output this rank's block of data", holds: startsAt(output, input, ownOffset) };
+}
+
+export function dataInOutput(input: View, output: View, ownOffset: number): InPlace {
+  return { allowed: "data this rank's block of output", holds: startsAt(input, output, ownOffset) };
+}
+
+/** Refuses buffers that overlap, unless they are in place. */
+export function checkOverlap(input: View, output: View, inPlace?: InPlace): void {
   if (!overlaps(input, output) || inPlace?.holds) return;
   const allowed = inPlace ? `, or ${inPlace.allowed}` : '';
   throw new CclError('INVALID_ARGUMENT', `output overlaps data: they must be disjoint${allowed}`);

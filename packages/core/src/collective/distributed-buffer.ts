@@ -3,7 +3,7 @@ import type { Device, DeviceBuffer, HostBuffer, HostDevice } from '../data/buffe
 import type { DType } from '../data/dtype.js';
 
 /** The buffers that device `D` allocates. */
-export type BufferOn<D extends Device, T extends DType> = D extends HostDevice
+type BufferOn<D extends Device, T extends DType> = D extends HostDevice
   ? HostBuffer<T>
   : DeviceBuffer<T> & Omit<ReturnType<D['alloc']>, keyof DeviceBuffer>;
 

@@ -1,5 +1,5 @@
 import type { Backend } from '../backend/endpoint.js';
-import type { LearnedName } from '../call/learned.js';
+import { isLearned, type LearnedName } from '../call/learned.js';
 import {
   type CallOptions,
   type Counts,
@@ -27,7 +27,7 @@ import { type ArrayOf, type DType, elementBytes } from '../data/dtype.js';
 import { checkArray } from '../data/typed-array.js';
 import { CclError, invalid } from '../errors.js';
 import { openBackend } from '../run.js';
-import { checkFixedAgreement, checkLearnedAgreement, type RankArguments } from './agreement.js';
+import { crossCheckFixed, crossCheckLearned, type RankArguments } from './cross-check.js';
 import { type DistributedBuffer, Shards } from './distributed-buffer.js';
 
 /** A row for each rank. */
@@ -40,7 +40,6 @@ type Counted<T extends DType, D extends Device> = Promise<
   Result<DistributedBuffer<T, D>> & { readonly counts: readonly (readonly number[])[] }
 >;
 
-const LEARNED: readonly string[] = ['allToAllV', 'allGatherV', 'gatherV', 'scatterV'] satisfies LearnedName[];
 /** The options of which each rank gets its own row. */
 const PER_RANK = ['sendCounts', 'recvCounts', 'sendOffsets', 'recvOffsets'];
 
@@ -218,7 +217,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.barrier} on every rank. */
   barrier(options?: CallOptions): Promise<{ readonly stats: Stats }> {
     return this.attempt('barrier', () => {
-      checkFixedAgreement(
+      crossCheckFixed(
         'barrier',
         this.comms.map((comm) => ({ caller: comm, data: undefined, options: { ...options } })),
       );
@@ -269,9 +268,8 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   private issue<R>(name: Exclude<FixedName, 'barrier'> | LearnedName, input: unknown, given: object = {}): Promise<R> {
     return this.attempt(name, () => {
       const all = this.argumentsOf(name, input, { ...given });
-      const isLearned = LEARNED.includes(name);
-      if (isLearned) checkLearnedAgreement(name as LearnedName, all);
-      const allocated = isLearned ? [] : checkFixedAgreement(name as FixedName, all);
+      if (isLearned(name)) crossCheckLearned(name, all);
+      const allocated = isLearned(name) ? [] : crossCheckFixed(name, all);
       const calls = all.map(({ data, options }, rank) => {
         const comm = this.comms[rank] as unknown as Member;
         return comm[name](data, { ...options, output: options.output ?? allocated[rank] }) as Promise<Result>;

@@ -12,7 +12,7 @@ import type { Stats } from './results.js';
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
 const plans = new Map<string, ReturnType<typeof plansFor>>();
 
-export interface Binding {
+interface Binding {
   /** The call's description. */
   readonly text: string;
   readonly bound: Bound;

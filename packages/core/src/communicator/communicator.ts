@@ -27,7 +27,7 @@ import type { CountedResult, Prepared, Result } from './results.js';
 import type { Window } from './window.js';
 
 /** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
-export interface FixedOptions {
+interface FixedOptions {
   allReduce: OpOption;
   reduce: OpOption & RootOption;
   broadcast: RootOption;

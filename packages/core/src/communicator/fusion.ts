@@ -2,10 +2,11 @@ import type { Start } from '../backend/endpoint.js';
 import { describe } from '../call/descriptor.js';
 import { checkFixed } from '../call/fixed.js';
 import { checkBufferList, isRepeatOf, type ListRequest } from '../call/list.js';
+import { sum } from '../call/request.js';
 import { isOnHost, sliceOf, type View, viewOf } from '../call/view.js';
 import type { Data, DeviceBuffer } from '../data/buffer.js';
 import { type DType, elementBytes, viewAs } from '../data/dtype.js';
-import { packedParts } from '../plan/blocks.js';
+import { extentOf, packedParts } from '../plan/blocks.js';
 import type { Binder } from './binder.js';
 import { never } from './call-promise.js';
 import type { Group } from './group.js';
@@ -84,7 +85,7 @@ export class Fusion {
     await own;
     if (this.last === own) this.last = undefined;
     for (const buffer of borrowed) buffer.free();
-    const total = (field: 'steps' | 'transferredBytes') => stages.reduce((sum, { stats }) => sum + stats[field], 0);
+    const total = (field: 'steps' | 'transferredBytes') => sum(stages.map(({ stats }) => stats[field]));
     return {
       output: request.outputs.map(({ data }) => data),
       stats: { ...stages[0].stats, steps: total('steps'), transferredBytes: total('transferredBytes') },
@@ -119,7 +120,7 @@ export class Fusion {
     const stages = bucketsOf(request, this.group).map((bucket): Stage => {
       if (bucket.length === 1) return { pack: [], ...reduce(inputs[bucket[0]], outputs[bucket[0]]), unpack: [] };
       const blocks = packedParts(bucket.map((index) => inputs[index].length));
-      const length = blocks.reduce((sum, block) => sum + block.length, 0);
+      const length = extentOf(blocks);
       const onHost = bucket.every((index) => isOnHost(inputs[index]));
       const [input, output = input] = (outputDtype ? [dtype, outputDtype] : [dtype]).map((type, room) => {
         if (onHost) return this.roomFor(type, length, room);

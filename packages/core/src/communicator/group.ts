@@ -209,6 +209,11 @@ export class Group implements Tenant, Recipient {
     this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) });
   }
 
+  /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
+  conclude(ms: number, verdict: () => void): void {
+    if (!this.world.failure) this.stopVerdict ??= this.endpoint.after(ms, verdict);
+  }
+
   /** Fails the world because `peer` has closed and a call needs it. */
   failForClosed(peer: number, call: string): void {
     this.fail('PEER_LOST', `rank ${peer} has closed, but ${call} on rank ${this.rank} needs it`, [peer]);
@@ -290,10 +295,5 @@ export class Group implements Tenant, Recipient {
       this.fail(fault.code, `on ${place}: ${fault.message}`, [peer ?? this.rank]);
     }
     return never();
-  }
-
-  /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
-  conclude(ms: number, verdict: () => void): void {
-    if (!this.world.failure) this.stopVerdict ??= this.endpoint.after(ms, verdict);
   }
 }

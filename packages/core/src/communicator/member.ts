@@ -1,10 +1,6 @@
 import type { Endpoint, Info, Route } from '../backend/endpoint.js';
-import { checkLimits, limitsAnd, readOptions } from '../call/options.js';
-import { checkBatch, checkRecv, checkSend, checkShaped, type Received, type ReceivedArray } from '../call/transfer.js';
-import { type View, viewOf } from '../call/view.js';
 import type { Device } from '../data/buffer.js';
-import { onHost } from '../data/memory.js';
-import { invalid, reasonText } from '../errors.js';
+import { reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
 import { logCallsIfAsked } from '../record/channels.js';
 import type { CallRecord } from '../record/recorder.js';
@@ -18,19 +14,14 @@ import { Exchange } from './exchange.js';
 import { Fusion } from './fusion.js';
 import { Group } from './group.js';
 import { Parcels } from './parcels.js';
+import { PointToPoint } from './point-to-point.js';
 import { RemoteAccess } from './remote-access.js';
 import { Sequence } from './sequence.js';
 import { Station } from './station.js';
 import { Subgroups } from './subgroups.js';
-import { type Outcome, Transfers } from './transfers.js';
+import { Transfers } from './transfers.js';
 import { Values } from './values.js';
 import { openWindow, type WindowParts } from './window.js';
-
-const LIMITS = limitsAnd();
-const SEND_ARRAY = limitsAnd('to', 'tag');
-const RECV_ARRAY = limitsAnd('from', 'tag');
-const SEND = limitsAnd('to', 'tag', 'dtype');
-const RECV = limitsAnd('from', 'tag', 'dtype');
 
 /**
  * Makes a backend's endpoint into the communicator of all its ranks. The calls of an `internal` one, which a backend
@@ -67,7 +58,7 @@ export class Member implements Record<keyof Communicator, unknown> {
   readonly #collectives: Collectives;
   readonly #exchange: Exchange;
   readonly #fusion: Fusion;
-  readonly #transfers: Transfers;
+  readonly #pointToPoint: PointToPoint;
   readonly #values: Values;
   readonly #windows: WindowParts;
   readonly #subgroups: Subgroups<Member>;
@@ -94,11 +85,12 @@ export class Member implements Record<keyof Communicator, unknown> {
     this.#collectives = new Collectives(group, sequence, binder);
     this.#exchange = new Exchange(group, sequence, parcels);
     this.#fusion = new Fusion(group, sequence, binder, parcels);
-    this.#transfers = new Transfers(group, parcels);
+    const transfers = new Transfers(group, parcels);
+    this.#pointToPoint = new PointToPoint(group, transfers);
     this.#values = new Values(group, sequence, binder, this.#exchange);
     this.#windows = { group, sequence, values: this.#values, access: new RemoteAccess(group, parcels) };
     this.#subgroups = new Subgroups(group, sequence, this.#values, (child) => newMember(station, child, roots, this));
-    this.#departure = new Departure(group, sequence, this.#transfers);
+    this.#departure = new Departure(group, sequence, transfers);
     this.#recovery = new Recovery(group, sequence, (survivors) => {
       station.endpoint.regroup?.(survivors);
       const communicator = newMember(station, survivors, roots);
@@ -193,47 +185,24 @@ export class Member implements Record<keyof Communicator, unknown> {
     return this.#exchange.issue('scatterV', data, options);
   }
 
-  send(data: unknown, given: unknown) {
-    return this.#group.attempt('send', () => {
-      const options = readOptions(given, SEND);
-      const send = checkSend(viewOf('data', data, options.dtype), options, this.size);
-      return this.#transfers.post([send], checkLimits(options), () => {});
-    });
+  send(data: unknown, options: unknown) {
+    return this.#pointToPoint.send(data, options);
   }
 
-  recv(data: unknown, given: unknown) {
-    return this.#group.attempt('recv', () => {
-      const options = readOptions(given, RECV);
-      const recv = checkRecv(viewOf('data', data, options.dtype), options, this.size);
-      return this.#transfers.post([recv], checkLimits(options), ([outcome]) => received(outcome));
-    });
+  recv(data: unknown, options: unknown) {
+    return this.#pointToPoint.recv(data, options);
   }
 
-  batch(items: unknown, given: unknown) {
-    return this.#group.attempt('batch', () =>
-      this.#transfers.post(checkBatch(items, this.size), checkLimits(readOptions(given, LIMITS)), (all) =>
-        all.map(received),
-      ),
-    );
+  batch(items: unknown, limits: unknown) {
+    return this.#pointToPoint.batch(items, limits);
   }
 
-  sendArray(array: unknown, given: unknown) {
-    return this.#group.attempt('sendArray', () => {
-      const options = readOptions(given, SEND_ARRAY);
-      const { view, shape } = checkShaped(array);
-      return this.#transfers.post([{ ...checkSend(view, options, this.size), shape }], checkLimits(options), () => {});
-    });
+  sendArray(array: unknown, options: unknown) {
+    return this.#pointToPoint.sendArray(array, options);
   }
 
-  recvArray(given: unknown) {
-    return this.#group.attempt('recvArray', () => {
-      const options = readOptions(given, RECV_ARRAY);
-      if (options.from === null) throw invalid('from', `a rank or 'any', to have an array to give`, null);
-      return this.#transfers.post([checkRecv(undefined, options, this.size)], checkLimits(options), ([outcome]) => {
-        const { from, shape, view } = outcome as { from: number; shape: number[]; view: View };
-        return { dtype: view.dtype, shape, data: onHost(view.memory), from } satisfies ReceivedArray;
-      });
-    });
+  recvArray(options: unknown) {
+    return this.#pointToPoint.recvArray(options);
   }
 
   broadcastArray(array: unknown, options: unknown) {
@@ -316,8 +285,4 @@ announceMethods(InspectedMember, (member) => Member.groupOf(member).endpoint.ins
 
 function newMember(...args: ConstructorParameters<typeof Member>): Member {
   return new (args[0].endpoint.inspector ? InspectedMember : Member)(...args);
-}
-
-function received(outcome: Outcome): Received | undefined {
-  return outcome && { output: (outcome.view as View).data, from: outcome.from };
 }

@@ -1,6 +1,6 @@
 import type { Route } from '../backend/endpoint.js';
 import type { Messages } from '../backend/message.js';
-import { checkLimits, type Limits, limitsAnd, readOptions } from '../call/options.js';
+import { checkLimits, type Limits, limitsAnd, readLimits, readOptions } from '../call/options.js';
 import { checkInteger, checkList, checkRank } from '../call/scalars.js';
 import { CclError, invalid } from '../errors.js';
 import { Fifo } from '../fifo.js';
@@ -64,7 +64,7 @@ export class Subgroups<C> {
       if (new Set(ranks).size < ranks.length || !ranks.includes(group.rank)) {
         throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
       }
-      const limits = checkLimits(readOptions(given, limitsAnd()));
+      const limits = readLimits(given);
       const joined = group.station.reserve();
       return group.recorder.record(`subgroup([${ranks}])`, () => this.join(ranks, joined, limits));
     });

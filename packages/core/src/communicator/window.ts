@@ -6,6 +6,7 @@ import {
   type Limits,
   limitsAnd,
   type RowOption,
+  readLimits,
   readOptions,
   type Unchecked,
 } from '../call/options.js';
@@ -69,8 +70,6 @@ interface Access<T> extends Partial<Footprint> {
   readonly peers: readonly number[];
   start(): Promise<T>;
 }
-
-const LIMITS = limitsAnd();
 
 export function openWindow(parts: WindowParts, buffer: unknown, given: unknown): Promise<Window> {
   const { group, sequence, values, access } = parts;
@@ -149,7 +148,7 @@ class OpenWindow implements Window {
     const { group, access } = this.parts;
     return group.attempt('wait', () => {
       this.#checkOpen();
-      const [origin, limits] = [this.#checkTarget('from', from), checkLimits(readOptions(given, LIMITS))];
+      const [origin, limits] = [this.#checkTarget('from', from), readLimits(given)];
       return group.recorder.record(`wait(${origin}) on a window`, () => access.wait(this.exposure, origin, limits));
     });
   }
@@ -159,7 +158,7 @@ class OpenWindow implements Window {
     return group.attempt('flush', () => {
       this.#checkOpen();
       const wait = { text: () => 'flush()', peers: () => [...new Set([...this.outstanding.values()].flat())] };
-      const limits = checkLimits(readOptions(given, LIMITS));
+      const limits = readLimits(given);
       return group.recorder.record(wait.text(), () => group.track(wait, limits, this.#flushed()));
     });
   }
@@ -169,7 +168,7 @@ class OpenWindow implements Window {
     if (this.closing || group.closed) return this.closing ?? Promise.resolve();
     return sequence.attempt('closeWindow', () => {
       const descriptor = { call: 'closeWindow', label: `window of call ${this.exposure.id}` } as const;
-      this.closing = sequence.startStaged(descriptor, checkLimits(readOptions(given, LIMITS)), async (turn) => {
+      this.closing = sequence.startStaged(descriptor, readLimits(given), async (turn) => {
         access.cancelWaits(this.exposure);
         await this.#flushed();
         await values.execute(turn, descriptor, checkFixed('barrier', undefined, undefined, group), true);

@@ -47,7 +47,7 @@ export function checkLive(name: string, buffer: { readonly freed: boolean }): vo
   if (buffer.freed) throw new CclError('INVALID_ARGUMENT', `${name} must be live, but it has been freed`);
 }
 
-export interface HostMemory {
+interface HostMemory {
   /** Told of each allocation first, and may throw. It returns what `free()` calls. */
   readonly book?: ((bytes: number) => () => void) | undefined;
   /** Zeroed memory that is better than the runtime's own, if there is any. */

@@ -5,7 +5,7 @@ const EXPONENT_LIMIT = 160;
 const POWERS_OF_TWO = Float64Array.from({ length: 2 * EXPONENT_LIMIT }, (_, i) => 2 ** (i - EXPONENT_LIMIT));
 
 /** A float format of 8 or 16 bits, whose values JavaScript holds as codes in an integer array. */
-export class SmallFloat {
+class SmallFloat {
   private readonly signBit: number;
   private readonly bias: number;
   private values: Float32Array | undefined;

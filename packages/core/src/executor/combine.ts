@@ -4,7 +4,7 @@ import { SMALL_FLOATS } from '../data/small-float.js';
 import type { Port } from '../plan/lower.js';
 import { kernelFor, type Values } from './kernels.js';
 
-export interface Reduction {
+interface Reduction {
   readonly dtype: DType;
   readonly op: ReduceOp;
   /** What an average is divided by. */

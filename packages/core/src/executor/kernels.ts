@@ -10,7 +10,7 @@ export interface Values<T = number | bigint> {
 }
 
 /** Sets `out[i]` to `a[i]` combined with `b[i]`. `out` may be `a` or `b`. */
-export type Kernel<T = number | bigint> = (a: Values<T>, b: Values<T>, out: Values<T>) => void;
+type Kernel<T = number | bigint> = (a: Values<T>, b: Values<T>, out: Values<T>) => void;
 
 type Kernels<T> = Partial<Record<ReduceOp, Kernel<T>>>;
 

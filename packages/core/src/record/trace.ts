@@ -26,7 +26,7 @@ export interface Trace {
 }
 
 /** A stretch of time on one of a rank's tracks. */
-export interface Slice {
+interface Slice {
   readonly rank: number;
   readonly track: string;
   readonly category: string;

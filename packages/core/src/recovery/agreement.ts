@@ -25,7 +25,7 @@ const FOLLOW_MS = 1000;
 /** What a verdict has for a rank that called `agree` where others called `shrink`. */
 export const NOT_JOINING = MAX_CONTEXTS;
 
-export interface Vote {
+interface Vote {
   readonly flag: boolean;
   /** In a `shrink`, the context by which this rank will know the new communicator. */
   readonly joined: number | undefined;

@@ -1,14 +1,12 @@
 import type { Route } from '../backend/endpoint.js';
 import { disagreementIn } from '../call/disagreement.js';
-import { checkLimits, type Limits, limitsAnd, readOptions } from '../call/options.js';
+import { type Limits, readLimits } from '../call/options.js';
 import { onAbort } from '../communicator/abort-signal.js';
 import { CallPromise, quietly } from '../communicator/call-promise.js';
 import type { Group } from '../communicator/group.js';
 import type { Sequence } from '../communicator/sequence.js';
 import { type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
 import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
-
-const LIMITS = limitsAnd();
 
 /** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
 export class Recovery<C> {
@@ -45,9 +43,9 @@ export class Recovery<C> {
     const { group } = this;
     return this.attempt('shrink', options, (limits) =>
       this.vote('shrink', limits, true, group.station.reserve(), ({ round, members, contexts }) => {
-        const route = { rank: members.indexOf(group.rank), contexts };
         const { communicator, recovery } = this.create({
-          ...route,
+          rank: members.indexOf(group.rank),
+          contexts,
           members: members.map((rank) => group.route.members[rank]),
         });
         this.successors.set(round, recovery);
@@ -82,7 +80,7 @@ export class Recovery<C> {
   private attempt<T>(name: string, options: unknown, call: (limits: Limits) => Promise<T>): Promise<T> {
     if (this.group.closed) return this.group.refusal() as Promise<never>;
     try {
-      return call(checkLimits(readOptions(options, LIMITS)));
+      return call(readLimits(options));
     } catch (error) {
       return CallPromise.rejected(inCall(name, error));
     }

@@ -1,6 +1,7 @@
 import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
 import type { Topology } from '../backend/endpoint.js';
+import { isReduction } from '../call/fixed.js';
 
 /** What selection may look at. Every rank of a call has the same facts, or the call is a mismatch. */
 export interface Facts {
@@ -30,7 +31,7 @@ export type TunedRules = Readonly<Partial<Record<Pattern, readonly TunedRule[]>>
 
 /** The algorithms that `'auto'` may pick. The ring has its own order, so it is one only where nothing is combined. */
 export function eligibleAlgorithms(pattern: Pattern): Algorithm[] {
-  return algorithmsFor(pattern).filter((algorithm) => algorithm !== 'ring' || !/reduce/i.test(pattern));
+  return algorithmsFor(pattern).filter((algorithm) => algorithm !== 'ring' || !isReduction(pattern));
 }
 
 const KIB = 1024;

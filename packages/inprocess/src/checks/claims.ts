@@ -7,7 +7,7 @@ import { type Footprint, onHost, type Region } from '@ccl/core/internal';
 import { Guard } from './guard.js';
 
 /** What has a buffer: a pending call, or a put that its target has yet to hear of. */
-export interface Owner {
+interface Owner {
   readonly rank: number;
   /** Finishes the sentence "the buffer belongs to …". */
   toString(): string;

@@ -10,7 +10,7 @@ export interface Flow {
   tailUs: number;
 }
 
-export interface Delivery extends Flow {
+interface Delivery extends Flow {
   /** When its last byte left the sender. */
   readonly sentUs: number;
 }

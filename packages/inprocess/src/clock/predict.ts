@@ -8,6 +8,7 @@ import {
   elementBytes,
   invalid,
   isPattern,
+  isReduction,
   opsOf,
   type Pattern,
   readOptions,
@@ -110,7 +111,7 @@ function checkCall(pattern: unknown, call: unknown, ranks: number) {
   return {
     dtype,
     count: pattern === 'barrier' ? 0 : checkInteger('count', options.count, 0, Math.floor(2 ** 49 / ranks)),
-    op: /reduce/i.test(pattern) ? checkChoice(`op for ${dtype}`, options.op ?? 'sum', opsOf(dtype)) : undefined,
+    op: isReduction(pattern) ? checkChoice(`op for ${dtype}`, options.op ?? 'sum', opsOf(dtype)) : undefined,
     root: checkInteger('root', options.root ?? 0, 0, ranks - 1),
     requested: checkChoice<Algorithm | 'auto'>('algorithm', options.algorithm ?? 'auto', [
       'auto',

@@ -1,6 +1,6 @@
 import type { DType, ReduceOp } from '@ccl/core';
 import type { Plan } from '@ccl/core/backend';
-import { blocksFor, type Choice, type Facts, type Pattern, planFor } from '@ccl/core/internal';
+import { blocksFor, type Choice, type Facts, hasRoot, type Pattern, planFor } from '@ccl/core/internal';
 import type { Hardware } from '../topology/topology.js';
 import { Agenda } from './agenda.js';
 import { Network } from './network.js';
@@ -12,7 +12,7 @@ const EXACT_RANKS = 64;
 /** Ranks that are spread unevenly over nodes cannot be folded, and are not timed in advance beyond this many. */
 export const UNEVEN_RANKS = 256;
 
-export interface Collective extends Choice {
+interface Collective extends Choice {
   readonly pattern: Pattern;
   readonly dtype: DType;
   readonly op: ReduceOp | undefined;
@@ -20,8 +20,6 @@ export interface Collective extends Choice {
   readonly count: number;
   readonly root: number;
 }
-
-const ROOTED: readonly Pattern[] = ['broadcast', 'reduce', 'gather', 'scatter'];
 
 /** Times collectives that all ranks start together on idle links. */
 export class Predictor {
@@ -50,7 +48,7 @@ export class Predictor {
    */
   executedRanks({ pattern, algorithm }: Pick<Collective, 'pattern' | 'algorithm'>): number {
     const size = this.hosts.length;
-    const folds = size > this.exactRanks && algorithm !== 'tree' && !ROOTED.includes(pattern);
+    const folds = size > this.exactRanks && algorithm !== 'tree' && !hasRoot(pattern);
     return folds ? (this.period ?? size) : size;
   }
 

@@ -4,7 +4,7 @@ import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/inter
  * When a fault strikes: as its rank issues its call number `call`, which counts calls of every kind from 0. With `step`
  * it strikes that many moves later, where a move is sending a message, or sending or taking a tile.
  */
-export interface Moment {
+interface Moment {
   readonly call?: number;
   readonly step?: number;
 }

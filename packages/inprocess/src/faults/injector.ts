@@ -6,7 +6,7 @@ import type { Fault } from './fault.js';
 const KEEP_ALIVE_MS = 20_000;
 
 /** What faults do to the cluster. */
-export interface Victims {
+interface Victims {
   crash(rank: number, message: string): void;
   /** Tells `rank` that `peer` cannot be reached. */
   giveUp(rank: number, peer: number): void;
@@ -28,7 +28,7 @@ export class Injector {
   /** The faults yet to strike. Once a fault's call has been issued, it has the moves that are left before it. */
   private readonly waiting: Map<Fault, number | undefined>;
   private readonly active = new Set<Fault>();
-  private held: (() => void)[] = [];
+  private readonly held: (() => void)[] = [];
 
   constructor(
     faults: readonly Fault[],

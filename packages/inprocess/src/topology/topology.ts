@@ -1,5 +1,5 @@
 /** One kind of link, as people write it. Quantities have units, such as `'5 us'`, `'25 GB/s'` or `'200 Gb/s'`. */
-export interface LinkSettings {
+interface LinkSettings {
   readonly latency?: string;
   /** Of one port, in each direction. */
   readonly bandwidth?: string;

@@ -1,5 +1,6 @@
 import { describe } from '../call/descriptor.js';
 import { checkLearned, collide, type LearnedName, placeBlocks } from '../call/learned.js';
+import type { Unchecked } from '../call/options.js';
 import type { Caller } from '../call/request.js';
 import { checkRequest, type FixedName } from '../communicator/collectives.js';
 import { CclError, inCall } from '../errors.js';
@@ -10,7 +11,7 @@ import { extentOf } from '../plan/blocks.js';
 export interface RankArguments {
   readonly caller: Caller;
   readonly data: unknown;
-  readonly options: Readonly<Record<string, unknown>>;
+  readonly options: Unchecked;
 }
 
 const disagreement = (text: string) => new CclError('INVALID_ARGUMENT', text);
@@ -26,7 +27,7 @@ function onEachRank<T>(all: readonly RankArguments[], check: (own: RankArguments
 }
 
 /** Returns the outputs that checking allocated, for the call to use. */
-export function checkFixedAgreement(name: FixedName, all: readonly RankArguments[]): unknown[] {
+export function crossCheckFixed(name: FixedName, all: readonly RankArguments[]): unknown[] {
   const requests = onEachRank(all, ({ data, options, caller }) => checkRequest(name, data, options, caller));
   const texts = requests.map(({ descriptor }) => describe(descriptor));
   const odd = texts.findIndex((text) => text !== texts[0]);
@@ -35,7 +36,7 @@ export function checkFixedAgreement(name: FixedName, all: readonly RankArguments
   return requests.map(({ allocated, result }) => (allocated ? result : undefined));
 }
 
-export function checkLearnedAgreement(name: LearnedName, all: readonly RankArguments[]): void {
+export function crossCheckLearned(name: LearnedName, all: readonly RankArguments[]): void {
   const requests = onEachRank(all, ({ data, options, caller }) => checkLearned(name, data, options, caller));
   requests.forEach(({ expected, offsets, output }, to) => {
     const lengths = requests.map(({ sends }) => sends[to].length);
