@@ -3,7 +3,8 @@ import { algorithmsFor, DTYPES, elementBytes, newArray, opsOf, type Pattern } fr
 import fc from 'fast-check';
 import type { Call } from './call.js';
 import { extremeCodes, fromCodes, partOf } from './extremes.js';
-import { bytesOf, join, lengthOf, slice, tabulate } from './oracle/arrays.js';
+import { dividesInput, hasCounts, hasMatrix, isReduction, isUneven } from './operations.js';
+import { bytesOf, join, lengthOf, slice, sum, tabulate } from './oracle/arrays.js';
 import { OPERATIONS, type Operation } from './oracle/oracle.js';
 
 /** Any dtype. */
@@ -59,8 +60,8 @@ export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
   const { ranks, operations = OPERATIONS, maxCount = 100 } = constraints;
   const types = constraints.dtypes ? fc.constantFrom(...constraints.dtypes) : dtypes();
   return fc.tuple(fc.constantFrom(...operations), types).chain(([operation, dtype]) => {
-    const uneven = /VC?$/.test(operation);
-    const reduces = /reduce/i.test(operation);
+    const uneven = isUneven(operation);
+    const reduces = isReduction(operation);
     const drawn = fc.record({
       op: fc.constantFrom(...opsOf(dtype)),
       root: fc.nat(ranks - 1),
@@ -86,13 +87,8 @@ export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
     return drawn.map(({ op, root, algorithm, widens, rows, pool, style }): Call => {
       const matrix = rows.map((row) => row.map((count) => count * style.rowLength));
       const [counts] = matrix;
-      const total = (row: number[]) => row.reduce((sum, count) => sum + count, 0);
       const lengthOn = (rank: number) =>
-        /^allToAllV/.test(operation)
-          ? total(matrix[rank])
-          : /scatter|ToAll/i.test(operation)
-            ? total(counts)
-            : counts[rank];
+        hasMatrix(operation) ? sum(matrix[rank]) : dividesInput(operation) ? sum(counts) : counts[rank];
       const isWide = widens && reduces && /^(f8|b?f16)/.test(dtype);
       return {
         operation,
@@ -101,8 +97,8 @@ export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
         op: reduces ? op : undefined,
         root,
         outputDtype: isWide ? 'f32' : undefined,
-        counts: /scatterV/i.test(operation) ? counts : undefined,
-        matrix: /^allToAllV/.test(operation) ? matrix : undefined,
+        counts: hasCounts(operation) ? counts : undefined,
+        matrix: hasMatrix(operation) ? matrix : undefined,
         style: isWide ? { ...style, output: 'separate' } : style,
         inputs: counts.map((_, rank) => spread(dtype, pool, lengthOn(rank), rank)),
       };

@@ -60,8 +60,11 @@ export function ramp(length: number, salt: number): Int32Array {
   return values;
 }
 
-/** Lengths that go in a message, in one tile, and in more tiles than any queue holds. */
-export const LENGTHS = [1, 5000, 700_001];
+/** A length of more tiles than any queue holds, so that a failure leaves some behind. */
+export const LONG = 700_001;
+
+/** Lengths that go in a message, in one tile, and in many. */
+export const LENGTHS = [1, 5000, LONG];
 
 function textOf(value: unknown): string | undefined {
   return JSON.stringify(value, (_, item: unknown) => {

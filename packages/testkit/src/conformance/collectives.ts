@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { calls, spread } from '../arbitraries.js';
 import { type Call, checkCall, stageCall } from '../call.js';
 import { extremePairs } from '../extremes.js';
+import { dividesInput } from '../operations.js';
 import { lengthOf, slice } from '../oracle/arrays.js';
-import { type Case, eachRank, expectEqual, onEveryRank, ramp, type Subject } from './case.js';
+import { type Case, eachRank, expectEqual, onEveryRank, pause, ramp, type Subject } from './case.js';
 
 const FIXED = PATTERNS.filter((pattern) => pattern !== 'barrier');
 
@@ -33,7 +34,7 @@ function ragged({ ranks }: Subject): Call[] {
   const pool = Float32Array.from({ length: 29 }, (_, index) => (index - 9) / 7);
   return FIXED.flatMap((operation) =>
     [0, 1, ranks - 1, ranks + 1, 1009].flatMap((count) => {
-      const length = /scatter|ToAll/i.test(operation) ? count * ranks : count;
+      const length = dividesInput(operation) ? count * ranks : count;
       const inputs = eachRank({ size: ranks }, (rank) => spread('f32', pool, length, rank));
       const styles = [{ output: 'separate' }, { output: 'in place' }] as const;
       return algorithmsFor(operation).flatMap((algorithm) =>
@@ -48,7 +49,7 @@ function pipelined({ ranks }: Subject, prime: number, onDevice: boolean): Call[]
   const pool = Float64Array.from({ length: 29 }, (_, index) => (index - 9) / 7);
   const full = eachRank({ size: ranks }, (rank) => spread('f64', pool, prime * ranks, rank));
   return FIXED.flatMap((operation) => {
-    const length = /scatter|ToAll/i.test(operation) ? prime * ranks : prime;
+    const length = dividesInput(operation) ? prime * ranks : prime;
     const inputs = full.map((input) => slice('f64', input, 0, length));
     return algorithmsFor(operation).flatMap((algorithm, index) =>
       (['in place', 'separate'] as const)
@@ -168,7 +169,7 @@ export const COLLECTIVE_CASES: readonly Case[] = [
         passed = true;
       });
       if (comm.rank === 0) {
-        await new Promise((resolve) => setTimeout(resolve, 20));
+        await pause(20);
         expectEqual(`whether ${algorithm} let rank 0 pass early`, passed, false);
         await comm.send(new Int32Array(1), { to: last });
       }

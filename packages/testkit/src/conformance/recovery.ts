@@ -4,6 +4,7 @@ import {
   die,
   expectEqual,
   expectError,
+  LONG,
   next,
   onEveryRank,
   pause,
@@ -11,9 +12,6 @@ import {
   ramp,
   withDeaths,
 } from './case.js';
-
-/** More tiles than any queue holds, so that a failure leaves some behind. */
-const LONG = 700_001;
 
 /** Holds a new communicator to its members, and to right results from each kind of call. */
 async function expectWorking(comm: Communicator, worldRanks: readonly number[], worldRank: number): Promise<void> {

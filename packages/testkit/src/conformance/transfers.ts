@@ -4,6 +4,7 @@ import {
   expectEqual,
   expectError,
   LENGTHS,
+  LONG,
   next,
   onEveryRank,
   pause,
@@ -148,11 +149,11 @@ export const TRANSFER_CASES: readonly Case[] = [
     if (comm.rank === 1) {
       // It hears of the closing first, and must still let the sender go only once all of the data is here.
       await pause(20);
-      expectEqual('the data', (await comm.recv(new Int32Array(700_001), { from: 'any' })).output, ramp(700_001, 3));
+      expectEqual('the data', (await comm.recv(new Int32Array(LONG), { from: 'any' })).output, ramp(LONG, 3));
     }
     if (comm.rank !== 0) return;
     const batch = comm.batch([
-      { send: ramp(700_001, 3), to: 1 },
+      { send: ramp(LONG, 3), to: 1 },
       { recv: new Int32Array(1), from: 0 },
     ]);
     await comm.close();

@@ -1,3 +1,4 @@
+import { sum } from '../oracle/arrays.js';
 import { type Case, eachRank, expectEqual, expectError, LENGTHS, next, onEveryRank, previous, ramp } from './case.js';
 
 export const WINDOW_CASES: readonly Case[] = [
@@ -38,13 +39,9 @@ export const WINDOW_CASES: readonly Case[] = [
 
   onEveryRank('putV is the sending half of an all-to-all-v', 1, async (comm) => {
     const countOf = (from: number, to: number) => ((from + 2 * to) % 3) * 3000;
-    const before = (from: number, to: number) =>
-      eachRank({ size: from }, (earlier) => countOf(earlier, to)).reduce((a, b) => a + b, 0);
+    const before = (from: number, to: number) => sum(eachRank({ size: from }, (earlier) => countOf(earlier, to)));
     const sendCounts = eachRank(comm, (to) => countOf(comm.rank, to));
-    const data = ramp(
-      sendCounts.reduce((a, b) => a + b),
-      comm.rank,
-    );
+    const data = ramp(sum(sendCounts), comm.rank);
     const inbox = new Int32Array(before(comm.size, comm.rank));
     const window = await comm.window(inbox);
     window.putV(data, { sendCounts, remoteOffsets: eachRank(comm, (to) => before(comm.rank, to)) });

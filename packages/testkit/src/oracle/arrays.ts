@@ -7,6 +7,8 @@ import { ELEMENTS, type Value } from './elements.js';
 export const bytesOf = (array: ArrayBufferView) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 const dataViewOf = (array: ArrayBufferView) => new DataView(array.buffer, array.byteOffset, array.byteLength);
 
+export const sum = (lengths: readonly number[]): number => lengths.reduce((total, length) => total + length, 0);
+
 export function lengthOf(dtype: DType, array: TypedArray): number {
   return array.byteLength / ELEMENTS[dtype].bytes;
 }
@@ -18,10 +20,7 @@ export function slice(dtype: DType, array: TypedArray, start: number, length: nu
 }
 
 export function join(dtype: DType, pieces: readonly TypedArray[]): TypedArray {
-  const joined = newArray(
-    dtype,
-    pieces.reduce((length, piece) => length + lengthOf(dtype, piece), 0),
-  );
+  const joined = newArray(dtype, sum(pieces.map((piece) => lengthOf(dtype, piece))));
   let offset = 0;
   for (const piece of pieces) {
     bytesOf(joined).set(bytesOf(piece), offset);

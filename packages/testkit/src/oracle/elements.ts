@@ -6,7 +6,7 @@ import type { DType } from '@ccl/core';
 /** A real number, an integer of any width (a bool is 0 or 1), or a complex pair. */
 export type Value = number | bigint | readonly [number, number];
 
-export interface ElementType {
+interface ElementType {
   readonly bytes: number;
   read(view: DataView, at: number): Value;
   /** Rounds or wraps as the type does. */

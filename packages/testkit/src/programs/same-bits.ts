@@ -1,4 +1,5 @@
 import { type Backend, type Device, type Program, run } from '@ccl/core';
+import { bytesOf } from '../oracle/arrays.js';
 
 const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice('[object '.length, -1);
 const show = (value: unknown) =>
@@ -35,10 +36,7 @@ function differenceIn(path: string, a: unknown, b: unknown, seen: Map<object, un
   return undefined;
 }
 
-const bytesIn = (value: object) =>
-  ArrayBuffer.isView(value)
-    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
-    : new Uint8Array(value as ArrayBuffer);
+const bytesIn = (value: object) => (ArrayBuffer.isView(value) ? bytesOf(value) : new Uint8Array(value as ArrayBuffer));
 
 /**
  * Runs a program on one backend and then on another, and throws unless each rank returns the same bits on both. Where a

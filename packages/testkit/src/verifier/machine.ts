@@ -12,7 +12,7 @@ import { CHANNELS, formOf } from '@ccl/core/internal';
 import { type Cell, type Clock, learn, PlanError } from './memory.js';
 import { finished, pairwise } from './specification.js';
 
-export interface Buffers {
+interface Buffers {
   readonly input: readonly Cell[];
   readonly output: readonly Cell[];
 }

@@ -7,7 +7,7 @@ export class PlanError extends Error {
 export type Clock = Uint32Array;
 
 /** A lane at some point of its run. */
-export interface Moment {
+interface Moment {
   readonly lane: number;
   readonly clock: Clock;
 }

@@ -1,5 +1,6 @@
 import type { Plan } from '@ccl/core/backend';
 import { blocksFor, type Pattern } from '@ccl/core/internal';
+import { isReduction } from '../operations.js';
 import { Machine } from './machine.js';
 import { Cell, PlanError } from './memory.js';
 import { inAnyOrder, type Layout, specify, symbol } from './specification.js';
@@ -69,7 +70,7 @@ function verifyOnce(
   const layouts = plans.map((_, rank) => specify(pattern, rank, size, root, count));
   const buffers = layouts.map((layout, rank) => buffersFor(layout, rank, inPlace));
   const machine = new Machine(plans, blocksFor(pattern, count, size), buffers, {
-    reduces: /reduce/i.test(pattern),
+    reduces: pattern !== 'barrier' && isReduction(pattern),
     useReplies,
   });
   machine.run();
