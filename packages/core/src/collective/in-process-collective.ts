@@ -17,6 +17,7 @@ import { sum } from '../call/request.js';
 import { checkCounts, checkDType, checkInteger, checkList, checkRank } from '../call/scalars.js';
 import { checkMatrix } from '../call/shared-counts.js';
 import { checkOverlap, viewOf } from '../call/view.js';
+import { type Allocations, freeingOnFailure } from '../communicator/allocations.js';
 import { CallPromise } from '../communicator/call-promise.js';
 import type { FixedName } from '../communicator/collectives.js';
 import type { Communicator } from '../communicator/communicator.js';
@@ -92,11 +93,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
       typeof lengths === 'number'
         ? this.devices.map(() => checkInteger('length', lengths))
         : checkCounts('lengths', lengths, this.size);
-    return new Shards(
-      dtype,
-      this.devices,
-      this.devices.map((device, rank) => device.alloc(dtype, each[rank])),
-    );
+    return freeingOnFailure((allocations) => new Shards(dtype, this.devices, this.allocate(dtype, each, allocations)));
   }
 
   /** Copies one array to each rank. */
@@ -104,9 +101,11 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     const lengths = checkList('arrays', arrays, this.size).map((array, rank) =>
       checkArray(`arrays[${rank}]`, array, this.dtype),
     );
-    const buffers = this.devices.map((device, rank) => device.alloc(this.dtype, lengths[rank]));
-    await Promise.all(buffers.map((buffer, rank) => buffer.write(arrays[rank])));
-    return new Shards(this.dtype, this.devices, buffers);
+    return freeingOnFailure(async (allocations) => {
+      const buffers = this.allocate(this.dtype, lengths, allocations);
+      await Promise.all(buffers.map((buffer, rank) => buffer.write(arrays[rank])));
+      return new Shards(this.dtype, this.devices, buffers);
+    });
   }
 
   /** Copies each rank's buffer out. */
@@ -230,11 +229,13 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     input: DistributedBuffer<T, D>,
     options: Limits & { readonly from: number; readonly to: number; readonly output?: DistributedBuffer<T, D> },
   ): Outcome<T, D> {
-    return this.attempt('sendRecv', () => {
+    return this.attempt('sendRecv', (allocations) => {
       const checked = readOptions(options, limitsAnd('from', 'to', 'output'));
       const [from, to] = [checkRank('from', checked.from, this.size), checkRank('to', checked.to, this.size)];
       const sent = this.buffersOf('input', input, this.dtype)[from];
-      const output = options.output ?? this.alloc(this.devices.map((_, rank) => (rank === to ? sent.length : 0)));
+      const lengths = this.devices.map((_, rank) => (rank === to ? sent.length : 0));
+      const output =
+        options.output ?? new Shards(this.dtype, this.devices, this.allocate(this.dtype, lengths, allocations));
       const place = this.buffersOf('output', output, this.dtype)[to];
       if (place.length !== sent.length)
         throw invalid(`the length of output on rank ${to}`, `${sent.length}`, place.length);
@@ -259,20 +260,31 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     return this.close();
   }
 
-  private attempt<R>(name: string, call: () => Promise<R>): Promise<R> {
+  private allocate(dtype: DType, lengths: readonly number[], allocations: Allocations): DeviceBuffer[] {
+    return this.devices.map((device, rank) => allocations.add(device.alloc(dtype, lengths[rank])));
+  }
+
+  private attempt<R>(name: string, call: (allocations: Allocations) => Promise<R>): Promise<R> {
     const { promise, resolve, reject } = CallPromise.create<R>();
-    Member.groupOf(this.comms[0]).attempt(name, call).then(resolve, reject);
+    Member.groupOf(this.comms[0])
+      .attempt(name, () => freeingOnFailure(call))
+      .then(resolve, reject);
     return promise;
   }
 
   private issue<R>(name: Exclude<FixedName, 'barrier'> | LearnedName, input: unknown, given: object = {}): Promise<R> {
-    return this.attempt(name, () => {
-      const all = this.argumentsOf(name, input, { ...given });
+    return this.attempt(name, (allocations) => {
+      const all = this.argumentsOf(name, input, { ...given }, allocations);
       if (isLearned(name)) crossCheckLearned(name, all);
       const allocated = isLearned(name) ? [] : crossCheckFixed(name, all);
       const calls = all.map(({ data, options }, rank) => {
         const comm = this.comms[rank] as unknown as Member;
-        return comm[name](data, { ...options, output: options.output ?? allocated[rank] }) as Promise<Result>;
+        const output = options.output ?? allocated[rank];
+        return (comm[name](data, { ...options, output }) as Promise<Result>).then((result) => {
+          // A call may finish here and still fail on another rank.
+          if (isLearned(name) && !output) allocations.add(result.output as DeviceBuffer);
+          return result;
+        });
       });
       return Promise.allSettled(calls)
         .then(() => Promise.all(calls))
@@ -280,19 +292,25 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     });
   }
 
-  private argumentsOf(name: string, input: unknown, options: Unchecked): RankArguments[] {
+  private argumentsOf(name: string, input: unknown, options: Unchecked, allocations: Allocations): RankArguments[] {
     const inputs = this.buffersOf('input', input, this.dtype);
     let outputs = options.output === undefined ? undefined : this.buffersOf('output', options.output);
     if (name === 'scatter') {
       const { length } = inputs[checkRank('root', options.root ?? 0, this.size)];
-      outputs ??= this.devices.map((device) => device.alloc(this.dtype, Math.floor(length / this.size)));
+      outputs ??= this.devices.map((device) =>
+        allocations.add(device.alloc(this.dtype, Math.floor(length / this.size))),
+      );
     }
     const matrices = PER_RANK.filter((key) => options[key] !== undefined).map(
       (key) => [key, checkMatrix(key, options[key], this.size, 1)] as const,
     );
-    return this.comms.map((caller, rank) => {
+    return this.comms.map((comm, rank) => {
       const rows = Object.fromEntries(matrices.map(([key, matrix]) => [key, matrix[rank]]));
-      return { caller, data: inputs[rank], options: { ...options, ...rows, output: outputs?.[rank] } };
+      return {
+        caller: allocations.by(comm),
+        data: inputs[rank],
+        options: { ...options, ...rows, output: outputs?.[rank] },
+      };
     });
   }
 

@@ -6,7 +6,9 @@ import { OptionsSnapshot } from '../call/options-snapshot.js';
 import type { Caller, FixedRequest } from '../call/request.js';
 import { checkAllToAllVC, checkReduceScatterV } from '../call/shared-counts.js';
 import { isIntact } from '../call/view.js';
+import { isTypedArray } from '../data/typed-array.js';
 import { CclError, inCall, invalid } from '../errors.js';
+import { freeingOnFailure } from './allocations.js';
 import { announced } from './announce.js';
 import type { Binder } from './binder.js';
 import type { Group } from './group.js';
@@ -54,7 +56,7 @@ export class Collectives {
       if (!isPattern(name) && name !== 'allToAllVC' && name !== 'reduceScatterV') {
         throw invalid('the call', 'the name of a collective whose sizes every rank knows', name);
       }
-      launch = this.launchOf(checkRequest(name, data, options, this.group));
+      launch = this.allocating(data, (caller) => this.launchOf(checkRequest(name, data, options, caller)));
     } catch (error) {
       throw inCall('prepare', error);
     }
@@ -94,15 +96,23 @@ export class Collectives {
   }
 
   private issueAnew(name: FixedName, data: unknown, options: unknown): Promise<Result> {
-    return this.sequence.attempt(name, () => {
-      const request = checkRequest(name, data, options, this.group);
-      const launch = this.launchOf(request);
-      // A list of counts may be changed in place, which comparing the options would miss.
-      if (!request.allocated && !request.counts && typeof (data ?? NO_DATA) === 'object') {
-        this.memos.set((data ?? NO_DATA) as object, { name, options: new OptionsSnapshot(options), launch });
-      }
-      return this.sequence.start(launch);
-    });
+    return this.sequence.attempt(name, () =>
+      this.allocating(data, (caller) => {
+        const request = checkRequest(name, data, options, caller);
+        const launch = this.launchOf(request);
+        // A list of counts may be changed in place, which comparing the options would miss.
+        if (!request.allocated && !request.counts && typeof (data ?? NO_DATA) === 'object') {
+          this.memos.set((data ?? NO_DATA) as object, { name, options: new OptionsSnapshot(options), launch });
+        }
+        return this.sequence.start(launch);
+      }),
+    );
+  }
+
+  /** The output for a typed array is one too, which needs no freeing. */
+  private allocating<T>(data: unknown, call: (caller: Caller) => T): T {
+    const { group } = this;
+    return isTypedArray(data) ? call(group) : freeingOnFailure((allocations) => call(allocations.by(group)));
   }
 }
 

@@ -6,10 +6,13 @@ import { learnedFootprint } from '../call/footprint.js';
 import { checkLearned, collide, isInPlace, type LearnedName, placeBlocks } from '../call/learned.js';
 import { type LearnedRequest, sum } from '../call/request.js';
 import { bytesIn, newViewLike, overlaps, sliceOf, type View } from '../call/view.js';
+import type { Device } from '../data/buffer.js';
 import { type DType, elementBytes } from '../data/dtype.js';
+import { isTypedArray } from '../data/typed-array.js';
 import { blockTable, extentOf } from '../plan/blocks.js';
 import { othersAfter } from '../plan/build.js';
 import type { Block } from '../plan/plan.js';
+import { freeingOnFailure } from './allocations.js';
 import { cached } from './cached.js';
 import { type Deferred, deferred, never } from './call-promise.js';
 import type { Group } from './group.js';
@@ -49,13 +52,18 @@ export class Exchange {
   issue(name: LearnedName, data: unknown, options: unknown): Promise<CountedResult> {
     return this.sequence.attempt(name, () => {
       const request = checkLearned(name, data, options, this.group);
+      const { device } = this.group;
+      const startOn = (device: Device) =>
+        this.sequence.startStaged(request.descriptor, request.limits, (turn) => this.run(request, turn, device));
       const start = () =>
-        this.sequence.startStaged(request.descriptor, request.limits, (turn) => this.run(request, turn));
+        request.output || isTypedArray(request.input.data)
+          ? startOn(device)
+          : freeingOnFailure((allocations) => startOn(allocations.on(device)));
       return this.group.hold(() => learnedFootprint(request), start);
     });
   }
 
-  async run(request: LearnedRequest, turn: Turn): Promise<CountedResult> {
+  async run(request: LearnedRequest, turn: Turn, device = this.group.device): Promise<CountedResult> {
     const { group } = this;
     const { rank, size } = group;
     const { input, sends, rowLength } = request;
@@ -76,7 +84,7 @@ export class Exchange {
     const openings = await this.collect(turn.call, fingerprint, dtype);
     const lengths = sends.map(({ length }, from) => openings.get(from)?.counts[rank] ?? length);
     const arrivals = placeBlocks(lengths, request.offsets);
-    const output = this.outputFor(request, turn.call, arrivals);
+    const output = this.outputFor(request, turn.call, arrivals, device);
     const moves = [...openings].map(
       ([from, { data }]) => data && this.parcels.fill(sliceOf(output, arrivals[from]), data),
     );
@@ -135,7 +143,7 @@ export class Exchange {
   }
 
   /** Holds what was learned against what the caller said, before anything is allocated or written. */
-  private outputFor(request: LearnedRequest, call: number, arrivals: Block[]): View {
+  private outputFor(request: LearnedRequest, call: number, arrivals: Block[], device: Device): View {
     const { group } = this;
     const { rank } = group;
     const { input, output, expected, rowLength, sends } = request;
@@ -150,7 +158,7 @@ export class Exchange {
     const length = extentOf(arrivals);
     if (!output) {
       checkLearnedSize(group, length * elementBytes(input.dtype));
-      return newViewLike(input, length, group.device);
+      return newViewLike(input, length, device);
     }
     if (length > output.length) {
       throw mismatch(`rank ${rank} is sent ${length} elements, and its output holds ${output.length}`, [rank]);

@@ -4,9 +4,10 @@ import { checkFixed } from '../call/fixed.js';
 import { checkBufferList, isRepeatOf, type ListRequest } from '../call/list.js';
 import { sum } from '../call/request.js';
 import { isOnHost, sliceOf, type View, viewOf } from '../call/view.js';
-import type { Data, DeviceBuffer } from '../data/buffer.js';
+import type { Data } from '../data/buffer.js';
 import { type DType, elementBytes, viewAs } from '../data/dtype.js';
 import { extentOf, packedParts } from '../plan/blocks.js';
+import { type Allocations, freeingOnFailure } from './allocations.js';
 import type { Binder } from './binder.js';
 import { never } from './call-promise.js';
 import type { Group } from './group.js';
@@ -30,8 +31,6 @@ interface Stage {
 interface Schedule {
   readonly request: ListRequest;
   readonly stages: readonly Stage[];
-  /** Buckets that are on the device, and so serve for one call only. */
-  readonly borrowed: readonly DeviceBuffer[];
 }
 
 /** Which buffers go together. Every rank comes to the same, or the call is a mismatch. */
@@ -73,18 +72,26 @@ export class Fusion {
       const known = memo && isRepeatOf(memo.request, list, options) ? memo : undefined;
       const request = known?.request ?? checkBufferList(list, options);
       const { descriptor, limits, inputs, outputs } = request;
-      const start = () => this.sequence.startStaged(descriptor, limits, (turn) => this.run(request, known, turn));
+      const start = () =>
+        freeingOnFailure((buckets) =>
+          this.sequence.startStaged(descriptor, limits, (turn) => this.run(request, known, buckets, turn)),
+        );
       return this.group.hold(() => ({ reads: inputs, writes: outputs, inPlace: true }), start);
     });
   }
 
-  private async run(request: ListRequest, known: Schedule | undefined, turn: Turn): Promise<Result<Data[]>> {
-    const { stages, borrowed } = known ?? this.scheduleOf(request);
+  private async run(
+    request: ListRequest,
+    known: Schedule | undefined,
+    buckets: Allocations,
+    turn: Turn,
+  ): Promise<Result<Data[]>> {
+    const { stages } = known ?? this.scheduleOf(request, buckets);
     const own = this.runStages(stages, turn, this.last);
     this.last = own;
     await own;
     if (this.last === own) this.last = undefined;
-    for (const buffer of borrowed) buffer.free();
+    buckets.free();
     const total = (field: 'steps' | 'transferredBytes') => sum(stages.map(({ stats }) => stats[field]));
     return {
       output: request.outputs.map(({ data }) => data),
@@ -106,12 +113,11 @@ export class Fusion {
     return this.group.world.failure ? never() : Promise.all(copies.map((copy) => copy()).filter(Boolean));
   }
 
-  private scheduleOf(request: ListRequest): Schedule {
+  private scheduleOf(request: ListRequest, buckets: Allocations): Schedule {
     const { inputs, outputs, descriptor } = request;
     const { dtype = 'f32', outputDtype, op, algorithm } = descriptor;
     // The whole call's description goes into each bucket's, so that every tile answers for it.
     const label = describe(descriptor);
-    const borrowed: DeviceBuffer[] = [];
     const reduce = (input: View, output: View) => {
       const checked = checkFixed('allReduce', input.data, { output: output.data, dtype, op, algorithm }, this.group);
       const { bound, stats } = this.binder.bind({ ...checked, descriptor: { ...checked.descriptor, label } });
@@ -124,7 +130,7 @@ export class Fusion {
       const onHost = bucket.every((index) => isOnHost(inputs[index]));
       const [input, output = input] = (outputDtype ? [dtype, outputDtype] : [dtype]).map((type, room) => {
         if (onHost) return this.roomFor(type, length, room);
-        return viewOf('a bucket', borrowed[borrowed.push(this.group.device.alloc(type, length)) - 1]);
+        return viewOf('a bucket', buckets.add(this.group.device.alloc(type, length)));
       });
       return {
         pack: bucket.map((index, place) => this.parcels.copier(inputs[index], sliceOf(input, blocks[place]))),
@@ -132,8 +138,9 @@ export class Fusion {
         unpack: bucket.map((index, place) => this.parcels.copier(sliceOf(output, blocks[place]), outputs[index])),
       };
     });
-    const schedule = { request, stages, borrowed };
-    if (inputs.length > 0 && borrowed.length === 0) this.memos.set(inputs[0].data, schedule);
+    const schedule = { request, stages };
+    // Buckets that are on the device serve for one call only.
+    if (inputs.length > 0 && buckets.isEmpty) this.memos.set(inputs[0].data, schedule);
     return schedule;
   }
 
