@@ -1,4 +1,4 @@
-import { type Backend, CclError } from '@ccl/core';
+import type { Backend } from '@ccl/core';
 import { communicatorOf, settingsOf } from '@ccl/core/backend';
 import { checkInteger, invalid, readOptions } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
@@ -6,7 +6,7 @@ import { countDevices, type Driver, deviceError, loadDriver, unavailable } from 
 import { openLocal } from './local/open.js';
 import type { CudaDevice } from './memory.js';
 import { openRemote } from './remote/open.js';
-import { MAX_RANKS } from './step.js';
+import { checkRankCount } from './step.js';
 
 /** Without `devices`, the other options are those of `tcp()`, and the same variables set them. */
 export interface CudaOptions extends Omit<TcpOptions, 'ranks' | 'tuning'> {
@@ -51,8 +51,7 @@ export function cudaOn(load: () => Driver, options?: CudaOptions): Backend<CudaD
       try {
         if (devices === undefined) return [communicatorOf(await openRemote(load, rest))];
         if (!Array.isArray(devices) || devices.length === 0) throw invalid('devices', 'a list of GPU numbers', devices);
-        if (devices.length > MAX_RANKS)
-          throw new CclError('LIMIT', `cuda() takes at most ${MAX_RANKS} ranks, not ${devices.length}`);
+        checkRankCount(devices.length);
         const indexes = devices.map((device, rank) => checkInteger(`devices[${rank}]`, device));
         const [settings, driver] = [settingsOf(rest), load()];
         const count = countDevices(driver);

@@ -77,4 +77,6 @@ export function enqueueStep(
 }
 
 /** One step may have every rank as a source and as a target. */
-export const MAX_RANKS = MAX_OPERANDS;
+export function checkRankCount(ranks: number): void {
+  if (ranks > MAX_OPERANDS) throw new CclError('LIMIT', `cuda() takes at most ${MAX_OPERANDS} ranks, not ${ranks}`);
+}

@@ -5,6 +5,7 @@ import { accumulatorOf, DTYPES, elementBytes, opsOf, REDUCE_OPS, viewAs } from '
 import { difference, oracle, values } from '@ccl/testkit';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { MAX_OPERANDS } from '../src/driver.js';
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
 const PROGRAM = 'build/kernel-on-cpu';
@@ -75,7 +76,7 @@ test.each(DTYPES)("the kernel's source gives the oracle's bits for %s under ever
     [8, 33, 15, 0],
     [13, 40, 0, 0],
     [21, 17, 2, 0],
-    [128, 19, 1, 0],
+    [MAX_OPERANDS, 19, 1, 0],
   ];
   const cases = opsOf(dtype).flatMap((op) =>
     shapes.map(([ranks, count, shift, blocks]) => {

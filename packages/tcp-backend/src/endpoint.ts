@@ -5,12 +5,11 @@ import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-
 import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
 import { isCrowded, type Machine } from './launch/machine.js';
-import type { Addon } from './native/addon.js';
+import { type Addon, natively } from './native/addon.js';
 import { NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
 import { descriptorOf } from './native/shortcuts.js';
 import { PortablePlane } from './portable/portable-plane.js';
-import { natively } from './rdma/device.js';
 import type { RdmaLinks } from './rdma/links.js';
 import type { Sockets } from './rendezvous/mesh.js';
 import { checkFits, type Tuning } from './tuning.js';

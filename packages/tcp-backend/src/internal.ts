@@ -1,8 +1,10 @@
 // What ccl's own packages share. It is not part of the API, and changes in any release.
 
+export { TILE_SIZES } from './data-plane.js';
 export { examineHost, type Finding, findingOn } from './doctor.js';
+export { ENGINES, TRANSPORTS } from './launch/config.js';
 export { Environment } from './launch/environment.js';
-export { parseCpuList } from './launch/machine.js';
+export { parseCpuList, readCpuList, thisMachine } from './launch/machine.js';
 export { rdmaSettingsOf } from './rdma/choose.js';
 export { checkOneFabric, RdmaDevice } from './rdma/device.js';
 export { Gateway } from './rdma/gateway.js';

@@ -110,8 +110,9 @@ export function checkSameTuning(digests: readonly string[]): void {
 export function checkFits(tuning: Tuning, job: { ranks: number; hosts: number; transports: readonly string[] }): void {
   const { ranks = job.ranks, hosts = job.hosts, transports = job.transports } = tuning;
   if (ranks === job.ranks && hosts === job.hosts && job.transports.every((name) => transports.includes(name))) return;
+  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const text = (of: typeof job) =>
-    `${of.ranks} ranks on ${of.hosts} ${of.hosts === 1 ? 'host' : 'hosts'} over ${of.transports.join(' and ') || 'no links'}`;
+    `${counted(of.ranks, 'rank')} on ${counted(of.hosts, 'host')} over ${of.transports.join(' and ') || 'no links'}`;
   const fix = 'Run ccl tune as this job is run, or unset CCL_TUNING.';
   throw startUpError(`the tuning is for ${text({ ranks, hosts, transports })}, and this job has ${text(job)}. ${fix}`);
 }

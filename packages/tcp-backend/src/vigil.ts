@@ -15,6 +15,7 @@ export interface Watched {
 /** Polls a connection for a moment after each of its messages, since waking takes far longer than a round trip. */
 export class Vigil {
   private readonly watched = new Set<Watched>();
+  /** It is 0 after a message, until the next turn reads the clock. */
   private untilMs = 0;
 
   /** `giveWay` is called between polls, and says whether to go on. */

@@ -34,6 +34,13 @@ test('ranks with different tunings do not start', async () => {
   expect(outcomes).toMatchObject(new Array(3).fill(failure('RENDEZVOUS', /rank 0 has #\w+, and rank 2 has none/, [2])));
 });
 
+test('a tuning of another job is refused, with both jobs', async () => {
+  const tuning = { version: 1, ranks: 8, hosts: 2, transports: ['tcp', 'shm'] };
+  await expect(tcp({ tuning }).open()).rejects.toMatchObject(
+    failure('RENDEZVOUS', 'for 8 ranks on 2 hosts over shm and tcp, and this job has 1 rank on 1 host over no links'),
+  );
+});
+
 test('a tuning as people type it is the same as a clean one', () => {
   const typed = {
     Version: '1',

@@ -1,26 +1,19 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { CclError, type Communicator } from '@ccl/core';
 import { communicatorOf, type Endpoint, type Route } from '@ccl/core/backend';
 import { mirror, reasonText } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
-import { openEndpoints, parseCpuList } from '@ccl/tcp-backend/internal';
+import { openEndpoints, readCpuList } from '@ccl/tcp-backend/internal';
 import { countDevices, type Driver, deviceError } from '../driver.js';
 import { endpointOn } from '../endpoint.js';
 import { Gpu } from '../gpu.js';
 import type { CudaDevice } from '../memory.js';
-import { MAX_RANKS } from '../step.js';
+import { checkRankCount } from '../step.js';
 import { RemoteExecutor } from './executor.js';
 import type { Fabric } from './fabric.js';
 import { agreeOnIpc, agreeOnRdma, pciFolderOf, shareProblem } from './links.js';
 
 /** How long a rank keeps its slots, after a failure, for the others to let go of them. */
 const LET_GO_MS = 100;
-
-/** The cores of a GPU's NUMA node, if the kernel says. */
-function coresNear(pciFolder: string): number[] {
-  const path = `${pciFolder}/local_cpulist`;
-  return existsSync(path) ? parseCpuList(readFileSync(path, 'utf8')) : [];
-}
 
 /**
  * This process as one rank. It joins the job twice: one endpoint carries core's messages, and a host communicator
@@ -39,11 +32,11 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
   let gpu: Gpu | undefined;
   let problem: CclError | undefined;
   try {
-    if (size > MAX_RANKS) throw new CclError('LIMIT', `cuda() takes at most ${MAX_RANKS} ranks, not ${size}`);
+    checkRankCount(size);
     const driver = load();
     gpu = new Gpu(driver, localRank % countDevices(driver));
-    // Before the host link starts its thread, which inherits this.
-    driver.bindThread(coresNear(pciFolderOf(gpu)));
+    // It keeps to the GPU's NUMA node before the host link starts its thread, which inherits that.
+    driver.bindThread(readCpuList(`${pciFolderOf(gpu)}/local_cpulist`));
   } catch (error) {
     problem = deviceError(error);
   }

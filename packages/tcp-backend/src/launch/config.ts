@@ -11,8 +11,8 @@ import { launcherOf } from './launchers.js';
 import { defaultMeeting, type Meeting } from './meeting.js';
 
 export const MAX_RANKS = 4096;
-const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;
-const ENGINES = ['auto', 'native', 'portable'] as const;
+export const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;
+export const ENGINES = ['auto', 'native', 'portable'] as const;
 
 export type Transport = (typeof TRANSPORTS)[number];
 export type EngineName = (typeof ENGINES)[number];

@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
 
@@ -54,3 +54,7 @@ export function parseCpuList(text: string): number[] {
     Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
   );
 }
+
+/** The processors that a file of the kernel's lists, or none if there is no such file. */
+export const readCpuList = (path: string): number[] =>
+  existsSync(path) ? parseCpuList(readFileSync(path, 'utf8')) : [];

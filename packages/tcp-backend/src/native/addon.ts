@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import type { TypedArray } from '@ccl/core';
+import { CclError, type ErrorCode, type TypedArray } from '@ccl/core';
 import type { Fault } from '@ccl/core/backend';
-import { reasonText } from '@ccl/core/internal';
+import { ERROR_CODES, reasonText } from '@ccl/core/internal';
 import type { Capacity } from '../data-plane.js';
 import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
 
@@ -87,5 +87,15 @@ export function loadAddon(): Addon | string {
       (error as NodeJS.ErrnoException).code === 'MODULE_NOT_FOUND' ? 'it has not been built' : reasonText(error);
     const fix = `With CMake and a C++20 compiler, run "ccl build" from @ccl/cli, or use engine: 'portable'.`;
     return `the native addon cannot be loaded: ${cause}. ${fix}`;
+  }
+}
+
+/** Runs an action on the addon, whose errors have a code but not the class. */
+export function natively<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const { code, message } = error as { code: ErrorCode; message: string };
+    throw error instanceof CclError || !ERROR_CODES.includes(code) ? error : new CclError(code, message);
   }
 }

@@ -1,6 +1,5 @@
 import { constants } from 'node:buffer';
 import type { Socket } from 'node:net';
-import { markAsUntransferable } from 'node:worker_threads';
 import type { TypedArray } from '@ccl/core';
 import type { Bound, Fault, Work } from '@ccl/core/backend';
 import { onHost } from '@ccl/core/internal';
@@ -20,20 +19,7 @@ import {
 } from './addon.js';
 import { encodeProgram } from './encode-program.js';
 import { MailboxShortcut, SocketShortcut } from './shortcuts.js';
-
-export const DETACHED: Fault = { code: 'DEVICE', message: 'a buffer was transferred while a call had it' };
-
-function refuseTransfer(): never {
-  throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
-}
-
-/** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */
-export function forbidTransfer(buffer: ArrayBufferLike): void {
-  markAsUntransferable(buffer);
-  for (const name of ['transfer', 'transferToFixedLength']) {
-    if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });
-  }
-}
+import { DETACHED, forbidTransfer } from './transfers.js';
 
 /** Executes plans in the addon. */
 export class NativePlane implements DataPlane {

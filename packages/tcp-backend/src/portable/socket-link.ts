@@ -6,7 +6,7 @@ import { encodeFrame, encodeHeader, type Frame, FrameDecoder } from '@ccl/wire';
 import type { Capacity } from '../data-plane.js';
 
 /** What a tile costs in credit beside its payload. It bounds the number of empty ones. */
-const TILE_OVERHEAD = 256;
+export const TILE_OVERHEAD = 256;
 
 /** Both directions of the queue with one number. */
 class Queue implements Inbox, Outbox {

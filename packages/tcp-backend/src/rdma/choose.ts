@@ -37,7 +37,7 @@ const tableText = (gids: readonly Gid[]) =>
   gids.map(({ index, value, type }) => `${index} is ${value} (${type || 'unknown type'})`).join(', ') || 'it is empty';
 
 /** On InfiniBand the port's own GID. In RoCE an entry that routers pass on, of IPv4 if there is one. */
-export function chooseGid(port: RdmaPort, named: number | undefined): Gid | CclError {
+function chooseGid(port: RdmaPort, named: number | undefined): Gid | CclError {
   const gids = port.gids();
   const table = `In its table, ${tableText(gids)}.`;
   if (named !== undefined || port.fabric === 'InfiniBand') {

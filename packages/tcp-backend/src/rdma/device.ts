@@ -1,20 +1,10 @@
-import { CclError, type ErrorCode } from '@ccl/core';
-import { ERROR_CODES, ranksText } from '@ccl/core/internal';
-import { type Addon, loadAddon } from '../native/addon.js';
-import { forbidTransfer } from '../native/native-plane.js';
+import { CclError } from '@ccl/core';
+import { ranksText } from '@ccl/core/internal';
+import { type Addon, loadAddon, natively } from '../native/addon.js';
+import { forbidTransfer } from '../native/transfers.js';
 import { type Chooser, choosePort, type RdmaSettings } from './choose.js';
 import type { Access, Connections, NativeDevice, Region, Span } from './native.js';
 import { type RdmaPort, readPorts } from './ports.js';
-
-/** Runs an action on the addon, whose errors have a code but not the class. */
-export function natively<T>(action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    const { code, message } = error as { code: ErrorCode; message: string };
-    throw error instanceof CclError || !ERROR_CODES.includes(code) ? error : new CclError(code, message);
-  }
-}
 
 /** The port that one rank uses. Every method throws `DEVICE` if the adapter refuses. */
 export class RdmaDevice {

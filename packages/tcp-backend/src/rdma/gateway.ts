@@ -1,7 +1,8 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { CclError } from '@ccl/core';
 import type { Fault } from '@ccl/core/backend';
-import { natively, type RdmaDevice } from './device.js';
+import { natively } from '../native/addon.js';
+import type { RdmaDevice } from './device.js';
 import type { NativeGateway, Place } from './native.js';
 
 /** For this long after a completion the next is polled for, on every turn of the event loop, and then slept on. */

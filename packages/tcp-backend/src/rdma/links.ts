@@ -1,8 +1,9 @@
 import { CclError } from '@ccl/core';
 import type { DirectWindow, Route } from '@ccl/core/backend';
 import type { Machine } from '../launch/machine.js';
+import { natively } from '../native/addon.js';
 import type { RdmaSettings } from './choose.js';
-import { natively, RdmaDevice } from './device.js';
+import { RdmaDevice } from './device.js';
 import type { Connections } from './native.js';
 import { RdmaWindow } from './window.js';
 
