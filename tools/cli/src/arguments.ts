@@ -1,4 +1,5 @@
 import { DTYPES, parseBytes } from '@ccl/core/internal';
+import { ENGINES, TRANSPORTS } from '@ccl/tcp-backend/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function parseSize(text: string): number {
@@ -28,18 +29,18 @@ export function oneOf<T extends string>(choices: readonly T[]): (text: string) =
 export const choice = <T extends string>(flags: string, text: string, choices: readonly T[]): Option =>
   new Option(flags, `${text}: ${choices.join(', ')}`).argParser(oneOf(choices));
 
-const NCCL_DTYPES: Readonly<Record<string, string>> = { half: 'f16', bfloat16: 'bf16', float: 'f32', double: 'f64' };
+const NCCL_DTYPES = new Map(Object.entries({ half: 'f16', bfloat16: 'bf16', float: 'f32', double: 'f64' }));
 
 /** Takes a dtype by its own name, or by that of nccl-tests or of a typed array, such as `half` or `uint8`. */
 export function dtypeOption(...more: string[]): Option {
   const choices = [...DTYPES, ...more];
-  const own = (name: string) => NCCL_DTYPES[name] ?? name.replace(/^(u)int|^(i)nt|^(f)loat/, '$1$2$3');
+  const own = (name: string) => NCCL_DTYPES.get(name) ?? name.replace(/^(u)int|^(i)nt|^(f)loat/, '$1$2$3');
   return choice('-d, --datatype <dtype>', 'the elements', choices)
-    .argParser((text) => oneOf(choices)(`${own(text.trim().toLowerCase())}`))
+    .argParser((text) => oneOf(choices)(own(text.trim().toLowerCase())))
     .default('f32');
 }
 
 export const linkOptions = (command: Command): Command =>
   command
-    .addOption(choice('--transport <name>', 'the links', ['auto', 'tcp', 'shm', 'ib']))
-    .addOption(choice('--engine <name>', 'the engine', ['auto', 'native', 'portable']));
+    .addOption(choice('--transport <name>', 'the links', TRANSPORTS))
+    .addOption(choice('--engine <name>', 'the engine', ENGINES));

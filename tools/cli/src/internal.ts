@@ -2,3 +2,4 @@
 
 export { checkRight, sweep } from './bench/sweep.js';
 export { sizeText } from './size-text.js';
+export { geometricMean, median } from './statistics.js';

@@ -1,4 +1,4 @@
-import type { DType } from '@ccl/core';
+import type { Algorithm, DType, ReduceOp } from '@ccl/core';
 import { elementBytes, type Pattern } from '@ccl/core/internal';
 
 interface Shape {
@@ -11,7 +11,7 @@ interface Shape {
 
 const allButOwn = (ranks: number) => (ranks - 1) / ranks;
 
-export const OPERATIONS = {
+const OPERATIONS = {
   all_reduce: { call: 'allReduce', busFactor: (ranks) => 2 * allButOwn(ranks) },
   all_gather: { call: 'allGather', divided: 'output', busFactor: allButOwn },
   reduce_scatter: { call: 'reduceScatter', divided: 'input', busFactor: allButOwn },
@@ -28,11 +28,19 @@ export const shapeOf = (name: OperationName): Shape => OPERATIONS[name];
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
+/** What is measured, or predicted, at each size. */
+export interface Variant {
+  readonly dtype: DType;
+  readonly op: ReduceOp;
+  readonly root: number;
+  readonly algorithm: Algorithm | 'auto';
+}
+
 /** The nearest that an operation comes to `size`, which is the larger of one rank's input and output. */
 export function blocksOf(name: OperationName, dtype: DType, ranks: number, size: number) {
   const blocks = shapeOf(name).divided ? ranks : 1;
   const count = Math.max(Math.floor(size / elementBytes(dtype) / blocks), Math.min(size, 1));
-  return { blocks, count, bytes: count * blocks * elementBytes(dtype) };
+  return { count, bytes: count * blocks * elementBytes(dtype) };
 }
 
 /** In GB/s, as nccl-tests has them. */

@@ -1,18 +1,17 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { parseCpuList } from '@ccl/tcp-backend/internal';
+import { parseCpuList, readCpuList } from '@ccl/tcp-backend/internal';
 
 /** For each NUMA node, its cores, each as the list of its hardware threads. */
 export type Processors = readonly (readonly (readonly number[])[])[];
 
 /** Those that this process may use. */
 export function readProcessors(): Processors {
-  const listAt = (path: string) => (existsSync(path) ? parseCpuList(readFileSync(path, 'utf8')) : []);
   const allowed = parseCpuList(readFileSync('/proc/self/status', 'utf8').split(/^Cpus_allowed_list:(.*)/m)[1]);
   const nodes = new Map<string | undefined, Map<number, number[]>>();
   for (const cpu of allowed) {
     const folder = `/sys/devices/system/cpu/cpu${cpu}`;
     const node = existsSync(folder) ? readdirSync(folder).find((name) => /^node\d/.test(name)) : undefined;
-    const [core = cpu] = listAt(`${folder}/topology/thread_siblings_list`);
+    const [core = cpu] = readCpuList(`${folder}/topology/thread_siblings_list`);
     const cores = nodes.get(node) ?? new Map<number, number[]>();
     nodes.set(node, cores.set(core, [...(cores.get(core) ?? []), cpu]));
   }

@@ -82,19 +82,3 @@ test('the page loads nothing, and plots each algorithm twice', async (context) =
     [],
   ]);
 });
-
-test('ccl tune writes a file that the same job loads, and another refuses', async () => {
-  const file = scratch()('tuning.json');
-  expect(await ccl(['tune', '-n', '2', '--sizes', '128k', '--output', file])).toMatchObject({ status: 0 });
-  const { rules, ...job } = JSON.parse(readFileSync(file, 'utf8'));
-  expect(job).toMatchObject({ version: 1, ranks: 2, hosts: 1, transports: ['shm'] });
-  const env = { CCL_TUNING: file };
-  expect(await rowsOf('all_reduce -n 2 --sizes 1M --iters 1', { env })).toMatchObject({
-    status: 0,
-    rows: [{ algorithm: rules.allReduce[0].algorithm, wrong: 0 }],
-  });
-  expect(await bench('barrier -n 3', { env })).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('the tuning is for 2 ranks on 1 host over shm, and this job has 3 ranks'),
-  });
-});

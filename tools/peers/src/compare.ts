@@ -1,5 +1,5 @@
+import { median } from '@ccl/cli/internal';
 import { type Contender, cclWith, limit, measure, PEERS, type Setting } from './contenders.js';
-import { median } from './statistics.js';
 
 /** Microseconds, or ratios, for each size. */
 export type Series = readonly number[];

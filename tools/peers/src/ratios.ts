@@ -1,8 +1,8 @@
 // Run as the ranks of a job, it times pairs of ccl's own calls against each other, in short alternating turns.
 
+import { median } from '@ccl/cli/internal';
 import { type Communicator, encode, run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
-import { median } from './statistics.js';
 
 const [WARM_UP_ROUNDS, ROUNDS, TURN_BYTES] = [20, 31, 2 ** 25];
 

@@ -1,9 +1,8 @@
-import { sizeText } from '@ccl/cli/internal';
+import { geometricMean, sizeText } from '@ccl/cli/internal';
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { markdownTable } from 'markdown-table';
 import type { Comparison } from './compare.js';
-import { geometricMean } from './statistics.js';
 
 const timeText = (us: number) =>
   us >= 999.5 ? Math.round(us).toLocaleString('en-US') : us.toPrecision(us < 1 ? 2 : 3);

@@ -1,12 +1,12 @@
 // How fast the simulator is. Each figure has a process of its own, so that none finds the heap as another left it.
 
 import { execFileSync } from 'node:child_process';
+import { median } from '@ccl/cli/internal';
 import { type Communicator, run } from '@ccl/core';
 import { model, simulator } from '@ccl/inprocess';
 import { programProperty } from '@ccl/testkit';
 import fc from 'fast-check';
 import { markdownTable } from 'markdown-table';
-import { median } from './statistics.js';
 
 const ROUNDS = 9;
 

@@ -1,8 +1,8 @@
 // How the benchmark makes each operation's call.
 
-import type { Algorithm, Communicator, Data, DType, ReduceOp } from '@ccl/core';
+import type { Algorithm, Communicator, Data } from '@ccl/core';
 import { algorithmsFor } from '@ccl/core/internal';
-import { OPERATION_NAMES, type OperationName, shapeOf } from '../operations.js';
+import { OPERATION_NAMES, type OperationName, shapeOf, type Variant } from '../operations.js';
 
 /** One rank's call at one size. `counts` has the length of each rank's block. */
 export interface Setting {
@@ -10,7 +10,7 @@ export interface Setting {
   readonly input: Data;
   readonly counts: readonly number[];
   readonly prepared: boolean;
-  readonly options: { output: Data; dtype: DType; op: ReduceOp; root: number; algorithm: Algorithm | 'auto' };
+  readonly options: Variant & { readonly output: Data };
 }
 
 export interface Call {

@@ -1,13 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { type Backend, run } from '@ccl/core';
 import { type TcpOptions, tcp } from '@ccl/tcp-backend';
+import type { Variant } from '../operations.js';
 import { checkRight, type Sweep, sweep, titleOf } from './sweep.js';
 
 export interface Job extends Omit<Sweep, 'variants'>, Pick<TcpOptions, 'transport' | 'engine'> {
   readonly backend: 'tcp' | 'simulator' | 'cuda';
   readonly ranks?: number | undefined;
   readonly devices?: readonly number[] | undefined;
-  readonly variants: readonly Omit<Sweep['variants'][number], 'root'>[];
+  readonly variants: readonly Omit<Variant, 'root'>[];
   readonly root: number | 'all';
   /** What rank 0 says first. */
   readonly notes: readonly string[];

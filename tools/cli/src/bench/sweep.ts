@@ -1,18 +1,10 @@
-import type { Algorithm, Communicator, DType, ReduceOp, Result } from '@ccl/core';
-import { bandwidthsOf, shapeOf } from '../operations.js';
+import type { Communicator, Result } from '@ccl/core';
+import { bandwidthsOf, shapeOf, type Variant } from '../operations.js';
 import { tableOf } from '../table.js';
 import { EXERCISES } from './exercises.js';
 import { COLUMNS, cellsOf, type Row } from './rows.js';
 import { copyMicroseconds, microsecondsPerCall, type Timing } from './timing.js';
 import { type TrialSettings, trialOf } from './trial.js';
-
-/** What is measured at each size. */
-export interface Variant {
-  readonly dtype: DType;
-  readonly op: ReduceOp;
-  readonly root: number;
-  readonly algorithm: Algorithm | 'auto';
-}
 
 export interface Method extends Timing, Pick<TrialSettings, 'operation' | 'prepared' | 'rewrite'> {
   /** How often results are checked, before the timing and again after it. */
@@ -44,7 +36,7 @@ async function measure(comm: Communicator, settings: Method & TrialSettings) {
 }
 
 /** Every rank gets the same row, but for its transports. */
-export async function rowOf(comm: Communicator, method: Method, variant: Variant, size: number): Promise<Row> {
+async function rowOf(comm: Communicator, method: Method, variant: Variant, size: number): Promise<Row> {
   const { like, hasInPlace, source } = EXERCISES[method.operation];
   const settings = { ...method, ...variant, size };
   const { bytes, count, algorithm, touchedBytes, figures } = await measure(comm, { ...settings, inPlace: false });

@@ -1,4 +1,5 @@
 import type { Communicator } from '@ccl/core';
+import { median } from '../statistics.js';
 
 const WARM_UP_MS = 100;
 /** The runtime is still compiling during a job's first measurement, so that one warms up until either is reached. */
@@ -52,7 +53,7 @@ export async function microsecondsPerCall(
   const calls = await warmUp(comm, call);
   const samples: number[] = [];
   while (samples.length < BATCHES) samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
-  return samples.sort((a, b) => a - b)[BATCHES >> 1];
+  return median(samples);
 }
 
 /** The time in which the ranks' GPUs read and write as many bytes by plain device-to-device copies, one for each rank. */

@@ -1,18 +1,14 @@
-import type { Algorithm, Communicator, Data, DeviceBuffer, DType, HostBuffer, ReduceOp } from '@ccl/core';
+import type { Communicator, Data, DeviceBuffer, DType, HostBuffer } from '@ccl/core';
 import { elementBytes, newArray, viewAs } from '@ccl/core/internal';
 import { oracle } from '@ccl/testkit/oracle';
-import { blocksOf, shapeOf } from '../operations.js';
+import { blocksOf, shapeOf, type Variant } from '../operations.js';
 import { EXERCISES } from './exercises.js';
 import { bytesOf, countDifferences, fillBlocks, periodsOf } from './patterns.js';
 
-export interface TrialSettings {
+export interface TrialSettings extends Variant {
   readonly operation: string;
   /** The larger of one rank's input and output. Where blocks are skewed, it is all of them together. */
   readonly size: number;
-  readonly dtype: DType;
-  readonly op: ReduceOp;
-  readonly root: number;
-  readonly algorithm: Algorithm | 'auto';
   readonly inPlace: boolean;
   /** Uses `prepare`, and buffers from `device.alloc`. */
   readonly prepared: boolean;

@@ -1,13 +1,8 @@
-import type { Algorithm, DType, ReduceOp } from '@ccl/core';
 import type { Model } from '@ccl/inprocess';
-import { bandwidthsOf, blocksOf, type OperationName, shapeOf } from '../operations.js';
+import { bandwidthsOf, blocksOf, type OperationName, shapeOf, type Variant } from '../operations.js';
 
-interface Settings {
+interface Settings extends Variant {
   readonly operation: OperationName;
-  readonly dtype: DType;
-  readonly op: ReduceOp;
-  readonly root: number;
-  readonly algorithm: Algorithm | 'auto';
 }
 
 export type Row = ReturnType<typeof predictRow>;

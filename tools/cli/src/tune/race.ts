@@ -1,7 +1,10 @@
 import type { Algorithm, Communicator } from '@ccl/core';
 import { microsecondsPerCall } from '../bench/timing.js';
 import { trialOf } from '../bench/trial.js';
+import { median } from '../statistics.js';
 
+/** These only warm up, and find how many calls fill a turn. */
+const WARM_UP_ROUNDS = 3;
 const ROUNDS = 9;
 const TURN_US = 4000;
 
@@ -9,8 +12,6 @@ export interface Runner {
   readonly comm: Communicator;
   readonly algorithm: Algorithm | 'auto';
 }
-
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** Each runner's time as a share of the first's, alike on every rank. They take short turns, since a machine's speed drifts. */
 export async function race(runners: readonly Runner[], operation: string, size: number): Promise<number[]> {
@@ -34,8 +35,7 @@ export async function race(runners: readonly Runner[], operation: string, size: 
       shares: [] as number[],
     });
   }
-  // The first rounds only warm up, and find how many calls fill a turn.
-  for (let round = -3; round < ROUNDS; round++) {
+  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
     let first: number | undefined;
     for (const entrant of entrants) {
       const us = await entrant.time(entrant.iters);

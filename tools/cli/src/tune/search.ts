@@ -1,11 +1,13 @@
 import type { Communicator } from '@ccl/core';
 import { eligibleAlgorithms, type Pattern, type TunedRule } from '@ccl/core/internal';
 import { type TcpOptions, type Tuning, tcp } from '@ccl/tcp-backend';
+import { TILE_SIZES, thisMachine } from '@ccl/tcp-backend/internal';
 import { blocksOf, OPERATION_NAMES, type OperationName, shapeOf } from '../operations.js';
 import { sizeText } from '../size-text.js';
+import { geometricMean } from '../statistics.js';
 import { race } from './race.js';
 
-const TILES = [2 ** 14, 2 ** 15, 2 ** 16, 2 ** 17, 2 ** 18, 2 ** 19, 2 ** 20];
+const TILES = TILE_SIZES.filter((bytes) => bytes >= 2 ** 14);
 /** A smaller gain than this is as likely to be noise. */
 const WORTH = 0.95;
 
@@ -37,32 +39,23 @@ async function withJobs<T>(
 /** The index of the best, which is the first unless another is clearly better. */
 const bestOf = (shares: readonly number[]) => (Math.min(...shares) < WORTH ? shares.indexOf(Math.min(...shares)) : 0);
 
-function findTile(search: Search, say: Say): Promise<number | undefined> {
+/** Undefined keeps the default. */
+async function findTile(search: Search, say: Say): Promise<number | undefined> {
+  // Smaller messages fit in one tile of most sizes, and larger ones take long to say the same.
+  const sizes = search.sizes.filter((size) => size > 2 ** 16 && size <= 2 ** 24).slice(-3);
+  if (sizes.length === 0) return undefined;
   const tiles = [undefined, ...TILES];
-  const large = search.sizes.filter((size) => size > TILES[2] && size <= 2 ** 24).slice(-3);
-  return withJobs(
-    search,
-    tiles.map((tileBytes) => ({ tileBytes })),
-    async (comms) => {
-      const races: number[][] = [];
-      for (const operation of ['all_reduce', 'all_to_all'])
-        for (const size of large)
-          races.push(
-            await race(
-              comms.map((comm) => ({ comm, algorithm: 'auto' })),
-              operation,
-              size,
-            ),
-          );
-      const shares = tiles.map((_, index) =>
-        races.reduce((product, each) => product * each[index] ** (1 / races.length), 1),
-      );
-      say(
-        `# time with each tile size, as a share of the default's: ${TILES.map((tile, index) => `${sizeText(tile)} ${shares[index + 1].toFixed(2)}`).join(', ')}`,
-      );
-      return tiles[bestOf(shares)];
-    },
-  );
+  const tunings = tiles.map((tileBytes) => ({ tileBytes }));
+  const races: number[][] = [];
+  await withJobs(search, tunings, async (comms) => {
+    const runners = comms.map((comm) => ({ comm, algorithm: 'auto' }) as const);
+    for (const operation of ['all_reduce', 'all_to_all'])
+      for (const size of sizes) races.push(await race(runners, operation, size));
+  });
+  const shares = tiles.map((_, index) => geometricMean(races.map((each) => each[index])));
+  const texts = TILES.map((tile, index) => `${sizeText(tile)} ${shares[index + 1].toFixed(2)}`);
+  say(`# time with each tile size, as a share of the default's: ${texts.join(', ')}`);
+  return tiles[bestOf(shares)];
 }
 
 /** `comms` are the untuned job, and those in which a direct all-reduce is whole and divided. */
@@ -107,9 +100,10 @@ async function findRules(
 /** Measures this job. Only rank 0 prints, and only it gets the result. */
 export async function tune(search: Search): Promise<Tuning | undefined> {
   const { rank, ...job } = await withJobs(search, [{}], async ([comm]) => {
-    const all = await comm.allGatherObject({ transports: comm.info.transports, first: comm.localRank === 0 });
+    // A launcher's local ranks may not follow the hosts as tcp() counts them, where each container is one.
+    const all = await comm.allGatherObject({ transports: comm.info.transports, host: thisMachine().host });
     const transports = [...new Set(all.flatMap((each) => each.transports))].sort();
-    return { rank: comm.rank, ranks: comm.size, hosts: all.filter(({ first }) => first).length, transports };
+    return { rank: comm.rank, ranks: comm.size, hosts: new Set(all.map(({ host }) => host)).size, transports };
   });
   if (job.ranks === 1) throw new Error('there is nothing to tune in a job of one rank. Give -n, or use a launcher.');
   const say: Say = (line) => rank === 0 && console.log(line);
