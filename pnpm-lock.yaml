@@ -70,6 +70,12 @@ importers:
         specifier: 3.3.1
         version: 3.3.1
 
+  examples/backend:
+    dependencies:
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+
   examples/elastic:
     dependencies:
       '@ccl/cli':

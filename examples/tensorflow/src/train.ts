@@ -1,7 +1,7 @@
 import type { Communicator } from '@ccl/core';
 import * as tf from '@tensorflow/tfjs';
 
-const RATE = 0.2;
+const FIRST_RATE = 0.2;
 
 export interface Task {
   readonly inputs: number[][];
@@ -48,10 +48,11 @@ export async function train(comm: Communicator, { inputs, labels, widths, steps 
         upstream = below;
       }
     });
+    const rate = FIRST_RATE * (1 - step / steps);
     for (const [index, { output }] of (await Promise.all(reductions)).entries()) {
       tf.tidy(() =>
         layers[index].weights.forEach(
-          (weight, part) => void weight.assign(weight.sub(tf.tensor(output[part], weight.shape).mul(RATE))),
+          (weight, part) => void weight.assign(weight.sub(tf.tensor(output[part], weight.shape).mul(rate))),
         ),
       );
     }

@@ -53,11 +53,13 @@ test.each([
 });
 
 test.each([
-  ['"version": 1,', '', 'topology.version must be 1 in a file'],
+  ['"version": 1,', '', 'topology.version is missing'],
   ['"version": 1', '"version": 2', 'topology.version must be 1, the only version'],
   ['"3 us"', '3', "topology.fabric.latency must be a time with its unit, such as '5 us', not 3"],
   ['"3 us"', '"-3 us"', 'topology.fabric.latency must be'],
-  ['"3 us"', '"3,5 us"', 'topology.fabric.latency must be'],
+  ['"3 us"', '"3,5 us"', 'topology.fabric.latency must be written with a decimal point'],
+  ['"name": "lab"', '"name": "lab" /* ours */', 'no comments or trailing commas'],
+  [/"memory": "[^"]*"/, '"memory": 80', 'topology.memory must be given with its unit'],
   ['100 Gb/s', '100 gb/s', 'topology.network.bandwidth must be above 0, with a unit that tells bytes from bits'],
   ['100 Gb/s', '0 Gb/s', 'topology.network.bandwidth must be above 0'],
   ['"ports": 2', '"ports": 1.5', 'topology.network.ports must be an integer'],

@@ -54,6 +54,8 @@ const rulesFor =
             `one of ${eligible.join(', ')}, which all give the same bits`,
             algorithm,
           );
+        if (divide && (pattern !== 'allReduce' || algorithm !== 'direct'))
+          throw invalid(`${path}[${index}].divide`, 'left out, except for a direct allReduce', divide);
         if (index > 0 && (upToBytes ?? Infinity) <= (all[index - 1].upToBytes ?? Infinity))
           throw invalid(
             `${path}[${index}].upToBytes`,
@@ -74,7 +76,7 @@ const fields = read.object({
 
 function checkTuning(value: unknown): Tuning {
   const { version, ranks, hosts, transports, tileBytes, rules = {} } = fields('tuning', value);
-  if (version === undefined) throw invalid('tuning.version', '1', undefined);
+  if (version === undefined) throw new CclError('INVALID_ARGUMENT', 'tuning.version is missing: add "version": 1');
   // In one order, so that equal tunings have equal digests.
   const sorted = Object.fromEntries(PATTERNS.flatMap((pattern) => (rules[pattern] ? [[pattern, rules[pattern]]] : [])));
   return { version, ranks, hosts, transports: transports?.sort(), tileBytes, rules: sorted };

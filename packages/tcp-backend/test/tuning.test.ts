@@ -56,6 +56,7 @@ test('a tuning as people type it is the same as a clean one', () => {
 
 test.each([
   [{}, /tuning.version/],
+  [{ version: 1, rules: { allReduce: [{ algorithm: 'tree', divide: true }] } }, /divide must be left out/],
   [{ version: 2 }, /the only version that this release reads/],
   [{ version: 1, tileBytes: 5000 }, /tuning.tileBytes must be a power of two/],
   [{ version: 1, rules: { allReduce: [{ algorithm: 'ring' }] } }, /allReduce\[0\].algorithm.*same bits/],

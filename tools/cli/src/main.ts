@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { CclError } from '@ccl/core';
 import { Command } from 'commander';
 import { benchCommand } from './bench/command.js';
@@ -10,7 +11,10 @@ import { tuneCommand } from './tune/command.js';
 // The reader of a pipe, such as head, may stop early.
 process.stdout.on('error', () => process.exit(141));
 
-const program = new Command('ccl').description('Collective communication for TypeScript').enablePositionalOptions();
+const program = new Command('ccl')
+  .description('Collective communication for TypeScript')
+  .version(createRequire(import.meta.url)('../package.json').version)
+  .enablePositionalOptions();
 try {
   await program
     .addCommand(runCommand)

@@ -10,6 +10,7 @@ export const runCommand = new Command('run')
   .argument('<script>', 'a script that uses tcp()')
   .argument('[args...]', "the script's own arguments")
   .passThroughOptions()
+  .showHelpAfterError('(options go before the script: ccl run -n 4 train.js)')
   .addHelpText('after', '\nExample:\n  ccl run -n 4 train.js --epochs 3')
   .action(async (script: string, args: string[], flags: { ranks: number; bind?: boolean; keepGoing?: boolean }) => {
     process.exitCode = await launch({ ...flags, args: [script, ...args], prefix: true });

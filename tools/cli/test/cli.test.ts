@@ -95,6 +95,17 @@ describe('--bind', () => {
   });
 });
 
+test('every command has an example in its help, and ccl has a version', async () => {
+  const commands = (await ccl(['--help'])).lines.flatMap((line) => /^ {2}(?!help)([a-z]+) /.exec(line)?.[1] ?? []);
+  expect(commands).toEqual(['run', 'bench', 'tune', 'sim', 'doctor', 'build']);
+  for (const command of commands)
+    expect((await ccl([command, '--help'])).lines.slice(-2)).toEqual([
+      'Example:',
+      expect.stringContaining(`ccl ${command}`),
+    ]);
+  expect((await ccl(['--version'])).lines).toEqual([expect.stringMatching(/^\d+\.\d+\.\d+$/)]);
+});
+
 test('sizes are read as people write them', () => {
   expect(
     ['64M', '64m', '64MB', '64MiB', ' 64 mib ', '65536K', '0.0625G', '67108864', '67108864B'].map(parseSize),

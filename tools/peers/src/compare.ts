@@ -11,6 +11,16 @@ export interface Comparison extends Setting {
   readonly own: Readonly<Record<string, { readonly us: Series; readonly ratios: Series }>>;
 }
 
+/** Gloo's reduce-scatter now and then gives a wrong result, so a peer has a second chance. ccl has none. */
+function measurePeer(name: string, setting: Setting): Series | undefined {
+  try {
+    return measure(PEERS[name], setting);
+  } catch (error) {
+    console.error(`${name} failed, and is run again: ${error}`);
+    return measure(PEERS[name], setting);
+  }
+}
+
 /**
  * Every round runs each peer once, with ccl's `modes` between them, since a machine's speed drifts. A ratio is the
  * median of the rounds' ratios.
@@ -30,7 +40,7 @@ export function compare(
       `${setting.operation}, ${setting.ranks} ranks, ${setting.transport}: round ${round + 1} of ${rounds}`,
     );
     for (const [name, contender] of [...(round % 2 === 0 ? order : order.toReversed()), ['limit', limit] as const]) {
-      const us = measure(contender, setting);
+      const us = name in PEERS ? measurePeer(name, setting) : measure(contender, setting);
       if (us) runs.set(name, [...(runs.get(name) ?? []), us]);
     }
   }

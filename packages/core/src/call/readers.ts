@@ -21,7 +21,7 @@ const text: Reader<string> = (path, value) => {
 const size: Reader<number> = (path, value) => {
   const bytes = typeof value === 'string' ? parseBytes(value) : value;
   if (!Number.isSafeInteger(bytes) || (bytes as number) < 0)
-    throw invalid(path, "a number of bytes, or a size such as '80 GiB'", value);
+    throw invalid(path, "a number of bytes, or a size such as '64 KiB' or '80 GiB'", value);
   return bytes as number;
 };
 
@@ -77,7 +77,11 @@ function json(what: string, given: unknown): unknown {
     return JSON.parse(given.trim());
   } catch (cause) {
     const reason = reasonText(cause).replaceAll(/\s+/g, ' ');
-    throw new CclError('INVALID_ARGUMENT', `${what} must be JSON, in UTF-8: ${reason}`, { cause });
+    throw new CclError(
+      'INVALID_ARGUMENT',
+      `${what} must be JSON, in UTF-8, with no comments or trailing commas: ${reason}`,
+      { cause },
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { CclError } from '@ccl/core';
 import { invalid, type Reader, read } from '@ccl/core/internal';
 import { PRESETS } from './presets.js';
 import type { Topology } from './topology.js';
@@ -16,6 +17,8 @@ function quantity(
   const parts =
     typeof value === 'string' && /^((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*(\D*)$/i.exec(value.trim().slice(0, 100));
   const amount = parts ? Number(parts[1]) * (scaleOf(parts[2].replaceAll(/\s/g, '')) ?? NaN) : NaN;
+  if (typeof value === 'string' && /\d,\d/.test(value))
+    throw invalid(path, 'written with a decimal point and no comma, which could mean either that or thousands', value);
   if (!Number.isFinite(amount)) throw invalid(path, allowed, value);
   return amount;
 }
@@ -32,7 +35,12 @@ const time: Reader<number> = (path, value) =>
   value === 0
     ? 0
     : quantity(path, value, "a time with its unit, such as '5 us'", (unit) =>
-        MICROSECONDS.get(unit.normalize('NFKC').toLowerCase()),
+        MICROSECONDS.get(
+          unit
+            .normalize('NFKC')
+            .toLowerCase()
+            .replace(/secs?$/, 's'),
+        ),
       );
 
 /** Letter case alone tells bits from bytes, so a unit that may have lost its case is refused. */
@@ -53,6 +61,13 @@ const bandwidth: Reader<number> = (path, value) => {
   return bytesPerUs;
 };
 
+/** A small number was surely meant in some larger unit. */
+const memory: Reader<number> = (path, value) => {
+  if (typeof numeric(value) === 'number' && size(path, value) < 4096)
+    throw invalid(path, "given with its unit, such as '80 GiB'", value);
+  return size(path, value);
+};
+
 const share =
   (least: number): Reader<number> =>
   (path, value) => {
@@ -71,7 +86,7 @@ const topology = object({
   preset: presetName,
   nodes: count(MAX_RANKS),
   devicesPerNode: count(MAX_DEVICES_PER_NODE),
-  memory: size,
+  memory,
   launch: time,
   fabric: object({ ...LINK, switchBandwidth: bandwidth }),
   network: object({ ...LINK, ports: count(MAX_DEVICES_PER_NODE), deviceShare: share(0) }),
@@ -96,6 +111,7 @@ export function readTopology(given: unknown): Settings {
  */
 export function parseTopology(json: string): Topology {
   const value = read.json('a topology file', json);
-  if (topology('topology', value).version === undefined) throw invalid('topology.version', '1 in a file', undefined);
+  if (topology('topology', value).version === undefined)
+    throw new CclError('INVALID_ARGUMENT', 'topology.version is missing: add "version": 1');
   return value as Topology;
 }

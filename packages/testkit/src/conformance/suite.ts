@@ -39,7 +39,15 @@ export interface ConformanceTest {
  * ```
  */
 export function conformance(options: ConformanceOptions): ConformanceTest[] {
-  const { backend, ranks, seed = 1, runs = 200, detectsDeadlock = false, large = false } = options;
+  const { ranks, seed = 1, runs = 200, detectsDeadlock = false, large = false } = options;
+  const backend: Backend = {
+    async open() {
+      const comms = await options.backend.open();
+      if (comms[0].size === ranks) return comms;
+      await Promise.allSettled(comms.map((comm) => comm.close()));
+      throw new Error(`the option ranks is ${ranks}, and the backend opens a job of ${comms[0].size}`);
+    },
+  };
   const cases = [
     ...COLLECTIVE_CASES,
     ...(large ? [LARGE_CASE] : []),

@@ -78,6 +78,7 @@ export async function sweep(comm: Communicator, settings: Sweep): Promise<Row[]>
       const row = await rowOf(comm, settings, variant, size);
       if (rows.push(row) === 1) {
         comment(`  ${titleOf(comm, settings.operation)}`);
+        if (comm.size === 1) comment('  Nothing is communicated. For more ranks, give -n or use a launcher.');
         comment(`${'out-of-place'.padStart(71)}${'in-place'.padStart(31)}`);
         comment(table.head);
         comment(table.row(columns.map(([, , unit]) => unit)));
