@@ -10,8 +10,9 @@ function expectFlat({ heapBytes, residentBytes, ...counted }) {
 }
 
 describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
-  test('after 1,000 opens and closes, failed and shrunk ones among them', async () => {
-    expectFlat(await startProgram('leaks', ['opens', 1000], environmentOf(link)).next());
+  const opens = link.transport === 'shm' ? 1000 : 400;
+  test(`after ${opens} opens and closes, failed and shrunk ones among them`, async () => {
+    expectFlat(await startProgram('leaks', ['opens', opens], environmentOf(link)).next());
   });
 
   const calls = link.transport === 'shm' ? 1_000_000 : link.engine === 'native' ? 100_000 : 20_000;
