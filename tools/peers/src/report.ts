@@ -62,7 +62,6 @@ export function plotOf(comparisons: readonly Comparison[]): string {
     height: 480,
     marginRight: 90,
     marginBottom: 50,
-    style: 'background: white; color: black',
     x: { type: 'point', domain: distinct('size'), label: null, tickRotate: -45 },
     y: {
       type: 'log',
@@ -81,5 +80,6 @@ export function plotOf(comparisons: readonly Comparison[]): string {
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  svg.setAttribute('style', 'background: white; color: black');
   return svg.outerHTML;
 }
