@@ -3,12 +3,14 @@ import { BaseSequencer } from 'vitest/node';
 
 const IN_VM = ['tools/rdma-vm/test/*.test.ts'];
 
-const LONGEST = /\/(git|tarballs|native|conformance|leaks|simulator|silence)\.test\.ts$/;
+/** The leak tests come last of these, since their ranks poll, and would crawl beside a compiler. */
+const LONGEST = ['native', 'git', 'tarballs', 'silence', 'conformance', 'simulator', 'leaks'].reverse();
+const urgencyOf = ({ moduleId }) => LONGEST.findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
 
 /** With a long file last, one worker would wait for the other. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    return (await super.sort(files)).toSorted((a, b) => +LONGEST.test(b.moduleId) - +LONGEST.test(a.moduleId));
+    return (await super.sort(files)).toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
   }
 }
 

@@ -1,4 +1,5 @@
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../packages.js';
@@ -19,8 +20,8 @@ async function repositoryOfCheckout() {
 
 test('an install from the git URL has the native engine, the command and the types', { timeout: 600_000 }, async () => {
   const project = newProject(scratch);
-  // It shares this checkout's compiled TypeScript, and leaves out CUDA, whose compilation other tests cover.
-  const env = { CUDACXX: 'none', TURBO_CACHE_DIR: join(ROOT, '.turbo/cache') };
+  // It shares this checkout's compiled code, and leaves out CUDA, whose compilation other tests cover.
+  const env = { CUDACXX: 'none', CCACHE_BASEDIR: homedir(), TURBO_CACHE_DIR: join(ROOT, '.turbo/cache') };
   await exec(
     project,
     ['npm', 'install', '--no-audit', '--prefer-offline', `git+file://${await repositoryOfCheckout()}`],

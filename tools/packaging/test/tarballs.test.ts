@@ -37,7 +37,7 @@ describe('under npm, with install scripts off', () => {
   test('without the addon it is the portable engine, until ccl build makes one', { timeout: 400_000 }, async () => {
     rmSync(join(project, 'node_modules/@ccl/tcp-backend/build'), { recursive: true });
     await expectAllReduce(project, '@ccl/', 'portable');
-    await exec(project, ['node_modules/.bin/ccl', 'build'], { CUDACXX: 'none' });
+    await exec(project, ['node_modules/.bin/ccl', 'build'], { CUDACXX: 'none', CCACHE_BASEDIR: scratch });
     await expectAllReduce(project, '@ccl/', 'native');
   });
 });
