@@ -52,7 +52,8 @@ if (!cases) {
       `${info.transports}` === link ? undefined : Promise.reject(new Error(`it is ${info.transports}`)),
     ),
   );
-  // On the test driver it is the checks that are tested, for which a sample will do.
-  for (const test of conformance({ backend, ranks, runs: testDriver ? 10 : 100 }))
-    if (test.name.match(only ?? (testDriver ? '^random calls|rank 0 dies' : ''))) await attempt(test.name, test.run);
+  // The backend's own tests run the whole suite on the test driver in one process, so there a sample will do.
+  const isSample = testDriver && !processes;
+  for (const test of conformance({ backend, ranks, runs: isSample ? 10 : 100 }))
+    if (test.name.match(only ?? (isSample ? '^random calls|rank 0 dies' : ''))) await attempt(test.name, test.run);
 }
