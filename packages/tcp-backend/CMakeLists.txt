@@ -28,10 +28,12 @@ endif()
 
 add_library(engine STATIC
   native/executor/engine.cc
+  native/executor/engine_thread.cc
+  native/executor/envelopes.cc
+  native/executor/program.cc
   native/executor/run.cc
   native/links/arena.cc
   native/links/frame.cc
-  native/links/mailbox.cc
   native/links/shm.cc
   native/links/tcp.cc
   native/reduce/combine.cc
@@ -39,7 +41,8 @@ add_library(engine STATIC
   native/system.cc)
 target_link_libraries(engine PUBLIC Threads::Threads)
 # One unit, so that the path of a call can be compiled as one function.
-set_source_files_properties(native/executor/engine.cc native/executor/run.cc PROPERTIES UNITY_GROUP executor)
+set_source_files_properties(native/executor/engine.cc native/executor/envelopes.cc native/executor/run.cc
+  PROPERTIES UNITY_GROUP executor)
 set_target_properties(engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # One source gives each variant of the kernels, compiled for other instructions.
@@ -61,7 +64,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(CCL_NODE_HEADERS)
-  add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc native/addon/messages.cc)
+  add_library(ccl MODULE native/addon/addon.cc native/addon/decode.cc native/addon/host.cc)
   set_target_properties(ccl PROPERTIES PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY Release)
   target_include_directories(ccl SYSTEM PRIVATE ${CCL_NODE_HEADERS})
   target_compile_definitions(ccl PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL

@@ -5,21 +5,8 @@
  */
 
 export type { DirectWindow } from './backend/direct-window.js';
-export {
-  type Bound,
-  type Endpoint,
-  type Failure,
-  type Fault,
-  type Listener,
-  type Loss,
-  MAX_CONTEXTS,
-  type Route,
-  type Settings,
-  type Start,
-  type Topology,
-  type Waiting,
-  type Work,
-} from './backend/endpoint.js';
+export type { Endpoint, Failure, Listener, Loss, Polling, Settings, Waiting } from './backend/endpoint.js';
+export type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload, Payload } from './backend/envelope.js';
 export type { Message } from './backend/message.js';
 export { afterRealTime, type BackendOptions, settingsOf } from './backend/settings.js';
 export { communicatorOf } from './communicator/member.js';
@@ -37,3 +24,5 @@ export {
   type Plan,
   type Step,
 } from './plan/plan.js';
+export { type Bound, type Fault, MAX_CONTEXTS, type Route, type Start, type Work } from './plan/work.js';
+export type { Topology } from './select/select.js';

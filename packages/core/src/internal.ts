@@ -1,38 +1,47 @@
 // What ccl's own packages share. It is not part of the API, and changes in any release.
 
-export { ALGORITHMS, PATTERNS, type Pattern } from './algorithms/algorithm.js';
+export { ALGORITHMS } from './algorithms/algorithm.js';
 export { algorithmsFor, planFor } from './algorithms/catalogue.js';
+export { type AnyEndpoint, messageOf } from './backend/adapter.js';
+export { CALL_NAMES, type Descriptor, describe, MAX_LABEL_BYTES } from './backend/descriptor.js';
+export type { Compiled, CompilingEndpoint, Task } from './backend/endpoint.js';
+export type { EnvelopeType } from './backend/envelope.js';
+export { fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
 export type { Footprint, Inspector, Region } from './backend/inspector.js';
-export type { Messages, MessageType, Parcel } from './backend/message.js';
+export type { Elements, Messages, MessageType } from './backend/message.js';
 export { LONGEST_TIMER_MS } from './backend/settings.js';
-export {
-  CALL_NAMES,
-  type Descriptor,
-  describe,
-  fingerprintOf,
-  MAX_LABEL_BYTES,
-} from './call/descriptor.js';
-export { blocksFor, hasRoot, isPattern, isReduction } from './call/fixed.js';
+export { type Deferred, deferred, whenSettled } from './call/call-promise.js';
 export { readOptions } from './call/options.js';
 export { type Reader, read } from './call/readers.js';
-export { checkChoice, checkDType, checkInteger } from './call/scalars.js';
 export { parseBytes } from './call/sizes.js';
-export { type Deferred, deferred, whenSettled } from './communicator/call-promise.js';
 export { mirror } from './communicator/member.js';
-export { bytesOf, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
+export { bytesOf, DTYPE_CODES, DTYPES, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';
 export { onHost } from './data/memory.js';
-export { accumulatorOf, opsOf, REDUCE_OPS } from './data/reduction.js';
+export { accumulatorOf, OP_CODES, opsOf, REDUCE_OPS } from './data/reduction.js';
+export { checkChoice, checkDType, checkInteger } from './data/scalars.js';
 export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
+export { isAttached, readBytes, type Span, Stage, useHeapProbe, writeBytes } from './data/span.js';
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, ranksText, reasonText } from './errors.js';
 export { combine } from './executor/combine.js';
 export { Fifo } from './fifo.js';
-export { formTypesOf, type Instruction, lower, type Port, type Program } from './plan/lower.js';
+export {
+  combines,
+  formTypesOf,
+  type Instruction,
+  lower,
+  NO_QUEUE,
+  type Port,
+  type Program,
+  queueEndsOf,
+} from './plan/lower.js';
+export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern } from './plan/pattern.js';
 export { CHANNELS, formOf } from './plan/plan.js';
+export { DETACHED, type Routine } from './plan/work.js';
 export { rankTracePath } from './record/call-trace.js';
 export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
-export { variable } from './runtime.js';
+export { afterMicrotasks, afterTurn, variable } from './runtime.js';
 export {
   type Choice,
   eligibleAlgorithms,

@@ -17,6 +17,8 @@ export interface ClusterOptions {
   readonly hasTopology: boolean;
   readonly settings: Settings;
   readonly schedule: readonly number[];
+  /** Whether the schedule decides which sends are eager and which calls finish inline. */
+  readonly isDrawn: boolean;
   readonly faults: readonly Fault[];
   readonly deadlockMs: number;
   readonly memoryBytes: number;
@@ -68,7 +70,7 @@ export class Cluster {
       isTraced: onTrace !== undefined,
       injector: this.injector,
     });
-    this.wires = new Wires(this.live, this.scheduler, this.clock, this.injector);
+    this.wires = new Wires(this.live, this.scheduler, this.clock, this.injector, options.isDrawn);
     const { hosts, nodes } = placement;
     this.topology = hasTopology
       ? { hosts, sharedMemory: nodes === 1, costOf: this.clock.costOf }
@@ -103,7 +105,7 @@ export class Cluster {
     if (!live[rank]) return;
     live[rank] = undefined;
     this.injector?.thaw(rank);
-    for (let peer = 0; peer < this.size; peer++) wires.send(rank, peer, EXITED);
+    for (let peer = 0; peer < this.size; peer++) wires.end(rank, peer, EXITED);
     this.scheduler.wake();
   }
 

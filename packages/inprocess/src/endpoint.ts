@@ -2,6 +2,7 @@ import type { HostDevice } from '@ccl/core';
 import {
   type Bound,
   type Endpoint,
+  type EnvelopeLink,
   Executor,
   type Fault,
   type Inbox,
@@ -13,7 +14,8 @@ import {
   type Topology,
   type Work,
 } from '@ccl/core/backend';
-import { invalid } from '@ccl/core/internal';
+import { invalid, messageOf } from '@ccl/core/internal';
+import type { Claim } from './checks/claims.js';
 import { RankInspector } from './checks/inspector.js';
 import { DeviceLedger } from './checks/memory.js';
 import { CLOCK, type Clock } from './clock/rank-clock.js';
@@ -21,6 +23,7 @@ import type { Cluster } from './cluster.js';
 import { faultyLinks } from './faults/links.js';
 
 const TILE_BYTES = 64 * 1024;
+const EAGER_BYTES = 16 * 1024;
 const INFO = { backend: 'simulator', engine: 'portable', transports: ['simulated'] };
 
 /** One simulated rank. It has its own memory and its own executor, and sees the others only through links. */
@@ -31,7 +34,7 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   readonly settings: Settings;
   readonly device: HostDevice;
   readonly info = INFO;
-  readonly eager = false;
+  readonly envelopes: EnvelopeLink | undefined;
   readonly inspector: RankInspector;
   private readonly ledger: DeviceLedger;
   private readonly executor: Executor;
@@ -61,6 +64,16 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
     };
     this.executor = new Executor(injector ? faultyLinks(links, rank, injector, () => this.isAlive) : links, this.wake);
     cluster.wakers[rank] = this.wake;
+    this.envelopes = options.isDrawn ? this.dataWires() : undefined;
+  }
+
+  /** Core asks once for each send that could be eager. */
+  get eager(): boolean {
+    return this.cluster.options.isDrawn && this.cluster.scheduler.draw();
+  }
+
+  now(): number {
+    return this.cluster.scheduler.timers.nowMs;
   }
 
   private get isAlive(): boolean {
@@ -71,28 +84,34 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
     this.cluster.live[this.rank] = listener;
   }
 
-  post(to: number, message: Message): void {
+  post(to: number, message: Message, wire?: 'data'): void {
     const { cluster, rank } = this;
     cluster.injector?.onMove(rank);
-    if (this.isAlive) cluster.wires.send(rank, to, message);
+    if (this.isAlive) cluster.wires.send(rank, to, message, wire);
   }
 
-  /** Work ends once its values have moved, its virtual time has passed and, in a collective, all ranks have come. */
+  /**
+   * Work ends once its values have moved, its virtual time has passed and, in a collective, all ranks have come. If it
+   * is drawn to be inline, it waits for no rank that it does not need, and where it takes no time it may end at once.
+   */
   bind(work: Work): Bound {
     const { cluster, rank } = this;
-    const bound = this.executor.bind(work);
-    const arrive = (call: number) =>
-      Promise.all([cluster.clock.time(work), work.together && cluster.meetings.attend(work.route, call)]);
+    const { claims, clock, meetings, scheduler, injector, options } = cluster;
+    let runsAtOnce = false;
+    const bound = this.executor.bind(work, () => runsAtOnce);
     return (input, output) => {
       const start = bound(input, output);
-      return async (call): Promise<Fault | undefined> => {
-        const claims = cluster.claims.beginWork(rank, input, output);
-        const arrived = new Promise((resolve) => cluster.runOn(rank, () => this.isAlive && resolve(arrive(call))));
-        const fault = await start(call);
-        if (fault) return fault;
-        await arrived;
-        cluster.claims.check(claims);
-        return undefined;
+      return (call) => {
+        const isInline = options.isDrawn && scheduler.draw();
+        const claimed = claims.beginWork(rank, input, output);
+        const arrive = () => {
+          const [time, meeting] = [clock.time(work), work.together && meetings.attend(work.route, call)];
+          return Promise.all([time, !isInline && meeting]);
+        };
+        const arrived = new Promise((resolve) => cluster.runOn(rank, () => this.isAlive && resolve(arrive())));
+        runsAtOnce = isInline && !clock.network && this.isAlive && !injector?.isStalled(rank);
+        const running = runsAtOnce ? claims.whileShown(rank, () => start(call)) : start(call);
+        return running && this.finish(running, arrived, claimed);
       };
     };
   }
@@ -121,6 +140,25 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
     this.inspector.revealAll();
     this.cluster.close(this.rank);
     this.ledger.checkFreed();
+  }
+
+  private async finish(running: Promise<Fault | undefined>, arrived: unknown, claimed: readonly Claim[]) {
+    const fault = await running;
+    if (fault) return fault;
+    await arrived;
+    this.cluster.claims.check(claimed);
+    return undefined;
+  }
+
+  /** As on a real backend, envelopes then have wires of their own, and control messages can overtake them. */
+  private dataWires(): EnvelopeLink {
+    return {
+      mostPayloadBytes: EAGER_BYTES,
+      listen: (deliver) => {
+        this.cluster.wires.deliverers[this.rank] = deliver;
+      },
+      send: (to, context, envelope, payload) => this.post(to, messageOf(context, envelope, payload), 'data'),
+    };
   }
 
   private async compute(ms: unknown): Promise<void> {

@@ -27,6 +27,7 @@ export class Scheduler {
   readonly timers = new Timers(this.agenda);
   private readonly ready = new Fifo<() => void>();
   private picks = 0;
+  private draws = 0;
   private isAwake = false;
   private sleep: { sinceMs: number; stop(): void } | undefined;
   /** The real time since the last task. */
@@ -41,6 +42,12 @@ export class Scheduler {
   /** Whether tasks from now on run in the order in which they are added. */
   get isInOrder(): boolean {
     return this.picks >= this.schedule.length;
+  }
+
+  /** Tosses a coin. The schedule's entries serve for that too, round and round, and an even one or none means yes. */
+  draw(): boolean {
+    const { schedule } = this;
+    return schedule.length === 0 || schedule[this.draws++ % schedule.length] % 2 === 0;
   }
 
   add(task: () => void): void {

@@ -22,6 +22,12 @@ export interface SimulatorOptions extends BackendOptions {
   readonly ranks: number;
   /** Integers that pick the interleaving of the ranks' steps. Empty, the default, is first come, first served. */
   readonly schedule?: readonly number[] | undefined;
+  /**
+   * By default every send waits for its receive and every collective for all ranks, so that a program which could hang
+   * does. With `'drawn'` the schedule decides, call by call, whether a small send is eager and whether a call finishes
+   * as soon as it can, as on a real backend.
+   */
+  readonly eager?: false | 'drawn' | undefined;
   readonly faults?: readonly Fault[] | undefined;
   /** A preset's name, or a topology. Transfers then take virtual time, and `'auto'` picks what is quickest on it. */
   readonly topology?: Topology | string | undefined;
@@ -41,6 +47,7 @@ export interface SimulatorOptions extends BackendOptions {
 const OPTIONS = [
   'ranks',
   'schedule',
+  'eager',
   'faults',
   'topology',
   'deadlockMs',
@@ -83,6 +90,7 @@ function checkOptions(options: unknown): ClusterOptions {
     hasTopology: topology !== undefined,
     settings: settingsOf(given),
     schedule: [...schedule],
+    isDrawn: checkChoice('eager', given.eager ?? false, [false, 'drawn']) === 'drawn',
     faults: checkFaults(given.faults ?? [], placement.ranks),
     deadlockMs: deadlockMs === Infinity ? deadlockMs : checkInteger('deadlockMs', deadlockMs, 0, LONGEST_TIMER_MS),
     memoryBytes: memory === undefined ? (placement.memoryBytes ?? Infinity) : read.size('memory', memory),

@@ -20,7 +20,7 @@ export class Timers {
 
   constructor(private readonly agenda: Agenda) {}
 
-  private get nowMs(): number {
+  get nowMs(): number {
     return this.agenda.nowUs / 1000 + this.extraMs;
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -26,6 +28,17 @@ auto Blaming(int peer, Action action) try {
   return action();
 } catch (Fault& fault) {
   throw Blamed(peer, std::move(fault));
+}
+
+// Runs `action`, and gives back whatever it throws as a fault.
+template <typename Action>
+std::optional<Fault> FaultOf(Action action) try {
+  action();
+  return std::nullopt;
+} catch (Fault& fault) {
+  return std::move(fault);
+} catch (const std::exception& error) {
+  return Fault{"LIMIT", error.what(), -1, 0, true};
 }
 
 }  // namespace ccl

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,5 +29,18 @@ Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t bytes, Owner ow
 }
 
 Mapping::~Mapping() { munmap(address_, bytes_); }
+
+Alarm::Alarm() : timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK), "cannot create a timer") {}
+
+void Alarm::Set(Clock::time_point at) {
+  const int64_t ns = std::chrono::nanoseconds(at.time_since_epoch()).count();
+  const itimerspec when{{}, {ns / 1'000'000'000, ns % 1'000'000'000}};
+  timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME, &when, nullptr);
+}
+
+void Alarm::Acknowledge() {
+  uint64_t expiries;
+  [[maybe_unused]] const ssize_t result = read(timer_.get(), &expiries, sizeof expiries);
+}
 
 }  // namespace ccl

@@ -1,6 +1,7 @@
 // Owners of what the operating system lends.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -48,6 +49,22 @@ class Mapping {
  private:
   void* address_;
   size_t bytes_;
+};
+
+using Clock = std::chrono::steady_clock;
+
+// A descriptor that becomes readable at a set time. Setting it wakes no thread.
+class Alarm {
+ public:
+  Alarm();
+
+  void Set(Clock::time_point at);
+  // Makes it unreadable again.
+  void Acknowledge();
+  int descriptor() const { return timer_.get(); }
+
+ private:
+  const Descriptor timer_;
 };
 
 inline constexpr size_t kCacheLine = 64;

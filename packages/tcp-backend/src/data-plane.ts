@@ -1,16 +1,15 @@
-import type { Socket } from 'node:net';
-import type { Bound, Listener, Work } from '@ccl/core/backend';
-import type { Shortcut } from './connection.js';
+import type { Endpoint, EnvelopeLink, Fault, Polling } from '@ccl/core/backend';
+import type { CompilingEndpoint } from '@ccl/core/internal';
 
-/** An engine with its links: the half of an endpoint that executes plans. */
+/** An engine with its links: the half of an endpoint that executes plans and carries envelopes. */
 export interface DataPlane {
-  listen?(listener: Listener): void;
-  bind(work: Work): Bound;
+  readonly plans: Pick<Endpoint, 'bind'> | Pick<CompilingEndpoint, 'compile'>;
+  readonly envelopes: EnvelopeLink;
+  readonly polling?: Polling;
+  /** `onBroken` is told once of each link that ends or is misused, after the last envelope that came by it. */
+  watch(onBroken: (fault: Fault) => void): void;
   /** Zeroed memory that its links carry faster than any other, if it has some. */
   provide?(bytes: number): ArrayBuffer | undefined;
-  shortcutTo?(peer: number, control: Socket): Shortcut | undefined;
-  /** Lets other threads have the core if they need it. It says whether the event loop may go on polling. */
-  giveWay?(): boolean;
   /** Drops all work. Its buffers are released by the time this returns. */
   cancel(): void;
   close(): void;

@@ -1,17 +1,19 @@
+import type { Socket } from 'node:net';
 import type { HostDevice } from '@ccl/core';
-import { type Endpoint, newHostDevice } from '@ccl/core/backend';
-import { Control } from './control.js';
+import { newHostDevice } from '@ccl/core/backend';
+import type { AnyEndpoint } from '@ccl/core/internal';
+import type { Sockets } from './bootstrap/mesh.js';
+import { Control } from './control/control.js';
 import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
-import { isCrowded, type Machine } from './launch/machine.js';
+import { isCrowded, isRationed, type Machine } from './launch/machine.js';
 import { type Addon, natively } from './native/addon.js';
 import { NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
-import { descriptorOf } from './native/shortcuts.js';
 import { PortablePlane } from './portable/portable-plane.js';
 import type { RdmaLinks } from './rdma/links.js';
-import type { Sockets } from './rendezvous/mesh.js';
+import { afterReading } from './timers.js';
 import { checkFits, type Tuning } from './tuning.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
@@ -30,7 +32,7 @@ export interface Connected {
 }
 
 /** Puts a rank's control connections and its engine together. */
-export function assemble(config: Config, connected: Connected): Endpoint<HostDevice> {
+export function assemble(config: Config, connected: Connected): AnyEndpoint<HostDevice> {
   const { rank, machines, sockets, addon, segments, rdma, tuning } = connected;
   const size = machines.length;
   const hostNames = machines.map(({ host }) => host);
@@ -43,8 +45,9 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });
   const plane: DataPlane = addon
     ? natively(() => takeOverSockets(addon, config, connected, capacity))
-    : new PortablePlane(sockets.data, capacity);
-  const control = new Control(sockets, plane);
+    : new PortablePlane(sockets.data, size, capacity);
+  const bySocket = [...sockets.data.keys()].filter((peer) => linkTo(peer) === 'tcp');
+  const control = new Control(sockets, (peer) => hosts[peer] !== hosts[rank], new Set(bySocket));
   return {
     rank,
     size,
@@ -56,10 +59,19 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
     eager: true,
     listen(listener) {
       control.listen(listener);
-      plane.listen?.(listener);
+      plane.watch((fault) => {
+        const { code, message, peer } = fault;
+        if (peer === undefined)
+          return listener.fail({ code, message: `on rank ${rank}: ${message}`, worldRanks: [rank] });
+        if (code !== 'PEER_LOST') return listener.lost(peer, { code, message, exited: false });
+        control.onDrained(peer);
+        listener.severed(peer, fault);
+      });
     },
     post: (to, message) => control.post(to, message),
-    bind: (work) => plane.bind(work),
+    ...plane.plans,
+    envelopes: plane.envelopes,
+    polling: plane.polling,
     expose: rdma?.expose.bind(rdma),
     async cancel() {
       plane.cancel();
@@ -74,16 +86,11 @@ export function assemble(config: Config, connected: Connected): Endpoint<HostDev
   };
 }
 
-/** A process that was busy or frozen finds its timers due before it has read what came meanwhile, so that goes first. */
-function afterReading(ms: number, fire: () => void): () => void {
-  let immediate: NodeJS.Immediate | undefined;
-  const timer = setTimeout(() => {
-    immediate = setImmediate(fire);
-  }, ms);
-  return () => {
-    clearTimeout(timer);
-    clearImmediate(immediate);
-  };
+/** A socket's descriptor. Node has no public way to it. */
+function descriptorOf(socket: Socket): number {
+  const fd = (socket as unknown as { _handle: { fd: number } | null })._handle?.fd;
+  if (fd === undefined) throw new Error('a connection was closed');
+  return fd;
 }
 
 function takeOverSockets(addon: Addon, config: Config, connected: Connected, capacity: Capacity): DataPlane {
@@ -112,6 +119,7 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, cap
     lends: neighbours > 0 && neighbours * threadMates <= MAX_ARENAS,
     crowded: isCrowded(own, machines),
     sharesThread: threadMates > 1,
+    rationed: isRationed(own, machines),
   });
   for (const socket of sockets.data.values()) socket.destroy();
   connected.rdma?.connections.close();

@@ -6,9 +6,9 @@
 
 import { randomUUID } from 'node:crypto';
 import { checkInteger } from '@ccl/core/internal';
+import { BootstrapServer } from './bootstrap/server.js';
 import { addressText } from './launch/address.js';
 import { MAX_RANKS } from './launch/config.js';
-import { Registry } from './rendezvous/registry.js';
 
 /** A rendezvous on loopback for processes that the caller starts. */
 export interface LocalJob {
@@ -33,8 +33,8 @@ export async function hostLocalJob(size: number): Promise<LocalJob> {
   const token = randomUUID();
   // The ranks choose whether to encrypt, and compare their choices once they have met.
   const credentials = { token, tls: undefined };
-  const registry = new Registry({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), credentials });
-  const address = addressText(await registry.listen({ host: '127.0.0.1', port: 0 }));
+  const server = new BootstrapServer({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), credentials });
+  const address = addressText(await server.listen({ host: '127.0.0.1', port: 0 }));
   return {
     environment: (rank) => ({
       CCL_RANK: `${rank}`,
@@ -44,7 +44,7 @@ export async function hostLocalJob(size: number): Promise<LocalJob> {
       CCL_TOKEN: token,
       CCL_HOSTED: '1',
     }),
-    exited: (rank) => registry.exited(rank),
-    close: () => registry.close(),
+    exited: (rank) => server.exited(rank),
+    close: () => server.close(),
   };
 }

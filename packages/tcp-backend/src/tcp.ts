@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Backend, HostDevice } from '@ccl/core';
-import { communicatorOf, type Endpoint } from '@ccl/core/backend';
+import { communicatorOf } from '@ccl/core/backend';
+import type { AnyEndpoint } from '@ccl/core/internal';
+import { BootstrapServer } from './bootstrap/server.js';
+import { startAlone, startRank } from './bootstrap/start-up.js';
 import { type Config, configure, type Place, type TcpOptions } from './launch/config.js';
 import { Environment } from './launch/environment.js';
-import { Registry } from './rendezvous/registry.js';
-import { startAlone, startRank } from './start-up.js';
 
 /**
  * Ranks on host memory, over shared memory within a host and TCP between hosts.
@@ -20,28 +21,28 @@ export function tcp(options?: TcpOptions): Backend<HostDevice> {
 }
 
 /** The ranks of `tcp()` as bare endpoints, for a backend that builds on their messages. */
-export async function openEndpoints(options?: TcpOptions): Promise<Endpoint<HostDevice>[]> {
+export async function openEndpoints(options?: TcpOptions): Promise<AnyEndpoint<HostDevice>[]> {
   const config = configure(options, new Environment(process.env));
   return 'place' in config ? [await startPlaced(config, config.place)] : startAll(config, config.ranks);
 }
 
-async function startPlaced(config: Config, place: Place): Promise<Endpoint<HostDevice>> {
+async function startPlaced(config: Config, place: Place): Promise<AnyEndpoint<HostDevice>> {
   if (place.rank !== 0 || place.hosted) return startRank(config, place);
-  const registry = new Registry({ ...place, once: true });
-  await registry.listen(place.address);
-  return startRank(config, place).finally(() => registry.close());
+  const server = new BootstrapServer({ ...place, once: true });
+  await server.listen(place.address);
+  return startRank(config, place).finally(() => server.close());
 }
 
-async function startAll(config: Config, size: number): Promise<Endpoint<HostDevice>[]> {
+async function startAll(config: Config, size: number): Promise<AnyEndpoint<HostDevice>[]> {
   if (size === 1) return [startAlone(config)];
   const credentials = { token: randomUUID(), tls: config.tls };
-  const registry = new Registry({ size, credentials, once: true });
-  const address = await registry.listen({ host: '127.0.0.1', port: 0 });
+  const server = new BootstrapServer({ size, credentials, once: true });
+  const address = await server.listen({ host: '127.0.0.1', port: 0 });
   const starts = Array.from({ length: size }, (_, rank) =>
     startRank(config, { rank, size, localRank: rank, address, credentials, hosted: true }),
   );
   const outcomes = await Promise.allSettled(starts);
-  await registry.close();
+  await server.close();
   const endpoints = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
   if (endpoints.length < size) await Promise.all(endpoints.map((endpoint) => endpoint.close()));
   return Promise.all(starts);

@@ -1,4 +1,4 @@
-import { ALGORITHMS, CALL_NAMES, type Descriptor, MAX_LABEL_BYTES, REDUCE_OPS } from '@ccl/core/internal';
+import { ALGORITHMS, CALL_NAMES, type Descriptor, describe, MAX_LABEL_BYTES, REDUCE_OPS } from '@ccl/core/internal';
 import { malformed, Reader, Writer } from './bytes.js';
 import { count, digest, dtype, type Field, oneOf, optional, record, text } from './fields.js';
 
@@ -39,4 +39,13 @@ export function decodeDescriptor(bytes: Uint8Array): Descriptor {
   const value = descriptor.read(reader);
   reader.end();
   return value;
+}
+
+/** The 64-bit FNV-1a hash of the UTF-16 code units of a descriptor's text. */
+export function fingerprintOf(descriptor: Descriptor): bigint {
+  const words = describe(descriptor);
+  let hash = 0xcbf29ce484222325n;
+  for (let i = 0; i < words.length; i++)
+    hash = BigInt.asUintN(64, (hash ^ BigInt(words.charCodeAt(i))) * 0x100000001b3n);
+  return hash;
 }

@@ -5,7 +5,7 @@
  */
 
 export type { Message } from '@ccl/core/backend';
-export { type Descriptor, describe, fingerprintOf } from '@ccl/core/internal';
+export { type Descriptor, describe } from '@ccl/core/internal';
 export {
   type ArrayHead,
   decodeArray,
@@ -17,7 +17,7 @@ export {
 } from './array.js';
 export type { DecodeLimits } from './bytes.js';
 export { type CountedBlocks, decodeCounts, encodeCounts, type FrameLabel } from './counts.js';
-export { decodeDescriptor, encodeDescriptor } from './descriptor.js';
+export { decodeDescriptor, encodeDescriptor, fingerprintOf } from './descriptor.js';
 export {
   decodeFrame,
   decodeHeader,

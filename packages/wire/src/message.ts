@@ -1,12 +1,12 @@
 import type { Message } from '@ccl/core/backend';
 import {
+  type Elements,
   ERROR_CODES,
   elementBytes,
   elementsIn,
   MAX_DIMENSIONS,
   type Messages,
   type MessageType,
-  type Parcel,
 } from '@ccl/core/internal';
 import { malformed, Reader, Writer } from './bytes.js';
 import { decodeCounts, encodeCountsIn } from './counts.js';
@@ -29,21 +29,21 @@ import { encodeFrameIn, type Frame } from './frame.js';
 type ControlType = Exclude<MessageType, 'counts'>;
 
 /** It holds any message that carries data. */
-const ROOM_BYTES = 32 * 1024;
+const ROOM_BYTES = 68 * 1024;
 
-const parcel: Fields<Parcel> = { id: count, dtype, count, data: optional(bytes) };
+const elements: Fields<Elements> = { id: count, dtype, count, data: optional(bytes) };
 const flag = oneOf('flag', [false, true]);
 const stance = { round: count, flag, excluded: counts };
 
 /** A type is stored as its index here, so new ones go at the end. */
 const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
-  send: record({ tag: signed, shape: optional(counts), ...parcel }),
+  send: record({ tag: signed, shape: optional(counts), ...elements }),
   accept: record({ id: count }),
   allowance: record({ bytes: count }),
-  put: record({ window: count, offset: count, request: count, ...parcel }),
+  put: record({ window: count, offset: count, request: count, ...elements }),
   landed: record({ request: count }),
   get: record({ window: count, offset: count, count, request: count }),
-  got: record({ request: count, ...parcel }),
+  got: record({ request: count, ...elements }),
   signal: record({ window: count }),
   join: record({ ranks: counts, joined: count }),
   ask: record({ call: count }),
@@ -57,6 +57,8 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   position: record({ ...stance, complete: flag, joined: optional(count) }),
   verdict: record({ ...stance, contexts: counts }),
   resign: record({}),
+  receipt: record({ signals: count }),
+  fence: record({ envelopes: count }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);
@@ -98,11 +100,16 @@ export function decodeMessage(frame: Frame): Message {
   const name = type.read(reader);
   const message = Object.assign(LAYOUTS[name].read(reader), { type: name, context }) as Message;
   reader.end();
-  if ('dtype' in message && 'count' in message) checkParcel(message);
+  if ('dtype' in message && 'count' in message) checkElements(message);
   return message;
 }
 
-function checkParcel({ dtype, count, data, shape }: Parcel & { readonly shape?: readonly number[] | undefined }): void {
+function checkElements({
+  dtype,
+  count,
+  data,
+  shape,
+}: Elements & { readonly shape?: readonly number[] | undefined }): void {
   if (data && data.length !== count * elementBytes(dtype)) {
     throw malformed(`a message has ${data.length} bytes for ${count} ${dtype} elements`);
   }

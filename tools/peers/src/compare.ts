@@ -1,12 +1,12 @@
 import { median } from '@ccl/cli/internal';
 import { type Contender, cclWith, limit, measure, PEERS, type Setting } from './contenders.js';
 
-/** Microseconds, or ratios, for each size. */
+/** Microseconds, or ratios, for each case. */
 export type Series = readonly number[];
 
 export interface Comparison extends Setting {
   readonly peers: Readonly<Record<string, Series>>;
-  readonly limit: Series;
+  readonly limit: Series | undefined;
   /** How many times as fast ccl is as the peer against which that is least. */
   readonly own: Readonly<Record<string, { readonly us: Series; readonly ratios: Series }>>;
 }
@@ -44,7 +44,7 @@ export function compare(
       if (us) runs.set(name, [...(runs.get(name) ?? []), us]);
     }
   }
-  const bySize = (value: (size: number) => number) => setting.sizes.map((_, size) => value(size));
+  const bySize = (value: (size: number) => number) => setting.cases.map((_, size) => value(size));
   const samples = (name: string, size: number) => (runs.get(name) ?? []).map((run) => run[size]);
   const medians = (name: string) => bySize((size) => median(samples(name, size)));
   const peers = Object.keys(PEERS).filter((name) => runs.has(name));
@@ -54,7 +54,7 @@ export function compare(
   return {
     ...setting,
     peers: Object.fromEntries(peers.map((name) => [name, medians(name)])),
-    limit: medians('limit'),
+    limit: runs.has('limit') ? medians('limit') : undefined,
     own: Object.fromEntries(Object.keys(modes).map((mode) => [mode, { us: medians(mode), ratios: ratios(mode) }])),
   };
 }

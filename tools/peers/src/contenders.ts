@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,10 +8,14 @@ import { HOME } from './install.js';
 export const COLLECTIVES = ['all_reduce', 'all_gather', 'reduce_scatter', 'broadcast', 'all_to_all'];
 
 export interface Setting {
+  /** A collective, or `programs`. */
   readonly operation: string;
   readonly transport: 'tcp' | 'shm';
   readonly ranks: number;
-  readonly sizes: readonly number[];
+  /** The sizes of a collective in bytes, or the names of programs. */
+  readonly cases: readonly (number | string)[];
+  /** How many unrelated processes keep a core busy meanwhile. */
+  readonly busy?: number;
   readonly rewrite: boolean;
 }
 
@@ -30,11 +34,10 @@ const TUNED = {
 const LONGEST_RUN_MS = 300_000;
 
 const hasOwnCores = ({ ranks }: Setting) => ranks <= availableParallelism();
-const driver = (name: string, { operation, sizes }: Setting) => [
-  join(HOME, `${name}-driver`),
-  operation,
-  ...sizes.map(String),
-];
+const driver = (name: string, { operation, cases }: Setting) =>
+  operation === 'programs'
+    ? [join(HOME, `${name}-programs`), ...cases.map(String)]
+    : [join(HOME, `${name}-driver`), operation, ...cases.map(String)];
 
 function mpirun(launcher: string, setting: Setting, bind = hasOwnCores(setting)): string[] {
   const placement = bind ? '--bind-to core' : '--oversubscribe --bind-to none --mca mpi_yield_when_idle 1';
@@ -75,32 +78,35 @@ export const PEERS: Readonly<Record<string, Contender>> = {
 
 /** A bare socket, or a memory copy. */
 export const limit: Contender = (setting) =>
-  openMpi('limit', 'mpirun.openmpi', 'vader')({ ...setting, transport: 'shm' });
+  setting.operation === 'programs'
+    ? undefined
+    : openMpi('limit', 'mpirun.openmpi', 'vader')({ ...setting, transport: 'shm' });
 
-/** ccl runs as a user would run it, with no tuning of the allocator. */
+const CCL = [process.execPath, fileURLToPath(import.meta.resolve('@ccl/cli/bin'))];
+
+/** ccl runs as a user would run it, with no tuning of the allocator. Programs are not even pinned to their cores. */
 export const cclWith =
   (...flags: string[]): Contender =>
   (setting) => {
-    const { operation, ranks, transport, sizes, rewrite } = setting;
-    const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${sizes} --no-in-place --json`;
+    const { operation, ranks, transport, cases, rewrite } = setting;
+    if (operation === 'programs') {
+      const script = fileURLToPath(new URL('programs.js', import.meta.url));
+      const env = { CCL_TRANSPORT: transport, CCL_ENGINE: 'native' };
+      return { command: [...CCL, 'run', '-n', `${ranks}`, script, ...cases.map(String)], env };
+    }
+    const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${cases} --no-in-place --json`;
     const optional = [...(hasOwnCores(setting) ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
-    return {
-      command: [
-        process.execPath,
-        fileURLToPath(import.meta.resolve('@ccl/cli/bin')),
-        ...bench.split(' '),
-        ...optional,
-        ...flags,
-      ],
-    };
+    return { command: [...CCL, ...bench.split(' '), ...optional, ...flags] };
   };
 
-/** Microseconds for each size. It runs in a network namespace that has only loopback, with Reno as its congestion control. */
+/** Microseconds for each case. It runs in a network namespace that has only loopback, with Reno as its congestion control. */
 export function measure(contender: Contender, setting: Setting): number[] | undefined {
   const invocation = contender(setting);
   if (!invocation) return undefined;
   const isolate = 'ip link set lo up && echo reno > /proc/sys/net/ipv4/tcp_congestion_control && exec "$@"';
   const store = mkdtempSync(join(tmpdir(), 'ccl-peers-'));
+  const spin = ['-e', `for (const end = Date.now() + ${LONGEST_RUN_MS}; Date.now() < end; );`];
+  const busy = Array.from({ length: setting.busy ?? 0 }, () => spawn(process.execPath, spin, { stdio: 'ignore' }));
   try {
     const env = {
       ...process.env,
@@ -116,8 +122,10 @@ export function measure(contender: Contender, setting: Setting): number[] | unde
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: LONGEST_RUN_MS,
     });
-    return output.split('\n').flatMap((line) => (line.startsWith('{') ? [JSON.parse(line).us as number] : []));
+    // `ccl run` puts the rank in front of each line.
+    return [...output.matchAll(/^(?:\[\d+\] )?(\{.*)$/gm)].map(([, json]) => JSON.parse(json).us as number);
   } finally {
+    for (const child of busy) child.kill();
     rmSync(store, { recursive: true });
   }
 }

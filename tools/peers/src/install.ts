@@ -22,20 +22,12 @@ export function install(): void {
     exec('apt-get', 'install', '--yes', ...DEBIAN_PACKAGES);
   }
   mkdirSync(HOME, { recursive: true });
-  const compile = (compiler: string, source: string, name: string, ...flags: string[]) =>
-    exec(
-      compiler,
-      '-std=c++17',
-      '-O3',
-      '-march=native',
-      '-Wall',
-      '-Wextra',
-      '-Werror',
-      join(DRIVERS, source),
-      '-o',
-      join(HOME, `${name}-driver`),
-      ...flags,
-    );
+  const compile = (compiler: string, source: string, name: string, ...flags: string[]) => {
+    const [language, kind] = source === 'programs.c' ? ['-std=c17', 'programs'] : ['-std=c++17', 'driver'];
+    const options = [language, '-O3', '-march=native', '-Wall', '-Wextra', '-Werror'];
+    exec(compiler, ...options, join(DRIVERS, source), '-o', join(HOME, `${name}-${kind}`), ...flags);
+  };
+  compile('mpicc.openmpi', 'programs.c', 'openmpi4');
   compile('mpicxx.openmpi', 'mpi.cc', 'openmpi4');
   compile('mpicxx.openmpi', 'limit.cc', 'limit');
   compile('g++', 'gloo.cc', 'gloo', '-lgloo', '-pthread');
@@ -56,6 +48,8 @@ export function install(): void {
         `${name}=5`,
       );
     }
-    compile('g++', 'mpi.cc', name, '-isystem', join(prefix, 'include'), `-L${lib}`, `-Wl,-rpath,${lib}`, '-lmpi');
+    const flags = ['-isystem', join(prefix, 'include'), `-L${lib}`, `-Wl,-rpath,${lib}`, '-lmpi'];
+    compile('g++', 'mpi.cc', name, ...flags);
+    compile('gcc', 'programs.c', name, ...flags);
   }
 }

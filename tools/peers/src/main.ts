@@ -4,6 +4,7 @@ import { Command, Option } from 'commander';
 import { type Comparison, compare } from './compare.js';
 import { COLLECTIVES } from './contenders.js';
 import { install } from './install.js';
+import { PROGRAMS } from './program-steps.js';
 import { meansText, plotOf, tableOf, titleOf } from './report.js';
 
 const SIZES = [8, 2 ** 10, 2 ** 16, 2 ** 20, 2 ** 24, 2 ** 26];
@@ -13,11 +14,15 @@ const program = new Command('peers')
     'Installs Open MPI, MPICH and Gloo and times ccl beside them. It needs root, Debian, micromamba and an idle machine.',
   )
   .addOption(
-    new Option('--operations <names...>').choices([...COLLECTIVES, 'all_to_all_v', 'ping_pong']).default(COLLECTIVES),
+    new Option('--operations <names...>')
+      .choices(['programs', ...COLLECTIVES, 'all_to_all_v', 'ping_pong'])
+      .default(['programs', ...COLLECTIVES]),
   )
   .addOption(new Option('--transports <names...>').choices(['tcp', 'shm']).default(['tcp', 'shm']))
   .option('-n, --ranks <counts...>', 'processes', ['2', '4'])
   .option('--sizes <bytes...>', 'sizes', SIZES.map(String))
+  .addOption(new Option('--programs <names...>').choices(PROGRAMS).default(PROGRAMS))
+  .option('--busy <count>', 'unrelated processes that keep a core busy', '0')
   .option('--rounds <count>', 'how often ccl alternates with the peers', '5')
   .option('--rewrite', 'copy the input afresh before each call', false)
   .option('--plot <file>', 'write the ratios as an SVG file')
@@ -28,13 +33,22 @@ const flags = program.opts<{
   transports: ('tcp' | 'shm')[];
   ranks: string[];
   sizes: string[];
+  programs: string[];
+  busy: string;
   rounds: string;
   rewrite: boolean;
   plot?: string;
 }>();
 const [rankCounts, sizes, rounds] = [flags.ranks.map(Number), flags.sizes.map(Number), Number(flags.rounds)];
-if (![...rankCounts.map((ranks) => ranks - 1), ...sizes, rounds].every((count) => Number.isInteger(count) && count > 0))
-  program.error('error: it needs 2 or more ranks, 1 or more rounds, and sizes in whole bytes');
+const busy = Number(flags.busy);
+if (
+  ![...rankCounts.map((ranks) => ranks - 1), ...sizes, rounds, busy + 1].every(
+    (count) => Number.isInteger(count) && count > 0,
+  )
+)
+  program.error(
+    'error: it needs 2 or more ranks, 1 or more rounds, sizes in whole bytes and a whole number of busy processes',
+  );
 
 install();
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, ${rounds} rounds`);
@@ -42,13 +56,22 @@ const all: Comparison[] = [];
 for (const ranks of rankCounts) {
   const modes = { ccl: [], ...(ranks <= availableParallelism() && { 'ccl prepared': ['--prepared'] }) };
   for (const transport of flags.transports) {
-    const comparisons = flags.operations.map((operation) =>
-      compare({ operation, transport, ranks, sizes, rewrite: flags.rewrite }, modes, rounds),
-    );
-    console.log(
-      `\n### ${titleOf(comparisons[0])}\n\nGeometric means: ${meansText(comparisons)}\n\n${tableOf(comparisons)}`,
-    );
+    const setting = { transport, ranks, busy, rewrite: flags.rewrite };
+    if (flags.operations.includes('programs')) {
+      const cases = PROGRAMS.filter((name) => flags.programs.includes(name));
+      show([compare({ ...setting, operation: 'programs', cases }, { ccl: [] }, rounds)]);
+    }
+    const comparisons = flags.operations
+      .filter((operation) => operation !== 'programs')
+      .map((operation) => compare({ ...setting, operation, cases: sizes }, modes, rounds));
+    if (comparisons.length > 0) show(comparisons);
     all.push(...comparisons);
   }
 }
-if (flags.plot) writeFileSync(flags.plot, plotOf(all));
+if (flags.plot && all.length > 0) writeFileSync(flags.plot, plotOf(all));
+
+function show(comparisons: readonly Comparison[]): void {
+  console.log(
+    `\n### ${titleOf(comparisons[0])}\n\nGeometric means: ${meansText(comparisons)}\n\n${tableOf(comparisons)}`,
+  );
+}

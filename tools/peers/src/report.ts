@@ -7,8 +7,10 @@ import type { Comparison } from './compare.js';
 const timeText = (us: number) =>
   us >= 999.5 ? Math.round(us).toLocaleString('en-US') : us.toPrecision(us < 1 ? 2 : 3);
 
-export const titleOf = ({ ranks, transport }: Comparison) =>
-  `${ranks} processes, ${transport === 'tcp' ? 'TCP' : 'shared memory'}`;
+export const titleOf = ({ ranks, transport, busy }: Comparison) =>
+  `${ranks} processes, ${transport === 'tcp' ? 'TCP' : 'shared memory'}${busy ? `, beside ${busy} busy` : ''}`;
+
+const caseText = (each: number | string) => (typeof each === 'number' ? sizeText(each) : each);
 
 export function meansText(comparisons: readonly Comparison[]): string {
   const meanOf = (mode: string) => geometricMean(comparisons.flatMap(({ own }) => own[mode].ratios));
@@ -19,9 +21,9 @@ export function meansText(comparisons: readonly Comparison[]): string {
 
 /** Each peer's time is marked with its initials: O5 for Open MPI 5. */
 export function tableOf(comparisons: readonly Comparison[]): string {
-  const [{ sizes }] = comparisons;
+  const [{ cases }] = comparisons;
   const rows = comparisons.flatMap(({ operation, peers, limit, own }) => {
-    const fastest = sizes.map((_, size) => {
+    const fastest = cases.map((_, size) => {
       const [[name, us]] = Object.entries(peers).sort(([, a], [, b]) => a[size] - b[size]);
       return `${timeText(us[size])} ${name[0]}${name.replace(/\D/g, '')}`;
     });
@@ -30,9 +32,13 @@ export function tableOf(comparisons: readonly Comparison[]): string {
       mode,
       ...us.map((time, size) => `${timeText(time)} **${ratios[size].toFixed(2)}×**`),
     ]);
-    return [[operation, 'fastest peer', ...fastest], ...ownRows, ['', 'limit', ...limit.map(timeText)]];
+    return [
+      [operation, 'fastest peer', ...fastest],
+      ...ownRows,
+      ...(limit ? [['', 'limit', ...limit.map(timeText)]] : []),
+    ];
   });
-  return markdownTable([['µs', '', ...sizes.map(sizeText)], ...rows], { align: ['l', 'l', ...sizes.map(() => 'r')] });
+  return markdownTable([['µs', '', ...cases.map(caseText)], ...rows], { align: ['l', 'l', ...cases.map(() => 'r')] });
 }
 
 /** Every ratio, as an SVG file. */
@@ -43,7 +49,7 @@ export function plotOf(comparisons: readonly Comparison[]): string {
         operation: comparison.operation,
         transport: comparison.transport === 'tcp' ? 'TCP' : 'shared memory',
         setting: `${comparison.ranks} processes, ${mode}`,
-        size: sizeText(comparison.sizes[size]),
+        size: caseText(comparison.cases[size]),
         ratio,
       })),
     ),

@@ -5,7 +5,7 @@ const comparison = {
   operation: 'all_reduce',
   transport: 'tcp',
   ranks: 2,
-  sizes: [8, 1024],
+  cases: [8, 1024],
   peers: { 'Open MPI 5': [4, 30], Gloo: [9, 20] },
   limit: [1, 2],
   own: { ccl: { us: [8, 2.5], ratios: [0.5, 8] } },

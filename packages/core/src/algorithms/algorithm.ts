@@ -1,3 +1,5 @@
+import { codesOf } from '../codes.js';
+import type { Pattern } from '../plan/pattern.js';
 import type { Plan } from '../plan/plan.js';
 
 /** Every {@link Algorithm}. The wire format stores one as its index here, so new ones go at the end. */
@@ -6,21 +8,7 @@ export const ALGORITHMS = ['direct', 'ring', 'tree', 'butterfly', 'hierarchical'
 /** A way to carry out a collective. All but `'ring'` give the same bits. */
 export type Algorithm = (typeof ALGORITHMS)[number];
 
-/** Every {@link Pattern}. */
-export const PATTERNS = [
-  'allReduce',
-  'reduce',
-  'broadcast',
-  'allGather',
-  'reduceScatter',
-  'gather',
-  'scatter',
-  'allToAll',
-  'barrier',
-] as const;
-
-/** The patterns of movement that plans are made for. Calls with uneven counts use the same ones. */
-export type Pattern = (typeof PATTERNS)[number];
+export const ALGORITHM_CODES = codesOf(ALGORITHMS);
 
 /** All that an algorithm knows. */
 export interface Position {

@@ -1,6 +1,7 @@
 import { withNeighbourCheck } from '../plan/neighbours.js';
+import { PATTERNS, type Pattern } from '../plan/pattern.js';
 import type { Plan } from '../plan/plan.js';
-import { ALGORITHMS, type Algorithm, type Pattern, type Planners, type Position } from './algorithm.js';
+import { ALGORITHMS, type Algorithm, type Planners, type Position } from './algorithm.js';
 import { butterfly } from './butterfly.js';
 import { direct } from './direct.js';
 import { hierarchical } from './hierarchical.js';
@@ -9,9 +10,11 @@ import { tree } from './tree.js';
 
 const PLANNERS: Record<Algorithm, Planners> = { direct, ring, tree, butterfly, hierarchical };
 
+const SUPPORTED = new Map(PATTERNS.map((pattern) => [pattern, ALGORITHMS.filter((name) => pattern in PLANNERS[name])]));
+
 /** The algorithms that can carry out a pattern. */
-export function algorithmsFor(pattern: Pattern): Algorithm[] {
-  return ALGORITHMS.filter((algorithm) => pattern in PLANNERS[algorithm]);
+export function algorithmsFor(pattern: Pattern): readonly Algorithm[] {
+  return SUPPORTED.get(pattern) ?? [];
 }
 
 /** One rank's plan and, if a call that repeats the one before can do with less, the plan for that. */

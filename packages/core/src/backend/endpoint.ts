@@ -1,22 +1,16 @@
-import type { Pattern } from '../algorithms/algorithm.js';
-import type { Communicator } from '../communicator/communicator.js';
 import type { Device } from '../data/buffer.js';
-import type { DType } from '../data/dtype.js';
-import type { Memory } from '../data/memory.js';
 import type { ReduceOp } from '../data/reduction.js';
+import type { Span } from '../data/span.js';
 import type { ErrorCode } from '../errors.js';
-import type { Block, Plan } from '../plan/plan.js';
-import type { CallEvent } from '../record/channels.js';
-import type { Choice, Facts, TunedRules } from '../select/select.js';
+import type { Block } from '../plan/plan.js';
+import type { Bound, Fault, Route, Routine, Start, Work } from '../plan/work.js';
+import type { Topology } from '../select/select.js';
+import type { CallEvent } from './call-event.js';
 import type { DirectWindow } from './direct-window.js';
+import type { EnvelopeLink } from './envelope.js';
+import type { Fingerprint } from './fingerprint.js';
 import type { Inspector } from './inspector.js';
 import type { Message } from './message.js';
-
-/** Where ranks live. Pass one to `run`. */
-export interface Backend<D extends Device = Device> {
-  /** Starts the ranks that live in this process and gives their communicators in rank order. */
-  open(): Promise<Communicator<D>[]>;
-}
 
 /** What carries a communicator's calls. */
 export interface Info {
@@ -24,18 +18,6 @@ export interface Info {
   readonly engine: string;
   /** The kinds of link between this rank and its peers. */
   readonly transports: readonly string[];
-}
-
-/** What every rank knows alike about where the ranks are. */
-export interface Topology {
-  /** For each rank, a number that ranks on the same host share. */
-  readonly hosts: readonly number[];
-  /** Whether every link is shared memory. */
-  readonly sharedMemory: boolean;
-  /** What has been measured to be best for a communicator of this many ranks. */
-  readonly tuned?: { readonly size: number; readonly rules: TunedRules } | undefined;
-  /** How long a call would take, in any unit. With it, `'auto'` picks the quickest choice in place of following rules. */
-  costOf?(facts: Facts, choice: Choice): number | undefined;
 }
 
 /** The limits that an endpoint gives its communicators. */
@@ -46,62 +28,11 @@ export interface Settings {
   readonly maxMessageBytes: number;
 }
 
-/** A communicator's members, as one of them sees them. */
-export interface Route {
-  readonly rank: number;
-  /** Each member's rank at start-up, which is how an endpoint knows it. */
-  readonly members: readonly number[];
-  /** The number, below {@link MAX_CONTEXTS}, by which each member knows this communicator. */
-  readonly contexts: readonly number[];
-  /** The route of the communicator, made by `open` or `shrink`, that this one derives from. Those two have none. */
-  readonly root?: Route | undefined;
-}
-
-/** How many communicators a rank may have, counting those that have failed. */
-export const MAX_CONTEXTS = 1024;
-
-/** A plan with all that it needs to run, except the buffers. */
-export interface Work {
-  readonly plan: Plan;
-  /** Left out unless it is a collective whose sizes every rank knows. */
-  readonly pattern?: Pattern | undefined;
-  readonly blocks: readonly Block[];
-  readonly dtype: DType;
-  readonly outputDtype: DType;
-  /** Left out when data is only moved. */
-  readonly op?: ReduceOp | undefined;
-  readonly route: Route;
-  /** Work of one stream runs in the order in which it is started. Streams run side by side. */
-  readonly stream: number;
-  /** Whether every member of the route starts such work, as opposed to only some pairs. */
-  readonly together: boolean;
-  /** Set if its peer may first need this rank to answer a message, so that it must not keep the thread waiting. */
-  readonly yields?: boolean | undefined;
-  /** Travels with every tile, beside the low 32 bits of the call's number. The receiver's must be equal. */
-  readonly fingerprint: bigint;
-}
-
-/** Why work stopped. After one fault an endpoint runs nothing more until it is cancelled. */
-export interface Fault {
-  readonly code: ErrorCode;
-  readonly message: string;
-  /** The start-up rank at the other end, if a link is at fault. */
-  readonly peer?: number | undefined;
-  /** With `MISMATCH`, the call number that the stray tile carried. */
-  readonly call?: number | undefined;
-}
-
 /** Why a peer can no longer be counted on. */
 export interface Loss extends Fault {
   /** Whether it is sure to have ended. If it may be running somewhere out of reach, `shrink` needs a majority. */
   readonly exited: boolean;
 }
-
-/** Starts work on its buffers. It returns undefined if that is done already. Cancelled work need never settle. */
-export type Start = (call: number) => undefined | Promise<Fault | undefined>;
-
-/** Gives work its buffers. The work may be given others too, and each pair may be started any number of times. */
-export type Bound = (input: Memory, output: Memory) => Start;
 
 /** What ends every call of every rank. */
 export interface Failure {
@@ -142,6 +73,21 @@ export interface Listener {
   waiting(): Waiting[];
 }
 
+/** Lets core look for envelopes and finished work by itself, which is far quicker than being woken. */
+export interface Polling {
+  /** The longest that a waiting call should poll before this rank sleeps. With 0 it only looks. */
+  readonly longestSpinMs: number;
+  /** `wake` is to be called from the event loop whenever there is something to poll and core may not be polling. */
+  listen(wake: () => void): void;
+  /**
+   * Delivers one envelope or settles one piece of work, and waits up to `spinMs` for that. It gives `'busy'` if there
+   * is nothing yet and another thread is at work, which polling would only hinder.
+   */
+  poll(spinMs: number): 'heard' | 'idle' | 'busy';
+  /** Says that core has stopped polling. */
+  rest(): void;
+}
+
 /** One rank, as a backend provides it: it carries messages and executes plans. */
 export interface Endpoint<D extends Device = Device> {
   readonly rank: number;
@@ -154,6 +100,11 @@ export interface Endpoint<D extends Device = Device> {
   /** Whether a small send may finish before its receive is posted. */
   readonly eager: boolean;
   readonly inspector?: Inspector | undefined;
+  /** Without it, envelopes are posted like any other message. */
+  readonly envelopes?: EnvelopeLink | undefined;
+  readonly polling?: Polling | undefined;
+  /** The time in milliseconds on the clock of `after`. The default is `performance.now()`. */
+  now?(): number;
   /** Called once, before anything else. */
   listen(listener: Listener): void;
   /** Delivers later, in order for each peer, and never behind tiles. `to` is never this rank. */
@@ -172,4 +123,24 @@ export interface Endpoint<D extends Device = Device> {
   after(ms: number, fire: () => void): () => void;
   /** Delivers what was posted and releases everything. Peers then see this rank as lost. */
   close(): Promise<void>;
+}
+
+/** What one call brings to a {@link Routine}. The dtypes are those of its buffers. */
+export interface Task {
+  readonly input: Span;
+  readonly output: Span;
+  readonly op: ReduceOp | undefined;
+  /** It may end after the last block that the plan uses. */
+  readonly blocks: readonly Block[];
+  readonly fingerprint: Fingerprint;
+  /** As in {@link Work}. */
+  readonly yields: boolean;
+}
+
+/** Gives a routine a task. It throws `INVALID_ARGUMENT` if the buffers are of another device. */
+export type Compiled = (task: Task) => Start;
+
+/** An endpoint that readies each plan once, whatever the counts, in place of binding it for each new count. */
+export interface CompilingEndpoint<D extends Device = Device> extends Omit<Endpoint<D>, 'bind'> {
+  compile(routine: Routine): Compiled;
 }

@@ -1,6 +1,6 @@
 import type { DType } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
-import type { CallEvent } from '../record/channels.js';
+import type { CallEvent } from './call-event.js';
 
 export interface Region {
   readonly memory: Memory;
@@ -11,7 +11,7 @@ export interface Region {
 export interface Footprint {
   readonly reads: readonly Region[];
   readonly writes: readonly Region[];
-  /** Whether what it reads may be what it writes. */
+  /** Whether what it writes may overlap itself. What it reads may always be what it writes. */
   readonly inPlace?: boolean;
 }
 

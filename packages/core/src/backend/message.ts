@@ -1,9 +1,9 @@
-import type { Descriptor } from '../call/descriptor.js';
 import type { DType } from '../data/dtype.js';
+import type { Descriptor } from './descriptor.js';
 import type { Failure } from './endpoint.js';
 
 /** Elements on their way to one rank. Without `data` it is an offer, and a plan moves them once it is accepted. */
-export interface Parcel {
+export interface Elements {
   readonly id: number;
   readonly dtype: DType;
   readonly count: number;
@@ -19,7 +19,7 @@ interface Stance {
 /** The fields of each type of message. */
 export interface Messages {
   /** A point-to-point send. `shape` marks one from `sendArray`. */
-  send: Parcel & { readonly tag: number; readonly shape?: readonly number[] | undefined };
+  send: Elements & { readonly tag: number; readonly shape?: readonly number[] | undefined };
   /** The receiver of an offer is starting its plan. */
   accept: { readonly id: number };
   /** The receiver has matched small sends, so this many more bytes may be sent ahead. */
@@ -33,12 +33,12 @@ export interface Messages {
     readonly counts: readonly number[];
     readonly data?: Uint8Array | undefined;
   };
-  put: Parcel & { readonly window: number; readonly offset: number; readonly request: number };
+  put: Elements & { readonly window: number; readonly offset: number; readonly request: number };
   /** A put has landed. */
   landed: { readonly request: number };
   get: { readonly window: number; readonly offset: number; readonly count: number; readonly request: number };
   /** The answer to a get. */
-  got: Parcel & { readonly request: number };
+  got: Elements & { readonly request: number };
   signal: { readonly window: number };
   /** The sender is making the subgroup `ranks`, and will know it as context `joined`. */
   join: { readonly ranks: readonly number[]; readonly joined: number };
@@ -74,6 +74,10 @@ export interface Messages {
   verdict: Stance & { readonly contexts: readonly number[] };
   /** The sender takes no part in any agreement from now on. */
   resign: Record<never, never>;
+  /** The target has taken in this many more of the receiver's signals. */
+  receipt: { readonly signals: number };
+  /** The sender has sent this many envelopes, on all communicators. Its next goodbye, dismissal or leaving follows them. */
+  fence: { readonly envelopes: number };
 }
 
 export type MessageType = keyof Messages;

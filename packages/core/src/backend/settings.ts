@@ -1,4 +1,4 @@
-import { checkInteger, checkTimeout } from '../call/scalars.js';
+import { checkInteger, checkTimeout } from '../data/scalars.js';
 import type { Endpoint, Settings } from './endpoint.js';
 
 /** The options that every backend takes. */

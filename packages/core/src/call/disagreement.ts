@@ -1,5 +1,5 @@
+import { type Descriptor, describe } from '../backend/descriptor.js';
 import { groupBy, ranksText } from '../errors.js';
-import { type Descriptor, describe } from './descriptor.js';
 
 /** How ranks differ on a call, and who is in the minority. `versions` is in rank order. Undefined if they do not. */
 export function disagreementIn(

@@ -5,9 +5,8 @@ import { sliceOf, type View } from './view.js';
 
 /** Gaps between strided blocks are no part of it, and nor is an output that the caller has yet to see. */
 export function fixedFootprint(request: FixedRequest, { rank, size }: Caller): Footprint {
-  const { pattern, descriptor, input, output, allocated } = request;
+  const { pattern, descriptor, input, output, allocated, stride } = request;
   const { root = rank, count = 0 } = descriptor;
-  const { stride = count } = request;
   const blocksOf = (view: View) =>
     stride > count && view.length > count
       ? stridedParts(count, stride, size).map((block) => sliceOf(view, block))

@@ -1,9 +1,9 @@
+import { checkDType, checkRank } from '../data/scalars.js';
 import { CclError } from '../errors.js';
-import { extentOf, packedParts } from '../plan/blocks.js';
+import { extentOf, NO_BLOCK, packedParts } from '../plan/blocks.js';
 import { range } from '../plan/build.js';
 import type { Block } from '../plan/plan.js';
-import type { Descriptor } from './descriptor.js';
-import { checkLimits, collectiveAnd, readOptions, type Unchecked } from './options.js';
+import { type CommonOptions, checkLimits, checkNames, collectiveAnd, readCommon, type Unchecked } from './options.js';
 import {
   type Caller,
   checkCapacity,
@@ -13,13 +13,12 @@ import {
   type LearnedRequest,
   sum,
 } from './request.js';
-import { checkDType, checkRank } from './scalars.js';
-import { COUNTS_OPTIONS, unevenFields } from './shared-counts.js';
+import { COUNTS_OPTIONS, unevenDescriptor } from './shared-counts.js';
 import {
   checkOverlap,
-  dataInOutput,
+  DATA_IN_OUTPUT,
   newView,
-  outputInData,
+  OUTPUT_IN_DATA,
   outputViewOf,
   startsAt,
   type View,
@@ -35,27 +34,26 @@ export type LearnedName = (typeof LEARNED_NAMES)[number];
 export const isLearned = (name: string): name is LearnedName => LEARNED_NAMES.includes(name as LearnedName);
 
 const ALL_TO_ALL_OPTIONS = collectiveAnd('sendCounts', 'recvCounts', 'sendOffsets', 'recvOffsets', 'rowLength');
-const NOTHING: Block = { offset: 0, length: 0 };
 
-type Layout = Pick<LearnedRequest, 'input' | 'output' | 'sends' | 'expected' | 'offsets'>;
+type Layout = Pick<LearnedRequest, 'input' | 'sends'> &
+  Partial<Pick<LearnedRequest, 'output' | 'expected' | 'offsets'>>;
 
-/** What every layout starts from. `rows` reads a list option, if it is given, and returns it in elements. */
-interface Given extends Caller {
+/** What every layout starts from. `lists` has the options that are lists of counts or offsets, which are yet to be read. */
+interface Given extends Pick<Caller, 'rank' | 'size'> {
   readonly data: unknown;
-  readonly options: Unchecked;
+  readonly options: CommonOptions;
+  readonly lists: Unchecked;
   readonly root: number | undefined;
   readonly rowLength: number;
-  rows(name: string): number[] | undefined;
 }
 
 export function checkLearned(name: LearnedName, data: unknown, unchecked: unknown, caller: Caller): LearnedRequest {
-  const { rank, size, device } = caller;
-  const options = readOptions(unchecked, name === 'allToAllV' ? ALL_TO_ALL_OPTIONS : COUNTS_OPTIONS);
-  const rowLength = checkRowLength(options);
+  const { rank, size } = caller;
+  const lists = checkNames(unchecked, name === 'allToAllV' ? ALL_TO_ALL_OPTIONS : COUNTS_OPTIONS);
+  const options = readCommon(lists);
+  const rowLength = checkRowLength(lists.rowLength);
   const root = name === 'gatherV' || name === 'scatterV' ? checkRank('root', options.root ?? 0, size) : undefined;
-  const rows = (list: string) =>
-    options[list] === undefined ? undefined : checkRows(list, options[list], size, rowLength);
-  const given = { rank, size, device, data, options, root, rowLength, rows };
+  const given = { rank, size, data, options, lists, root, rowLength };
   const layout = name === 'allToAllV' ? allToAll(given) : name === 'scatterV' ? scatter(given) : gather(given);
   const { input, output, sends, expected, offsets } = layout;
   if (expected) {
@@ -63,15 +61,20 @@ export function checkLearned(name: LearnedName, data: unknown, unchecked: unknow
     if (output) checkCapacity('output', output, extentOf(blocks), 'what this rank receives');
     if (offsets && collide(blocks)) throw new CclError('INVALID_ARGUMENT', 'recvOffsets must keep the blocks apart');
   }
-  const descriptor: Descriptor = { call: name, root, ...unevenFields(input, options, rowLength) };
+  const descriptor = unevenDescriptor(name, input, options, rowLength, { root });
   const rounds = name === 'allToAllV' ? size - 1 : Math.min(size - 1, 1);
   return { descriptor, limits: checkLimits(options), rowLength, rounds, input, output, sends, expected, offsets };
+}
+
+/** Checks a list that may be left out, and returns it in elements. */
+function rowsOf(name: string, list: unknown, { size, rowLength }: Given): number[] | undefined {
+  return list === undefined ? undefined : checkRows(name, list, size, rowLength);
 }
 
 /** Blocks at the given offsets, or packed in rank order. */
 export function placeBlocks(lengths: readonly number[], offsets: readonly number[] | undefined): Block[] {
   return offsets
-    ? lengths.map((length, rank) => (length > 0 ? { offset: offsets[rank], length } : NOTHING))
+    ? lengths.map((length, rank) => (length > 0 ? { offset: offsets[rank], length } : NO_BLOCK))
     : packedParts(lengths);
 }
 
@@ -90,43 +93,47 @@ function outputOf({ options }: Given, input: View): View | undefined {
 }
 
 function allToAll(given: Given): Layout {
-  const { data, options, size, rowLength, rows } = given;
+  const { data, options, lists, size, rowLength } = given;
   const input = viewOf('data', data, options.dtype);
-  const counts = checkRows('sendCounts', options.sendCounts, size, rowLength);
-  const sends = placeBlocks(counts, rows('sendOffsets'));
-  if (options.sendOffsets === undefined) checkLength('data', input, sum(counts), 'the sum of sendCounts');
-  else checkCapacity('data', input, extentOf(sends), 'the end of the last block sent');
+  const counts = checkRows('sendCounts', lists.sendCounts, size, rowLength);
+  const sendOffsets = rowsOf('sendOffsets', lists.sendOffsets, given);
+  const sends = placeBlocks(counts, sendOffsets);
+  if (sendOffsets) checkCapacity('data', input, extentOf(sends), 'the end of the last block sent');
+  else checkLength('data', input, sum(counts), 'the sum of sendCounts');
   const output = outputOf(given, input);
   if (output) checkOverlap(input, output);
-  return { input, output, sends, expected: rows('recvCounts'), offsets: rows('recvOffsets') };
+  const expected = rowsOf('recvCounts', lists.recvCounts, given);
+  return { input, output, sends, expected, offsets: rowsOf('recvOffsets', lists.recvOffsets, given) };
 }
 
 function gather(given: Given): Layout {
-  const { data, options, rank, size, root, rowLength } = given;
+  const { data, options, lists, rank, size, root, rowLength } = given;
   const input = viewOf('data', data, options.dtype);
-  const counts = given.rows('counts');
-  if (counts) checkLength('data', input, counts[rank], `counts[${rank}]`);
-  else checkLength('data', input, input.length - (input.length % rowLength), `whole rows of ${rowLength}`);
-  const sends = range(0, size).map((to) => ((root ?? to) === to ? { offset: 0, length: input.length } : NOTHING));
-  if ((root ?? rank) !== rank) return { input, output: undefined, sends };
+  const counts = rowsOf('counts', lists.counts, given);
+  const length = counts ? counts[rank] : input.length - (input.length % rowLength);
+  if (input.length !== length)
+    checkLength('data', input, length, counts ? `counts[${rank}]` : `whole rows of ${rowLength}`);
+  const sends = range(0, size).map((to) => ((root ?? to) === to ? { offset: 0, length } : NO_BLOCK));
+  if ((root ?? rank) !== rank) return { input, sends };
   const output = outputOf(given, input);
   // Without counts, whether the call is in place shows only once they are learned.
-  if (output && counts) checkOverlap(input, output, dataInOutput(input, output, sum(counts.slice(0, rank))));
+  if (output && counts) checkOverlap(input, output, DATA_IN_OUTPUT, sum(counts.slice(0, rank)));
   return { input, output, sends, expected: counts };
 }
 
 function scatter(given: Given): Layout {
-  const { data, options, rank, size, root, rowLength } = given;
-  const counts = rank === root ? checkRows('counts', options.counts, size, rowLength) : given.rows('counts');
+  const { data, options, lists, rank, size, root, rowLength } = given;
+  const counts =
+    rank === root ? checkRows('counts', lists.counts, size, rowLength) : rowsOf('counts', lists.counts, given);
   const expected = counts?.map((_, from) => (from === root ? counts[rank] : 0));
   if (counts && rank === root) {
     const input = viewOf('data', data, options.dtype);
     checkLength('data', input, sum(counts), 'the sum of counts');
     const [output, sends] = [outputOf(given, input), packedParts(counts)];
-    if (output) checkOverlap(input, output, outputInData(input, output, sends[rank].offset));
+    if (output) checkOverlap(input, output, OUTPUT_IN_DATA, sends[rank].offset);
     return { input, output, sends, expected };
   }
-  const sends = range(0, size).map(() => NOTHING);
+  const sends = range(0, size).map(() => NO_BLOCK);
   if (options.output === undefined && (data ?? options.dtype) !== undefined) {
     const input = data === undefined ? newView(checkDType(options.dtype), 0) : viewOf('data', data, options.dtype);
     return { input, output: undefined, sends, expected };

@@ -1,14 +1,13 @@
 import { algorithmsFor } from '../algorithms/catalogue.js';
+import type { Descriptor } from '../backend/descriptor.js';
+import { checkDType } from '../data/scalars.js';
 import { CclError, invalid } from '../errors.js';
 import type { Block } from '../plan/plan.js';
-import { type Descriptor, digestOf } from './descriptor.js';
-import { checkOp } from './fixed.js';
 import { collide } from './learned.js';
-import { checkLabel, checkLimits, collectiveAnd, type Limits, readOptions, type Unchecked } from './options.js';
-import { OptionsSnapshot } from './options-snapshot.js';
-import { checkAlgorithm, checkLength, sum } from './request.js';
-import { checkDType } from './scalars.js';
-import { isIntact, outputViewOf, reducedViewOf, startsAt, type View } from './view.js';
+import { checkLabel, checkLimits, checkNames, collectiveAnd, type Limits, readCommon } from './options.js';
+import { checkAlgorithm, checkLength, checkOp, sum } from './request.js';
+import { digestOf } from './shared-counts.js';
+import { lasting, outputViewOf, reducedViewOf, startsAt, type View } from './view.js';
 
 const OPTIONS = collectiveAnd();
 
@@ -18,30 +17,12 @@ export interface ListRequest {
   readonly limits: Limits;
   readonly inputs: readonly View[];
   readonly outputs: readonly View[];
-  readonly options: OptionsSnapshot;
-}
-
-const isListOf = (list: unknown, views: readonly View[]) =>
-  Array.isArray(list) &&
-  list.length === views.length &&
-  views.every((view, index) => view.data === list[index] && isIntact(view));
-
-/** The snapshot leaves out the list of outputs, which may be made anew, or changed in place. */
-const withoutOutput = (options: unknown) =>
-  typeof options === 'object' && options ? { ...options, output: undefined } : options;
-
-/** Whether checking these arguments would give `request` again. */
-export function isRepeatOf(request: ListRequest, list: readonly unknown[], options: unknown): boolean {
-  const { inputs, outputs } = request;
-  if (!isListOf(list, inputs) || !request.options.matches(withoutOutput(options))) return false;
-  const output = (options as Unchecked | undefined)?.output;
-  return output === undefined ? outputs === inputs : isListOf(output, outputs);
 }
 
 function viewsOf(name: string, list: readonly unknown[], check: (item: unknown, index: number) => View): View[] {
   const views = Array.from(list, (item, index) => {
     try {
-      return check(item, index);
+      return lasting(check(item, index));
     } catch (error) {
       throw error instanceof CclError ? new CclError(error.code, `at index ${index}, ${error.message}`) : error;
     }
@@ -62,7 +43,7 @@ function anyOverlap(views: readonly View[]): boolean {
 }
 
 export function checkBufferList(list: readonly unknown[], given: unknown): ListRequest {
-  const options = readOptions(given, OPTIONS);
+  const options = readCommon(checkNames(given, OPTIONS));
   const inputs = viewsOf('data', list, (item) => reducedViewOf(item, options.dtype));
   const { output } = options;
   if (output !== undefined && (!Array.isArray(output) || output.length !== inputs.length))
@@ -84,17 +65,11 @@ export function checkBufferList(list: readonly unknown[], given: unknown): ListR
     call: 'allReduce',
     dtype,
     outputDtype: outputs.length > 0 && outputs[0].dtype !== dtype ? outputs[0].dtype : undefined,
-    op: checkOp(options, dtype),
+    op: checkOp(options.op, dtype),
     count: sum(lengths),
-    digest: digestOf(lengths.join()),
-    algorithm: checkAlgorithm(options, algorithmsFor('allReduce')),
+    digest: digestOf([lengths]),
+    algorithm: checkAlgorithm(options.algorithm, algorithmsFor('allReduce')),
     label: checkLabel(options.label),
   } as const;
-  return {
-    descriptor,
-    limits: checkLimits(options),
-    inputs,
-    outputs,
-    options: new OptionsSnapshot(withoutOutput(given)),
-  };
+  return { descriptor, limits: checkLimits(options), inputs, outputs };
 }

@@ -1,10 +1,10 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
+import { MAX_LABEL_BYTES } from '../backend/descriptor.js';
 import type { Data } from '../data/buffer.js';
 import type { DType } from '../data/dtype.js';
 import type { ReduceOp } from '../data/reduction.js';
+import { checkTimeout } from '../data/scalars.js';
 import { CclError, invalid } from '../errors.js';
-import { MAX_LABEL_BYTES } from './descriptor.js';
-import { checkTimeout } from './scalars.js';
 
 /** When a call may start, and what ends it early. */
 export interface Limits {
@@ -67,35 +67,64 @@ export interface AllToAllVOptions extends RowOption {
 /** Options as they arrive from a caller: nothing about them is known yet. */
 export type Unchecked = Readonly<Record<string, unknown>>;
 
+const NO_OPTIONS: Unchecked = {};
 const LIMITS = ['timeoutMs', 'signal', 'stream'];
-const COLLECTIVE = [...LIMITS, 'algorithm', 'label', 'dtype', 'output', 'op', 'root'];
+const COLLECTIVE = ['op', 'output', 'root', 'dtype', 'algorithm', 'label', ...LIMITS];
 
 /** The names of a call's options: those that it shares with its kind, and its own. */
 export const limitsAnd = (...own: string[]): readonly string[] => [...own, ...LIMITS];
 export const collectiveAnd = (...own: string[]): readonly string[] => [...own, ...COLLECTIVE];
 
-/** Copies the options, so that they cannot change later, and refuses a misspelt or misplaced one. */
-export function readOptions(options: unknown, names: readonly string[]): Unchecked {
-  if (options === undefined) return {};
+/** Refuses a misspelt or misplaced option. It reads none of the known ones, so that its caller can read each once. */
+export function checkNames(options: unknown, names: readonly string[]): Unchecked {
+  if (options === undefined) return NO_OPTIONS;
   if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
     throw invalid('options', 'an object', options);
   }
-  const copy: Record<string, unknown> = {};
   for (const name in options) {
-    const value = (options as Unchecked)[name];
-    if (value === undefined) continue;
-    if (!names.includes(name)) {
-      throw new CclError(
-        'INVALID_ARGUMENT',
-        `unknown option ${JSON.stringify(name)}; the options are ${names.join(', ')}`,
-      );
-    }
-    copy[name] = value;
+    if (names.includes(name) || (options as Unchecked)[name] === undefined) continue;
+    const known = names.join(', ');
+    throw new CclError('INVALID_ARGUMENT', `unknown option ${JSON.stringify(name)}; the options are ${known}`);
+  }
+  return options as Unchecked;
+}
+
+/** Checks the options' names and copies them, inherited ones and getters included, so that they cannot change later. */
+export function readOptions(options: unknown, names: readonly string[]): Unchecked {
+  const given = checkNames(options, names);
+  const copy: Record<string, unknown> = {};
+  for (const name of names) {
+    const value = given[name];
+    if (value !== undefined) copy[name] = value;
   }
   return copy;
 }
 
+const copyOfCommon = ({ output, op, dtype, root, algorithm, label, timeoutMs, signal, stream }: Unchecked) => ({
+  output,
+  op,
+  dtype,
+  root,
+  algorithm,
+  label,
+  timeoutMs,
+  signal,
+  stream,
+});
+
+/** The options that all collectives with data have. */
+export type CommonOptions = Readonly<ReturnType<typeof copyOfCommon>>;
+
+const NO_COMMON_OPTIONS = copyOfCommon(NO_OPTIONS);
+
+/** Copies those options. Naming each takes a few instructions, where a loop would be a third of a small call. */
+export const readCommon = (options: Unchecked): CommonOptions =>
+  options === NO_OPTIONS ? NO_COMMON_OPTIONS : copyOfCommon(options);
+
+export const NO_LIMITS: Limits = { timeoutMs: undefined, signal: undefined, stream: undefined };
+
 export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
+  if (timeoutMs === undefined && signal === undefined && stream === undefined) return NO_LIMITS;
   if (stream !== undefined && (typeof stream !== 'bigint' || stream !== BigInt.asUintN(64, stream))) {
     throw invalid('stream', 'a cudaStream_t as a bigint', stream);
   }
@@ -111,7 +140,7 @@ export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
 
 /** Checks the options of a call that takes only limits. */
 export function readLimits(options: unknown): Limits {
-  return checkLimits(readOptions(options, LIMITS));
+  return options === undefined ? NO_LIMITS : checkLimits(checkNames(options, LIMITS));
 }
 
 export function checkLabel(label: unknown): string | undefined {

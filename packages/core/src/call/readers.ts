@@ -1,7 +1,7 @@
 // Readers for the files that people write. A mistake is an `INVALID_ARGUMENT` that gives its path.
 
+import { checkChoice, checkInteger } from '../data/scalars.js';
 import { CclError, invalid, reasonText } from '../errors.js';
-import { checkChoice, checkInteger } from './scalars.js';
 import { parseBytes } from './sizes.js';
 
 export type Reader<T> = (path: string, value: unknown) => T;

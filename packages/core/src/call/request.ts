@@ -1,10 +1,13 @@
-import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { Descriptor } from '../backend/descriptor.js';
 import type { Data, Device } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import { opsOf, type ReduceOp } from '../data/reduction.js';
+import { checkChoice, checkCounts, checkInteger } from '../data/scalars.js';
 import { invalid } from '../errors.js';
+import type { Pattern } from '../plan/pattern.js';
 import type { Block } from '../plan/plan.js';
-import type { Descriptor } from './descriptor.js';
-import type { Limits, Unchecked } from './options.js';
-import { checkChoice, checkCounts, checkInteger } from './scalars.js';
+import type { Limits } from './options.js';
 import type { View } from './view.js';
 
 /** The rank that checks a call. */
@@ -25,11 +28,12 @@ export interface FixedRequest {
   readonly result: Data;
   /** Whether the output was made for this call, so that a repeat would need another. */
   readonly allocated: boolean;
-  /** With the descriptor, this tells the blocks. */
-  readonly stride?: number | undefined;
-  blocks(): Block[];
+  /** With the descriptor's count, this tells the blocks if they are even. */
+  readonly stride: number;
+  /** The table of blocks, if they are not. */
+  readonly blocks: readonly Block[] | undefined;
   /** For a call that reports counts, the rows that come from each rank. */
-  readonly counts?: readonly number[] | undefined;
+  readonly counts: readonly number[] | undefined;
 }
 
 /** A checked collective in which ranks learn how much they receive. */
@@ -43,26 +47,32 @@ export interface LearnedRequest {
   readonly rounds: number;
   /** What goes to each rank. Like all that follows, it is in elements. */
   readonly sends: readonly Block[];
-  readonly expected?: readonly number[] | undefined;
-  readonly offsets?: readonly number[] | undefined;
+  readonly expected: readonly number[] | undefined;
+  readonly offsets: readonly number[] | undefined;
 }
 
 /** The caller's choice, or undefined for `'auto'`. */
-export function checkAlgorithm(
-  { algorithm = 'auto' }: Unchecked,
-  supported: readonly Algorithm[],
-): Algorithm | undefined {
-  const choice = checkChoice<Algorithm | 'auto'>('algorithm', algorithm, ['auto', ...supported]);
-  return choice === 'auto' ? undefined : choice;
+export function checkAlgorithm(algorithm: unknown, supported: readonly Algorithm[]): Algorithm | undefined {
+  if (algorithm === undefined || algorithm === 'auto') return undefined;
+  if (supported.includes(algorithm as Algorithm)) return algorithm as Algorithm;
+  throw invalid('algorithm', `one of auto, ${supported.join(', ')}`, algorithm);
 }
 
-export function checkRowLength({ rowLength = 1 }: Unchecked): number {
+export function checkOp(op: unknown, dtype: DType): ReduceOp {
+  if (op === undefined && dtype !== 'bool') return 'sum';
+  const ops = opsOf(dtype);
+  if (ops.includes(op as ReduceOp)) return op as ReduceOp;
+  return checkChoice(`op for ${dtype}`, op === undefined ? 'sum' : op, ops);
+}
+
+export function checkRowLength(rowLength: unknown = 1): number {
   return checkInteger('rowLength', rowLength, 1);
 }
 
 /** Checks counts or offsets that are given in rows, and returns them in elements. */
 export function checkRows(name: string, value: unknown, size: number, rowLength: number): number[] {
-  const elements = checkCounts(name, value, size).map((rows) => rows * rowLength);
+  const elements = checkCounts(name, value, size);
+  for (let rank = 0; rank < size; rank++) elements[rank] *= rowLength;
   if (!Number.isSafeInteger(sum(elements))) throw invalid(`the sum of ${name}`, 'below 2^53 elements', sum(elements));
   return elements;
 }

@@ -1,35 +1,48 @@
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { CallName, Descriptor } from '../backend/descriptor.js';
+import { Fingerprint } from '../backend/fingerprint.js';
+import { checkList } from '../data/scalars.js';
 import { invalid } from '../errors.js';
 import { blockTable, packedParts } from '../plan/blocks.js';
-import { digestOf } from './descriptor.js';
-import { checkOp } from './fixed.js';
-import { checkLabel, checkLimits, collectiveAnd, readOptions, type Unchecked } from './options.js';
+import type { Pattern } from '../plan/pattern.js';
+import type { Block } from '../plan/plan.js';
+import { checkFixed } from './fixed.js';
+import { type CommonOptions, checkLabel, checkLimits, checkNames, collectiveAnd, readCommon } from './options.js';
 import {
   type Caller,
   checkAlgorithm,
   checkCapacity,
   checkLength,
+  checkOp,
   checkRowLength,
   checkRows,
   type FixedRequest,
   sum,
 } from './request.js';
-import { checkList } from './scalars.js';
-import { checkOverlap, newViewLike, outputInData, outputViewOf, reducedViewOf, type View, viewOf } from './view.js';
+import { checkOverlap, newViewLike, OUTPUT_IN_DATA, outputViewOf, reducedViewOf, type View, viewOf } from './view.js';
 
 // Collectives with uneven blocks whose counts every rank passes, so that nothing has to be learned.
 
 const MATRIX_OPTIONS = collectiveAnd('matrix', 'rowLength');
 export const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
 
-/** The fields that the descriptors of all calls with uneven blocks have. */
-export function unevenFields(input: View, options: Unchecked, rowLength: number) {
-  return {
-    dtype: input.dtype,
-    rowLength: rowLength === 1 ? undefined : rowLength,
-    algorithm: checkAlgorithm(options, ['direct']),
-    label: checkLabel(options.label),
-  };
+const DIRECT_ONLY: readonly Algorithm[] = ['direct'];
+
+/** The descriptor of a call with uneven blocks. */
+export function unevenDescriptor(
+  call: CallName,
+  { dtype }: View,
+  options: CommonOptions,
+  rowLength: number,
+  { op, digest, root }: Pick<Descriptor, 'op' | 'digest' | 'root'>,
+): Descriptor {
+  const [algorithm, label] = [checkAlgorithm(options.algorithm, DIRECT_ONLY), checkLabel(options.label)];
+  return { call, op, digest, root, dtype, rowLength: rowLength === 1 ? undefined : rowLength, algorithm, label };
 }
+
+/** Stands for lists of counts that all ranks pass. */
+export const digestOf = (lists: readonly (readonly number[])[]): bigint =>
+  lists.reduce((hash, counts) => hash.addCounts(counts), new Fingerprint()).toBigInt();
 
 /** N rows of N counts, or the same as one flat list. */
 export function checkMatrix(name: string, value: unknown, size: number, rowLength: number): number[][] {
@@ -41,52 +54,63 @@ export function checkMatrix(name: string, value: unknown, size: number, rowLengt
   );
 }
 
-function outputFor(input: View, options: Unchecked, length: number, reduces: boolean, caller: Caller) {
-  const allocated = options.output === undefined;
-  const output = allocated ? newViewLike(input, length, caller.device) : outputViewOf(options.output, input, reduces);
+function outputFor(input: View, options: CommonOptions, length: number, reduces: boolean, { device }: Caller): View {
+  if (options.output === undefined) return newViewLike(input, length, device);
+  const output = outputViewOf(options.output, input, reduces);
   checkCapacity('output', output, length, 'what this rank receives');
-  return { limits: checkLimits(options), input, output, result: output.data, allocated };
+  return output;
 }
 
-export function checkAllToAllVC(data: unknown, given: unknown, caller: Caller): FixedRequest {
-  const options = readOptions(given, MATRIX_OPTIONS);
+function requestOf(
+  pattern: Pattern,
+  descriptor: Descriptor,
+  options: CommonOptions,
+  [input, output]: readonly [View, View],
+  blocks: readonly Block[],
+  counts: readonly number[],
+): FixedRequest {
+  const [limits, allocated] = [checkLimits(options), options.output === undefined];
+  return { pattern, descriptor, limits, input, output, result: output.data, allocated, stride: 0, blocks, counts };
+}
+
+function checkAllToAllVC(data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
+  const given = checkNames(unchecked, MATRIX_OPTIONS);
+  const options = readCommon(given);
   const input = viewOf('data', data, options.dtype);
-  const rowLength = checkRowLength(options);
-  const matrix = checkMatrix('matrix', options.matrix, caller.size, rowLength);
+  const rowLength = checkRowLength(given.rowLength);
+  const matrix = checkMatrix('matrix', given.matrix, caller.size, rowLength);
   const [sent, received] = [matrix[caller.rank], matrix.map((row) => row[caller.rank])];
   checkLength('data', input, sum(sent), `the sum of matrix[${caller.rank}]`);
-  const buffers = outputFor(input, options, sum(received), false, caller);
-  checkOverlap(input, buffers.output);
-  return {
-    pattern: 'allToAll',
-    descriptor: { call: 'allToAllVC', digest: digestOf(matrix.join()), ...unevenFields(input, options, rowLength) },
-    ...buffers,
-    blocks: () => blockTable(0, packedParts(sent), packedParts(received)),
-    counts: received.map((count) => count / rowLength),
-  };
+  const output = outputFor(input, options, sum(received), false, caller);
+  checkOverlap(input, output);
+  const descriptor = unevenDescriptor('allToAllVC', input, options, rowLength, { digest: digestOf(matrix) });
+  const blocks = blockTable(0, packedParts(sent), packedParts(received));
+  const counts = received.map((count) => count / rowLength);
+  return requestOf('allToAll', descriptor, options, [input, output], blocks, counts);
 }
 
-export function checkReduceScatterV(data: unknown, given: unknown, caller: Caller): FixedRequest {
-  const options = readOptions(given, COUNTS_OPTIONS);
+function checkReduceScatterV(data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
+  const given = checkNames(unchecked, COUNTS_OPTIONS);
+  const options = readCommon(given);
   const input = reducedViewOf(data, options.dtype);
-  const rowLength = checkRowLength(options);
-  const counts = checkRows('counts', options.counts, caller.size, rowLength);
-  checkLength('data', input, sum(counts), 'the sum of counts');
-  const parts = packedParts(counts);
+  const rowLength = checkRowLength(given.rowLength);
+  const lengths = checkRows('counts', given.counts, caller.size, rowLength);
+  checkLength('data', input, sum(lengths), 'the sum of counts');
+  const parts = packedParts(lengths);
   const own = parts[caller.rank];
-  const buffers = outputFor(input, options, own.length, true, caller);
-  checkOverlap(input, buffers.output, outputInData(input, buffers.output, own.offset));
-  const op = checkOp(options, input.dtype);
-  return {
-    pattern: 'reduceScatter',
-    descriptor: {
-      call: 'reduceScatterV',
-      op,
-      digest: digestOf(counts.join()),
-      ...unevenFields(input, options, rowLength),
-    },
-    ...buffers,
-    blocks: () => blockTable(own.length, parts),
-    counts: counts.map(() => own.length / rowLength),
-  };
+  const output = outputFor(input, options, own.length, true, caller);
+  checkOverlap(input, output, OUTPUT_IN_DATA, own.offset);
+  const [op, digest] = [checkOp(options.op, input.dtype), digestOf([lengths])];
+  const descriptor = unevenDescriptor('reduceScatterV', input, options, rowLength, { op, digest });
+  const counts = lengths.map(() => own.length / rowLength);
+  return requestOf('reduceScatter', descriptor, options, [input, output], blockTable(own.length, parts), counts);
+}
+
+/** The collectives whose sizes every rank knows. */
+export type FixedName = Pattern | 'allToAllVC' | 'reduceScatterV';
+
+export function checkRequest(name: FixedName, data: unknown, options: unknown, caller: Caller): FixedRequest {
+  if (name === 'allToAllVC') return checkAllToAllVC(data, options, caller);
+  if (name === 'reduceScatterV') return checkReduceScatterV(data, options, caller);
+  return checkFixed(name, data, options, caller);
 }

@@ -1,10 +1,10 @@
 import type { Data } from '../data/buffer.js';
 import type { DType } from '../data/dtype.js';
+import { checkInteger } from '../data/scalars.js';
 import { checkHead, elementsIn, type ShapedArray } from '../data/shaped-array.js';
 import { invalid } from '../errors.js';
-import { type Limits, readOptions, type Unchecked } from './options.js';
+import type { Limits } from './options.js';
 import { checkLength } from './request.js';
-import { checkInteger, checkList } from './scalars.js';
 import { type View, viewOf } from './view.js';
 
 interface Tagged {
@@ -47,52 +47,18 @@ export interface ReceivedArray extends ShapedArray {
 /** Stands for `from: 'any'`. */
 export const ANY = -1;
 
-export interface Send {
-  readonly to: number | null;
-  readonly tag: number;
-  readonly view: View;
-  readonly shape?: readonly number[];
-}
-
-export interface Recv {
-  readonly from: number | null;
-  readonly tag: number;
-  /** Left out to receive an array, whose dtype and shape are learned. */
-  readonly view?: View | undefined;
-}
-
-function checkPeer(name: 'to' | 'from', value: unknown, size: number): number | null {
+export function checkPeer(name: 'to' | 'from', value: unknown, size: number): number | null {
   if (value === null) return null;
   if (value === 'any' && name === 'from') return ANY;
   if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < size) return value + 0;
   throw invalid(name, `a rank from 0 to ${size - 1}${name === 'from' ? `, 'any'` : ''} or null`, value);
 }
 
-const checkTag = ({ tag = 0 }: Unchecked) => checkInteger('tag', tag, Number.MIN_SAFE_INTEGER);
-
-export function checkSend(view: View, options: Unchecked, size: number): Send {
-  return { to: checkPeer('to', options.to, size), tag: checkTag(options), view };
-}
-
-export function checkRecv(view: View | undefined, options: Unchecked, size: number): Recv {
-  return { from: checkPeer('from', options.from, size), tag: checkTag(options), view };
-}
+export const checkTag = (tag: unknown = 0): number => checkInteger('tag', tag, Number.MIN_SAFE_INTEGER);
 
 export function checkShaped(array: unknown): { view: View; shape: number[] } {
   const { dtype, shape, data } = checkHead(array);
   const view = viewOf('data', data, dtype);
   checkLength('data', view, elementsIn(shape), `shape [${shape.join(', ')}]`);
   return { view, shape };
-}
-
-export function checkBatch(items: unknown, size: number): (Send | Recv)[] {
-  return checkList('items', items).map((item, index) => {
-    if (typeof item !== 'object' || item === null || 'send' in item === 'recv' in item) {
-      throw invalid(`items[${index}]`, 'an object with either send or recv', item);
-    }
-    const [key, peer] = 'send' in item ? ['send', 'to'] : ['recv', 'from'];
-    const options = readOptions(item, [key, peer, 'tag', 'dtype']);
-    const view = viewOf(`items[${index}].${key}`, options[key], options.dtype);
-    return 'send' in item ? checkSend(view, options, size) : checkRecv(view, options, size);
-  });
 }

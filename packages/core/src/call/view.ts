@@ -2,53 +2,77 @@ import type { Data, Device } from '../data/buffer.js';
 import { bytesOf, type DType, elementBytes, newArray, TRAITS, type TypedArray } from '../data/dtype.js';
 import { checkLive, HostAllocation } from '../data/host-device.js';
 import { DeviceMemory, type Memory, onHost } from '../data/memory.js';
-import { allocating, checkArray, classOf, dtypesOf, isTypedArray, newArrayLike } from '../data/typed-array.js';
+import { isAttached, isInHeap, type Span } from '../data/span.js';
+import {
+  allocating,
+  checkCarries,
+  checkElements,
+  checkStaysPut,
+  classOf,
+  dtypesOf,
+  isTypedArray,
+  newArrayLike,
+} from '../data/typed-array.js';
 import { CclError, invalid } from '../errors.js';
 import type { Block } from '../plan/plan.js';
-import { checkDType } from './scalars.js';
 
 /** A buffer that has been checked. */
-export interface View {
+export interface View extends Span {
   /** What the caller passed, or will be given. */
   readonly data: Data;
-  readonly memory: Memory;
-  readonly dtype: DType;
   /** In elements. */
   readonly length: number;
 }
 
+function viewOn(data: Data, memory: Memory, dtype: DType, length: number, inHeap = false): View {
+  return { data, memory, dtype, length, byteLength: length * elementBytes(dtype), inHeap };
+}
+
 export function viewOf(name: string, data: unknown, dtypeOption?: unknown): View {
-  if (data instanceof HostAllocation || data instanceof DeviceMemory) {
-    checkLive(name, data);
-    if (dtypeOption !== undefined && dtypeOption !== data.dtype) {
-      throw invalid('dtype', `${data.dtype}, which ${name} holds`, dtypeOption);
-    }
-    if (data instanceof DeviceMemory)
-      return { data: data as unknown as Data, memory: data, dtype: data.dtype, length: data.length };
-    checkArray(name, data.array, data.dtype);
-    return { data, memory: data.array, dtype: data.dtype, length: data.length };
+  const carried = dtypesOf(data);
+  if (!carried) return viewOfBuffer(name, data, dtypeOption);
+  const dtype = (dtypeOption === undefined ? carried[0] : dtypeOption) as DType;
+  if (dtype !== carried[0]) checkCarries(name, data, dtype);
+  return viewOfArray(name, data as TypedArray, dtype);
+}
+
+function viewOfArray(name: string, array: TypedArray, dtype: DType): View {
+  const { byteLength } = array;
+  const inHeap = isInHeap(array, byteLength);
+  if (!inHeap) checkStaysPut(name, array);
+  const length = checkElements(name, array, byteLength, dtype);
+  return { data: array, memory: array, dtype, length, byteLength, inHeap };
+}
+
+function viewOfBuffer(name: string, data: unknown, dtypeOption: unknown): View {
+  if (!(data instanceof HostAllocation || data instanceof DeviceMemory))
+    throw invalid(name, "a typed array or a buffer from this rank's device", data);
+  checkLive(name, data);
+  if (dtypeOption !== undefined && dtypeOption !== data.dtype) {
+    throw invalid('dtype', `${data.dtype}, which ${name} holds`, dtypeOption);
   }
-  if (!isTypedArray(data)) throw invalid(name, "a typed array or a buffer from this rank's device", data);
-  const dtype = dtypeOption === undefined ? dtypesOf(data)[0] : checkDType(dtypeOption);
-  return { data, memory: data, dtype, length: checkArray(name, data, dtype) };
+  if (data instanceof DeviceMemory) return viewOn(data as unknown as Data, data, data.dtype, data.length);
+  checkStaysPut(name, data.array);
+  return viewOn(data, data.array, data.dtype, data.length);
 }
 
 /** A view of data to reduce, for which a guess between integers and small floats would give a wrong sum. */
 export function reducedViewOf(data: unknown, dtypeOption: unknown): View {
-  if (dtypeOption === undefined && (classOf(data) === 'Uint8Array' || classOf(data) === 'Uint16Array')) {
-    const choices = dtypesOf(data as TypedArray).join(', ');
-    throw new CclError('INVALID_ARGUMENT', `dtype must be given to reduce a ${classOf(data)}: one of ${choices}`);
+  const kind = dtypeOption === undefined && classOf(data);
+  if (kind === 'Uint8Array' || kind === 'Uint16Array') {
+    const choices = dtypesOf(data)?.join(', ');
+    throw new CclError('INVALID_ARGUMENT', `dtype must be given to reduce a ${kind}: one of ${choices}`);
   }
   return viewOf('data', data, dtypeOption);
 }
 
 /** A view of the output for `input`. The reduction of a small float may also go to f32. */
 export function outputViewOf(output: unknown, input: View, reduces: boolean): View {
-  const view = viewOf(
-    'output',
-    output,
-    isTypedArray(output) && dtypesOf(output).includes(input.dtype) ? input.dtype : undefined,
-  );
+  if (output === input.data) return input;
+  const carried = dtypesOf(output);
+  if (carried && (carried[0] === input.dtype || carried.includes(input.dtype)))
+    return viewOfArray('output', output as TypedArray, input.dtype);
+  const view = viewOf('output', output);
   const mayWiden = reduces && TRAITS[input.dtype].family === 'small float';
   if (view.dtype === input.dtype || (mayWiden && view.dtype === 'f32')) return view;
   throw new CclError(
@@ -59,8 +83,9 @@ export function outputViewOf(output: unknown, input: View, reduces: boolean): Vi
 
 /** A zeroed typed array, as a view. */
 export function newView(dtype: DType, length: number): View {
-  const memory = allocating(length * elementBytes(dtype), () => newArray(dtype, length));
-  return { data: memory, memory, dtype, length };
+  const bytes = length * elementBytes(dtype);
+  const memory = allocating(bytes, () => newArray(dtype, length));
+  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes));
 }
 
 /** A zeroed buffer of the same kind as `model`. */
@@ -68,17 +93,23 @@ export function newViewLike({ data, dtype }: View, length: number, device: Devic
   if (!isTypedArray(data)) return viewOf('output', device.alloc(dtype, length));
   const bytes = length * elementBytes(dtype);
   const memory = allocating(bytes, () => newArrayLike(data, bytes));
-  return { data: memory, memory, dtype, length };
+  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes));
 }
 
-export function sliceOf({ data, memory, dtype }: View, { offset, length }: Block): View {
-  if (memory instanceof DeviceMemory) return { data, memory: memory.slice(offset, length), dtype, length };
+/** The same view, for keeping beyond one call. The program may make other views of its array meanwhile. */
+export const lasting = ({ data, memory, dtype, length }: View): View => viewOn(data, memory, dtype, length);
+
+/** A slice of a buffer that has lost its memory has none either. */
+export function sliceOf(view: View, { offset, length }: Block): View {
+  const { data, memory, dtype } = view;
+  if (memory instanceof DeviceMemory) return viewOn(data, memory.slice(offset, length), dtype, length);
   const scale = elementBytes(dtype) / memory.BYTES_PER_ELEMENT;
-  return { data, memory: memory.subarray(offset * scale, (offset + length) * scale), dtype, length };
+  const part = isAttached(view) ? memory.subarray(offset * scale, (offset + length) * scale) : memory;
+  return viewOn(data, part, dtype, length);
 }
 
-export function isOnHost(view: View): boolean {
-  return !(view.memory instanceof DeviceMemory);
+export function isOnHost({ memory }: View): boolean {
+  return ArrayBuffer.isView(memory);
 }
 
 /** Only for a view that is on the host. */
@@ -87,13 +118,15 @@ export function bytesIn(view: View): Uint8Array {
 }
 
 /** Whether a view is as usable as when it was checked. */
-export function isIntact({ data, memory, length }: View): boolean {
-  return (length === 0 || memory.length > 0) && (data as { freed?: boolean }).freed !== true;
+export function isIntact(view: View): boolean {
+  return isAttached(view) && (view.data as { freed?: boolean }).freed !== true;
 }
 
-export function overlaps({ memory: a }: View, { memory: b }: View): boolean {
-  const end = Math.min(a.byteOffset + a.byteLength, b.byteOffset + b.byteLength);
-  return a.buffer === b.buffer && Math.max(a.byteOffset, b.byteOffset) < end;
+export function overlaps(first: View, second: View): boolean {
+  const [a, b] = [first.memory, second.memory];
+  if (first.inHeap || second.inHeap) return a === b && first.length > 0;
+  if (a.buffer !== b.buffer) return false;
+  return Math.max(a.byteOffset, b.byteOffset) < Math.min(a.byteOffset + a.byteLength, b.byteOffset + b.byteLength);
 }
 
 /** Whether `inner` starts at element `offset` of `outer`, given that they overlap. */
@@ -104,23 +137,17 @@ export function startsAt(inner: View, outer: View, offset: number): boolean {
   );
 }
 
-/** The one way in which a call lets its buffers overlap, in words, and whether they lie so. */
-export interface InPlace {
-  readonly allowed: string;
-  readonly holds: boolean;
-}
+/** The one way in which a call lets its buffers overlap, as an error words it. */
+export type InPlace = 'identical' | "output this rank's block of data" | "data this rank's block of output";
 
-export function outputInData(input: View, output: View, ownOffset: number): InPlace {
-  return { allowed: "output this rank's block of data", holds: startsAt(output, input, ownOffset) };
-}
+export const OUTPUT_IN_DATA: InPlace = "output this rank's block of data";
+export const DATA_IN_OUTPUT: InPlace = "data this rank's block of output";
 
-export function dataInOutput(input: View, output: View, ownOffset: number): InPlace {
-  return { allowed: "data this rank's block of output", holds: startsAt(input, output, ownOffset) };
-}
-
-/** Refuses buffers that overlap, unless they are in place. */
-export function checkOverlap(input: View, output: View, inPlace?: InPlace): void {
-  if (!overlaps(input, output) || inPlace?.holds) return;
-  const allowed = inPlace ? `, or ${inPlace.allowed}` : '';
+/** Refuses buffers that overlap, unless they are in place. `ownOffset` is where this rank's block starts. */
+export function checkOverlap(input: View, output: View, inPlace?: InPlace, ownOffset = 0): void {
+  if (!overlaps(input, output)) return;
+  if (inPlace && (inPlace === OUTPUT_IN_DATA ? startsAt(output, input, ownOffset) : startsAt(input, output, ownOffset)))
+    return;
+  const allowed = inPlace ? `, or ${inPlace}` : '';
   throw new CclError('INVALID_ARGUMENT', `output overlaps data: they must be disjoint${allowed}`);
 }

@@ -1,3 +1,4 @@
+import type { CallRecord } from '../backend/call-event.js';
 import type { Info } from '../backend/endpoint.js';
 import type {
   AllToAllVOptions,
@@ -10,6 +11,7 @@ import type {
   RowOption,
   StrideOptions,
 } from '../call/options.js';
+import type { CountedResult, Prepared, Result } from '../call/results.js';
 import type {
   BatchItem,
   Destination,
@@ -22,9 +24,7 @@ import type {
 import type { Data, Device } from '../data/buffer.js';
 import type { DType } from '../data/dtype.js';
 import type { ShapedArray } from '../data/shaped-array.js';
-import type { CallRecord } from '../record/recorder.js';
-import type { CountedResult, Prepared, Result } from './results.js';
-import type { Window } from './window.js';
+import type { Window } from '../rma/window.js';
 
 /** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
 interface FixedOptions {
@@ -175,4 +175,10 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
    * with a failure that this rank has not been told of. It may be called twice.
    */
   close(): Promise<void>;
+}
+
+/** Where ranks live. Pass one to `run`. */
+export interface Backend<D extends Device = Device> {
+  /** Starts the ranks that live in this process and gives their communicators in rank order. */
+  open(): Promise<Communicator<D>[]>;
 }

@@ -1,13 +1,14 @@
-import type { Route } from '../backend/endpoint.js';
 import type { Messages } from '../backend/message.js';
+import { type Deferred, deferred } from '../call/call-promise.js';
 import { checkLimits, type Limits, limitsAnd, readLimits, readOptions } from '../call/options.js';
-import { checkInteger, checkList, checkRank } from '../call/scalars.js';
+import type { Sequence } from '../collectives/sequence.js';
+import type { Values } from '../collectives/values.js';
+import { checkInteger, checkList, checkRank } from '../data/scalars.js';
 import { CclError, invalid } from '../errors.js';
 import { Fifo } from '../fifo.js';
-import { type Deferred, deferred } from './call-promise.js';
-import type { Group } from './group.js';
-import type { Sequence } from './sequence.js';
-import type { Values } from './values.js';
+import type { Route } from '../plan/work.js';
+import type { Context } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
 
 type Join = Messages['join'];
 
@@ -20,31 +21,34 @@ export class Subgroups<C> {
   private readonly joins = new Map<string, { byMessage: boolean; entries: Fifo<Deferred<Join>> }>();
   /** How many joins each rank still owes. */
   private readonly awaited = new Map<number, number>();
+  private readonly group: Group;
 
   constructor(
-    private readonly group: Group,
+    private readonly context: Context,
     private readonly sequence: Sequence,
     private readonly values: Values,
     private readonly create: (route: Route) => C,
   ) {
-    group.on('join', (from, join) => {
+    const { group, messenger } = context;
+    this.group = group;
+    messenger.on('join', (from, join) => {
       this.owe(from, -1);
       this.meet(from, join.ranks, true).resolve(join);
     });
-    group.on('goodbye', (from) => this.owe(from, 0));
+    messenger.on('goodbye', (from) => this.owe(from, 0));
   }
 
   split(given: unknown): Promise<C | null> {
-    const { group, sequence } = this;
+    const { sequence } = this;
     return sequence.attempt('split', () => {
       const options = readOptions(given, limitsAnd('color', 'key'));
       const { color, key = 0 } = options;
       if (color !== null && !Number.isSafeInteger(color)) throw invalid('color', 'an integer or null', color);
       const numbers = [(color ?? NaN) as number, checkInteger('key', key, Number.MIN_SAFE_INTEGER)];
       const descriptor = { call: 'split' } as const;
-      return sequence.startStaged(descriptor, checkLimits(options), async (turn) => {
-        const context = color === null ? 0 : group.station.reserve();
-        const all = await this.values.gatherNumbers(turn, descriptor, [...numbers, context]);
+      return sequence.run(descriptor, checkLimits(options), async (turn) => {
+        const context = color === null ? 0 : this.context.router.reserve();
+        const all = await this.values.gatherNumbers(turn, [...numbers, context]);
         if (color === null) return null;
         const ranks = [...all.keys()].filter((rank) => all[rank][0] === color).sort((a, b) => all[a][1] - all[b][1]);
         return this.create(
@@ -65,17 +69,19 @@ export class Subgroups<C> {
         throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
       }
       const limits = readLimits(given);
-      const joined = group.station.reserve();
-      return group.recorder.record(`subgroup([${ranks}])`, () => this.join(ranks, joined, limits));
+      const joined = this.context.router.reserve();
+      return this.join(ranks, joined, limits);
     });
   }
 
   private join(ranks: number[], joined: number, limits: Limits): Promise<C> {
     const { group } = this;
+    const { messenger, calls } = this.context;
+    const ticket = calls.recorder.begin(`subgroup([${ranks}])`);
     const missing = new Set(ranks.filter((rank) => rank !== group.rank));
     const contexts = ranks.map(async (rank) => {
       if (rank === group.rank) return joined;
-      group.post(rank, { type: 'join', ranks, joined });
+      messenger.post(rank, { type: 'join', ranks, joined });
       const arrival = this.meet(rank, ranks, false).promise;
       this.owe(rank, 1);
       const join = await arrival;
@@ -85,7 +91,7 @@ export class Subgroups<C> {
       throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
     });
     const made = Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all)));
-    return group.track({ text: () => `subgroup([${ranks}])`, peers: () => [...missing] }, limits, made);
+    return calls.track({ text: () => `subgroup([${ranks}])`, peers: () => [...missing] }, limits, made, ticket);
   }
 
   private owe(rank: number, joins: number): void {

@@ -1,6 +1,6 @@
-import { checkDType } from '../call/scalars.js';
 import { invalid } from '../errors.js';
 import { type ArrayOf, type DType, newArray, TRAITS, type TypedArray, viewAs } from './dtype.js';
+import { checkDType } from './scalars.js';
 import { SMALL_FLOATS } from './small-float.js';
 import { checkArray } from './typed-array.js';
 

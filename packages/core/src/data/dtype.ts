@@ -1,3 +1,5 @@
+import { codesOf } from '../codes.js';
+
 /** Every {@link DType}. The wire format stores a dtype as its index here, so new ones go at the end. */
 export const DTYPES = [
   'bool',
@@ -21,6 +23,8 @@ export const DTYPES = [
 
 /** The type of an element. A complex pair is one element. */
 export type DType = (typeof DTYPES)[number];
+
+export const DTYPE_CODES = codesOf(DTYPES);
 
 /** Any typed array, `Buffer` and `Float16Array` included. */
 export interface TypedArray extends ArrayBufferView {

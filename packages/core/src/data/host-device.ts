@@ -1,7 +1,7 @@
-import { checkDType, checkInteger } from '../call/scalars.js';
 import { CclError } from '../errors.js';
 import type { HostBuffer, HostDevice } from './buffer.js';
 import { type ArrayOf, bytesOf, type DType, elementBytes, newArray, viewAs } from './dtype.js';
+import { checkDType, checkInteger } from './scalars.js';
 import { allocating, checkArray } from './typed-array.js';
 
 /** The garbage collector owns the memory, so `free()` only has to stop further calls from using it. */

@@ -1,3 +1,4 @@
+import { codesOf } from '../codes.js';
 import { type DType, type Family, TRAITS } from './dtype.js';
 
 /** Every {@link ReduceOp}. The wire format stores an op as its index here, so new ones go at the end. */
@@ -5,6 +6,8 @@ export const REDUCE_OPS = ['sum', 'prod', 'min', 'max', 'avg', 'and', 'or', 'xor
 
 /** How the ranks' values combine. */
 export type ReduceOp = (typeof REDUCE_OPS)[number];
+
+export const OP_CODES = codesOf(REDUCE_OPS);
 
 const REAL_OPS: readonly ReduceOp[] = ['sum', 'prod', 'min', 'max', 'avg'];
 

@@ -1,7 +1,7 @@
-import type { Bound, Fault, Work } from '../backend/endpoint.js';
 import { onHost } from '../data/memory.js';
 import { Fifo } from '../fifo.js';
 import { lower } from '../plan/lower.js';
+import type { Bound, Fault, Work } from '../plan/work.js';
 import type { Links } from './links.js';
 import { Run } from './run.js';
 
@@ -21,18 +21,24 @@ export class Executor {
     private readonly wake: () => void,
   ) {}
 
-  /** What `Endpoint.bind` gives. */
-  bind(work: Work): Bound {
+  /** What `Endpoint.bind` gives. Where `isInline` says so, a start goes as far as it can before it returns. */
+  bind(work: Work, isInline?: () => boolean): Bound {
     const program = lower(work, this.links.tileBytes);
     return (input, output) => {
       const arrays = [onHost(input), onHost(output)] as const;
-      return (call) =>
-        new Promise((settle) => {
+      return (call) => {
+        const run = new Run(this.links, work, program, call, ...arrays);
+        if (!this.halted && !this.streams.has(work.stream) && isInline?.()) {
+          while (run.advance());
+          if (run.done) return undefined;
+        }
+        return new Promise((settle) => {
           const jobs = this.streams.get(work.stream) ?? new Fifo();
-          jobs.push({ run: new Run(this.links, work, program, call, ...arrays), settle });
+          jobs.push({ run, settle });
           this.streams.set(work.stream, jobs);
           this.wake();
         });
+      };
     };
   }
 

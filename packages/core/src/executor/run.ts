@@ -1,7 +1,7 @@
-import type { Fault, Work } from '../backend/endpoint.js';
 import { elementBytes, type TypedArray } from '../data/dtype.js';
 import { reasonText } from '../errors.js';
 import type { Instruction, Port, Program } from '../plan/lower.js';
+import type { Fault, Work } from '../plan/work.js';
 import { combine } from './combine.js';
 import type { Links, Tile } from './links.js';
 

@@ -11,33 +11,39 @@ export const part = (rank: number): number => 2 + 2 * rank;
 /** The part of the output that comes from `rank`, in calls that divide input and output differently. */
 export const arrival = (rank: number): number => 3 + 2 * rank;
 
-export function blockTable(whole: number, parts: readonly Block[] = [], arrivals = parts): Block[] {
-  const table = [
-    { offset: 0, length: 0 },
-    { offset: 0, length: whole },
-  ];
-  for (let rank = 0; rank < parts.length; rank++) table.push(parts[rank], arrivals[rank]);
+export const NO_BLOCK: Block = { offset: 0, length: 0 };
+
+export function blockTable(whole: number, parts?: readonly Block[], arrivals = parts): Block[] {
+  if (!parts || !arrivals) return [NO_BLOCK, { offset: 0, length: whole }];
+  const table = new Array<Block>(part(parts.length));
+  table[EMPTY] = NO_BLOCK;
+  table[WHOLE] = { offset: 0, length: whole };
+  for (let rank = 0; rank < parts.length; rank++) {
+    table[part(rank)] = parts[rank];
+    table[arrival(rank)] = arrivals[rank];
+  }
   return table;
 }
 
 /** `count` elements cut into `size` parts whose lengths differ by at most one. The ring's order follows this cut. */
 export function evenParts(count: number, size: number): Block[] {
-  const start = (rank: number) => Math.floor((rank * count) / size);
-  const parts: Block[] = [];
-  for (let rank = 0; rank < size; rank++) parts.push({ offset: start(rank), length: start(rank + 1) - start(rank) });
+  const parts = new Array<Block>(size);
+  for (let rank = 0, offset = 0; rank < size; offset += parts[rank++].length)
+    parts[rank] = { offset, length: Math.floor(((rank + 1) * count) / size) - offset };
   return parts;
 }
 
 export function stridedParts(count: number, stride: number, size: number): Block[] {
-  return Array.from({ length: size }, (_, rank) => ({ offset: rank * stride, length: count }));
+  const parts = new Array<Block>(size);
+  for (let rank = 0; rank < size; rank++) parts[rank] = { offset: rank * stride, length: count };
+  return parts;
 }
 
 export function packedParts(counts: readonly number[]): Block[] {
-  let offset = 0;
-  return counts.map((length) => {
-    offset += length;
-    return { offset: offset - length, length };
-  });
+  const parts = new Array<Block>(counts.length);
+  for (let rank = 0, offset = 0; rank < counts.length; offset += counts[rank++])
+    parts[rank] = { offset, length: counts[rank] };
+  return parts;
 }
 
 /** The length of the shortest buffer that holds every block. */

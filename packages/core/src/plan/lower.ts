@@ -1,16 +1,11 @@
-import type { Work } from '../backend/endpoint.js';
 import { type DType, elementBytes } from '../data/dtype.js';
 import { accumulatorOf } from '../data/reduction.js';
-import { CHANNELS, type Form, formOf, type Operand, peerOperands } from './plan.js';
+import { CHANNELS, type Form, formOf, type Operand, type PeerOperand, peerOperands, type Step } from './plan.js';
+import type { Routine, Work } from './work.js';
 
-/** An operand, with its place and type worked out. */
-export interface Port {
-  readonly kind: 'input' | 'output' | 'scratch' | 'queue';
-  readonly holds: Form;
-  readonly dtype: DType;
-  /** Bytes into the buffer or the scratch space. A scratch port stays there for every tile. */
-  readonly offset: number;
-  /** For a queue, the start-up rank at its other end. */
+/** One end of a queue. */
+export interface QueueEnd {
+  /** The start-up rank at the other end. */
   readonly peer: number;
   /** The number by which the receiving rank knows the queue. */
   readonly queue: number;
@@ -19,6 +14,17 @@ export interface Port {
   /** Whether each tile sent here gets such a reply. */
   readonly answered: boolean;
 }
+
+/** An operand, with its place and type worked out. One that is not a queue has the fields of {@link NO_QUEUE}. */
+export interface Port extends QueueEnd {
+  readonly kind: 'input' | 'output' | 'scratch' | 'queue';
+  readonly holds: Form;
+  readonly dtype: DType;
+  /** Bytes into the buffer or the scratch space. A scratch port stays there for every tile. */
+  readonly offset: number;
+}
+
+export const NO_QUEUE: QueueEnd = { peer: -1, queue: -1, replyTo: -1, answered: false };
 
 export interface Instruction {
   /** In elements. An empty block still has one tile, so that every queue of a plan carries the fingerprint. */
@@ -40,20 +46,41 @@ export interface Program {
 const SCRATCH_ALIGNMENT = 64;
 
 /** The dtype in which each form of a work's elements is held. */
-export function formTypesOf({ dtype, outputDtype, op }: Work): Record<Form, DType> {
+export function formTypesOf({
+  dtype,
+  outputDtype,
+  op,
+}: Pick<Work, 'dtype' | 'outputDtype' | 'op'>): Record<Form, DType> {
   return { input: dtype, partial: op ? accumulatorOf(dtype, op) : dtype, result: outputDtype };
 }
 
-/** Resolves a plan's ranks, channels, blocks and forms, for links whose slots hold `tileBytes`. */
-export function lower(work: Work, tileBytes: number): Program {
-  const { plan, blocks, route } = work;
-  const dtypes = formTypesOf(work);
-  const widest = elementBytes(dtypes.partial);
-  const tileLength = Math.max(1, Math.floor(tileBytes / widest));
-  const replies = work.dtype === work.outputDtype;
+/** Resolves a plan's ranks and channels. `replies` says whether results are as wide as inputs, and so fit their slots. */
+export function queueEndsOf({ plan, route }: Routine, replies: boolean) {
   const answered = new Set<number>();
   for (const { peer, replyTo } of peerOperands(plan, 'from'))
     if (replyTo !== undefined) answered.add(peer * CHANNELS + replyTo);
+  return ({ peer, channel, replyTo }: PeerOperand, sending: boolean): QueueEnd => {
+    const [reader, writer] = sending ? [peer, route.rank] : [route.rank, peer];
+    return {
+      peer: route.members[peer],
+      queue: route.contexts[reader] * CHANNELS + channel,
+      replyTo: replies && replyTo !== undefined ? route.contexts[writer] * CHANNELS + replyTo : -1,
+      answered: replies && sending && answered.has(peer * CHANNELS + channel),
+    };
+  };
+}
+
+/** Whether a step does arithmetic in a call that has an op. Otherwise it only moves bits. */
+export const combines = ({ from, to }: Step): boolean =>
+  from.length * to.length > 0 && (from.length > 1 || formOf(from[0]) !== formOf(to[0]));
+
+/** Resolves a plan's ranks, channels, blocks and forms, for links whose slots hold `tileBytes`. */
+export function lower(work: Work, tileBytes: number): Program {
+  const { plan, blocks } = work;
+  const dtypes = formTypesOf(work);
+  const widest = elementBytes(dtypes.partial);
+  const tileLength = Math.max(1, Math.floor(tileBytes / widest));
+  const endOf = queueEndsOf(work, work.dtype === work.outputDtype);
   let scratchBytes = 0;
 
   const lanes = plan.lanes.map((lane) => {
@@ -64,51 +91,27 @@ export function lower(work: Work, tileBytes: number): Program {
     function port(operand: Operand, sending: boolean): Port {
       const holds = formOf(operand);
       const dtype = dtypes[holds];
-      const local = (kind: Port['kind'], offset: number): Port => {
-        return { kind, holds, dtype, offset, peer: -1, queue: -1, replyTo: -1, answered: false };
+      const portAt = (kind: Port['kind'], offset: number, { peer, queue, replyTo, answered } = NO_QUEUE): Port => {
+        return { kind, holds, dtype, offset, peer, queue, replyTo, answered };
       };
-      if ('buffer' in operand) return local(operand.buffer, blocks[operand.block].offset * elementBytes(dtype));
+      if ('buffer' in operand) return portAt(operand.buffer, blocks[operand.block].offset * elementBytes(dtype));
       if ('scratch' in operand) {
         if (!registers.has(operand.scratch)) {
           registers.set(operand.scratch, scratchBytes);
           scratchBytes += registerBytes;
         }
-        return local('scratch', registers.get(operand.scratch) as number);
+        return portAt('scratch', registers.get(operand.scratch) as number);
       }
-      const [reader, writer] = sending ? [operand.peer, route.rank] : [route.rank, operand.peer];
-      return {
-        kind: 'queue',
-        holds,
-        dtype,
-        offset: 0,
-        peer: route.members[operand.peer],
-        queue: route.contexts[reader] * CHANNELS + operand.channel,
-        replyTo: replies && operand.replyTo !== undefined ? route.contexts[writer] * CHANNELS + operand.replyTo : -1,
-        answered: replies && sending && answered.has(operand.peer * CHANNELS + operand.channel),
-      };
+      return portAt('queue', 0, endOf(operand, sending));
     }
 
-    const steps = lane.steps.map(({ from, to, block }) => ({
-      length: blocks[block].length,
-      computes:
-        work.op !== undefined && from.length * to.length > 0 && (from.length > 1 || formOf(from[0]) !== formOf(to[0])),
-      from: from.map((operand) => port(operand, false)),
-      to: to.map((operand) => port(operand, true)),
+    const steps = lane.steps.map((step) => ({
+      length: blocks[step.block].length,
+      computes: work.op !== undefined && combines(step),
+      from: step.from.map((operand) => port(operand, false)),
+      to: step.to.map((operand) => port(operand, true)),
     }));
     return { follows: lane.follows ?? -1, tiles: steps.length > 0 ? Math.ceil(longest / tileLength) : 0, steps };
   });
   return { lanes, tileLength, scratchBytes };
-}
-
-/** The payload that a rank's work sends to other ranks. */
-export function bytesSent(work: Work): number {
-  const dtypes = formTypesOf(work);
-  let bytes = 0;
-  for (const { steps } of work.plan.lanes) {
-    for (const { to, block } of steps) {
-      for (const operand of to)
-        if ('peer' in operand) bytes += work.blocks[block].length * elementBytes(dtypes[operand.holds]);
-    }
-  }
-  return bytes;
 }

@@ -1,6 +1,6 @@
+import type { CallEvent } from '../backend/call-event.js';
 import type { Endpoint } from '../backend/endpoint.js';
 import { onExit, variable } from '../runtime.js';
-import type { CallEvent } from './channels.js';
 import { TraceBuilder, writeTrace } from './trace.js';
 
 /** Where a process writes its trace if other processes have ranks of the same job. */
@@ -25,7 +25,7 @@ export class CallTrace {
   }
 
   /** Adds a rank to the trace that `CCL_TRACE` asks for, if any. */
-  static join({ rank, size }: Endpoint): CallTrace | undefined {
+  static join({ rank, size }: Pick<Endpoint, 'rank' | 'size'>): CallTrace | undefined {
     const path = variable('CCL_TRACE');
     if (!path) return undefined;
     const trace = CallTrace.byPath.get(path) ?? new CallTrace(path);

@@ -1,16 +1,5 @@
+import type { CallEvent } from '../backend/call-event.js';
 import { builtin, type Channel, variable } from '../runtime.js';
-import type { CallRecord } from './recorder.js';
-
-/** What is published on `ccl:call:start`, and again, as the same object, on `ccl:call:end`. */
-export interface CallEvent extends CallRecord {
-  /** The caller's rank in the call's communicator, and at start-up. */
-  readonly rank: number;
-  readonly worldRank: number;
-  /** The start-up ranks of the communicator's members. */
-  readonly worldRanks: readonly number[];
-  /** When it was issued, by `performance.now()`. */
-  readonly startMs: number;
-}
 
 const channel = (name: string): Channel<CallEvent> =>
   builtin('node:diagnostics_channel')?.channel(name) ?? { hasSubscribers: false, publish() {}, subscribe() {} };

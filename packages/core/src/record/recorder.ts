@@ -1,48 +1,37 @@
-import type { Route } from '../backend/endpoint.js';
+import type { CallEvent, CallRecord } from '../backend/call-event.js';
+import { type Descriptor, describe } from '../backend/descriptor.js';
 import type { Inspector } from '../backend/inspector.js';
-import { type Descriptor, describe } from '../call/descriptor.js';
-import { whenSettled } from '../communicator/call-promise.js';
-import type { Ledger } from '../communicator/diagnosis.js';
 import type { CclError } from '../errors.js';
-import { type CallEvent, ends, starts } from './channels.js';
+import type { Route } from '../plan/work.js';
+import { realTimeMs } from '../runtime.js';
+import { ends, starts } from './channels.js';
 
 /** How many calls a rank remembers, for each communicator. A power of two. */
 export const REMEMBERED_CALLS = 256;
 
-/** One call of one rank. */
-export interface CallRecord {
-  /** A collective's place in its communicator's order, from 0. Other calls have none. */
-  readonly number: number | undefined;
-  /** The method, such as `allReduce`. */
-  readonly call: string;
-  /** As errors show it, such as `allReduce(f32 × 4096, sum)`. */
-  readonly text: string;
-  readonly label: string | undefined;
-  readonly state: 'pending' | 'done' | 'failed';
-  readonly error: CclError | undefined;
+/** A call that can be put into words, which start with its name. */
+export interface Worded {
+  toString(): string;
 }
 
-/** A call in words, which start with its name, or a collective's descriptor. Neither holds on to a buffer. */
-type Subject = Descriptor | string;
-
-interface Entry {
-  readonly number: number;
-  readonly subject: Subject;
-  outcome: 'pending' | 'done' | CclError;
-}
+/** What a record is about. It must not hold on to a buffer once its call has ended. */
+export type Subject = Descriptor | Worded;
 
 type Mutable<T> = { -readonly [K in keyof T]: T[K] };
 
 const UNNUMBERED = -1;
+const placeOf = (ticket: number) => ticket & (REMEMBERED_CALLS - 1);
+const isDescriptor = (subject: Subject): subject is Descriptor => subject.toString === Object.prototype.toString;
 
-/** The flight recorder of one communicator. It keeps the recent calls, and publishes each if anyone listens. */
+/**
+ * The flight recorder of one communicator. It keeps the recent calls in a ring, and publishes each if anyone listens.
+ * A call is put into words only when someone reads it.
+ */
 export class Recorder {
-  private readonly ring: Entry[] = [];
+  private readonly ring: { number: number; subject: Subject; outcome: 'pending' | 'done' | CclError }[] = [];
   private recorded = 0;
-  /** The run of collectives that has been skipped since the last record. */
-  private skipped: { from: number; ledger: Pick<Ledger, 'descriptorOf'> } | undefined;
-  private skippedUntil = 0;
-  private readonly published = new Map<number, { event: Mutable<CallEvent>; promise?: Promise<unknown> }>();
+  /** By ticket, what has been published about the pending calls. */
+  private readonly published = new Map<number, Mutable<CallEvent>>();
 
   constructor(
     private readonly route: Route,
@@ -50,80 +39,45 @@ export class Recorder {
     private readonly publishes: boolean,
   ) {}
 
-  /** Whether each call must be told of as it happens. */
-  get isWatched(): boolean {
-    return this.observer !== undefined || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes);
-  }
-
   /** Gives the ticket with which to end the record. */
   begin(subject: Subject, number = UNNUMBERED): number {
-    this.catchUp();
-    const ticket = this.add({ number, subject, outcome: 'pending' });
-    if (this.isWatched) this.publishStart(ticket);
+    const ticket = this.recorded++;
+    if (ticket < REMEMBERED_CALLS) this.ring.push({ number, subject, outcome: 'pending' });
+    else {
+      const entry = this.ring[placeOf(ticket)];
+      entry.number = number;
+      entry.subject = subject;
+      entry.outcome = 'pending';
+    }
+    if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);
     return ticket;
   }
 
-  /** Notes a collective that finished at once, unwatched. Its record is made only when a later one needs its place. */
-  skip(call: number, ledger: Pick<Ledger, 'descriptorOf'>): void {
-    this.skipped ??= { from: call, ledger };
-    this.skippedUntil = call + 1;
-  }
-
   end(ticket: number, error?: CclError): void {
-    if (ticket >= this.recorded - REMEMBERED_CALLS)
-      this.ring[ticket & (REMEMBERED_CALLS - 1)].outcome = error ?? 'done';
+    if (ticket >= this.recorded - REMEMBERED_CALLS) this.ring[placeOf(ticket)].outcome = error ?? 'done';
     if (this.published.size > 0) this.publishEnd(ticket, error);
   }
 
-  /** Ends a record when its call settles. */
-  follow<T>(ticket: number, call: Promise<T>): Promise<T> {
-    const published = this.published.get(ticket);
-    if (published) published.promise = call;
-    whenSettled(call, (error) => this.end(ticket, error as CclError | undefined));
-    return call;
-  }
-
-  /** What has been published about the pending calls, by their promises. */
-  pendingEvents(): Map<unknown, CallEvent> {
-    return new Map([...this.published.values()].map(({ promise, event }) => [promise, event]));
-  }
-
-  /** Records a call that takes no number. */
-  record<T>(text: string, issue: () => Promise<T>): Promise<T> {
-    return this.follow(this.begin(text), issue());
+  /** What has been published about a pending call. */
+  eventOf(ticket: number | undefined): CallEvent | undefined {
+    return ticket === undefined ? undefined : this.published.get(ticket);
   }
 
   /** The last `count` calls, oldest first. */
   history(count = REMEMBERED_CALLS): CallRecord[] {
-    this.catchUp();
     const length = Math.min(count, this.ring.length);
     return Array.from({ length }, (_, index) => this.recordOf(this.recorded - length + index));
   }
 
-  private add(entry: Entry): number {
-    this.ring[this.recorded & (REMEMBERED_CALLS - 1)] = entry;
-    return this.recorded++;
-  }
-
-  private catchUp(): void {
-    const { skipped, skippedUntil } = this;
-    if (!skipped) return;
-    this.skipped = undefined;
-    for (let number = Math.max(skipped.from, skippedUntil - REMEMBERED_CALLS); number < skippedUntil; number++) {
-      const subject = skipped.ledger.descriptorOf(number);
-      if (subject) this.add({ number, subject, outcome: 'done' });
-    }
-  }
-
   private recordOf(ticket: number): CallRecord {
-    const { number, subject, outcome } = this.ring[ticket & (REMEMBERED_CALLS - 1)];
-    const isText = typeof subject === 'string';
+    const { number, subject, outcome } = this.ring[placeOf(ticket)];
+    const text = isDescriptor(subject) ? describe(subject) : subject.toString();
     const hasFailed = typeof outcome !== 'string';
     return {
       number: number === UNNUMBERED ? undefined : number,
-      call: isText ? subject.split('(')[0] : subject.call,
-      text: isText ? subject : describe(subject),
-      label: isText ? undefined : subject.label,
+      call: isDescriptor(subject) ? subject.call : text.split('(')[0],
+      text,
+      label: isDescriptor(subject) ? subject.label : undefined,
       state: hasFailed ? 'failed' : outcome,
       error: hasFailed ? outcome : undefined,
     };
@@ -132,25 +86,15 @@ export class Recorder {
   private publishStart(ticket: number): void {
     const { rank, members: worldRanks } = this.route;
     const { number, call, text, label, state, error } = this.recordOf(ticket);
-    const event = {
-      number,
-      call,
-      text,
-      label,
-      state,
-      error,
-      rank,
-      worldRank: worldRanks[rank],
-      worldRanks,
-      startMs: performance.now(),
-    };
-    this.published.set(ticket, { event });
+    const [worldRank, startMs] = [worldRanks[rank], realTimeMs()];
+    const event = { number, call, text, label, state, error, rank, worldRank, worldRanks, startMs };
+    this.published.set(ticket, event);
     starts.publish(event);
     this.observer?.observe(event);
   }
 
   private publishEnd(ticket: number, error: CclError | undefined): void {
-    const event = this.published.get(ticket)?.event;
+    const event = this.published.get(ticket);
     this.published.delete(ticket);
     if (!event) return;
     event.state = error ? 'failed' : 'done';

@@ -1,7 +1,18 @@
-import type { Algorithm, Pattern } from '../algorithms/algorithm.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
-import type { Topology } from '../backend/endpoint.js';
-import { isReduction } from '../call/fixed.js';
+import { isReduction, type Pattern } from '../plan/pattern.js';
+
+/** What every rank knows alike about where the ranks are. */
+export interface Topology {
+  /** For each rank, a number that ranks on the same host share. */
+  readonly hosts: readonly number[];
+  /** Whether every link is shared memory. */
+  readonly sharedMemory: boolean;
+  /** What has been measured to be best for a communicator of this many ranks. */
+  readonly tuned?: { readonly size: number; readonly rules: TunedRules } | undefined;
+  /** How long a call would take, in any unit. With it, `'auto'` picks the quickest choice in place of following rules. */
+  costOf?(facts: Facts, choice: Choice): number | undefined;
+}
 
 /** What selection may look at. Every rank of a call has the same facts, or the call is a mismatch. */
 export interface Facts {
@@ -36,48 +47,67 @@ export function eligibleAlgorithms(pattern: Pattern): Algorithm[] {
 
 const KIB = 1024;
 
-type Rule = readonly [Algorithm, (facts: Facts, hostRun: number) => boolean];
+/** The sizes of call from `least` to `most` bytes. */
+export type Sizes = readonly [least: number, most: number];
 
-const spansHosts = ({ size }: Facts, hostRun: number) => hostRun > 1 && hostRun < size;
-const LARGE_ACROSS_HOSTS: Rule = ['hierarchical', (f, run) => spansHosts(f, run) && f.bytes >= 256 * KIB];
+/** An algorithm, and the sizes at which it suits a job, if any. */
+type Rule = readonly [Algorithm, (job: Omit<Facts, 'bytes'>, hostRun: number) => Sizes | false];
+
+const upTo = (most: number): Sizes => [0, most];
+const atLeast = (least: number): Sizes => [least, Infinity];
+const ALWAYS = atLeast(0);
+const holds = (sizes: Sizes | false, bytes: number) => sizes && sizes[0] <= bytes && bytes <= sizes[1];
+
+const spansHosts = (size: number, hostRun: number) => hostRun > 1 && hostRun < size;
+const LARGE_ACROSS_HOSTS: Rule = ['hierarchical', ({ size }, run) => spansHosts(size, run) && atLeast(256 * KIB)];
 
 /** Over a network each message costs system calls, so even a few ranks gain by sending fewer, if they are small. */
-const savesMessages = (f: Facts, mostBytes: number) =>
-  !f.topology.sharedMemory && f.size > 3 && f.size <= 8 && f.bytes <= mostBytes;
+const savingMessages = (algorithm: Algorithm, mostBytes: number): Rule => [
+  algorithm,
+  ({ size, topology }) => !topology.sharedMemory && size > 3 && size <= 8 && upTo(mostBytes),
+];
 
 /** What `'auto'` picks: the first rule that holds, and otherwise direct. */
 const RULES: Record<Pattern, readonly Rule[]> = {
   allReduce: [
     LARGE_ACROSS_HOSTS,
-    ['tree', (f) => f.size > 32 && f.bytes < f.size * KIB],
-    ['butterfly', (f) => savesMessages(f, 64 * KIB) || (f.size > 8 && f.bytes <= 8 * KIB)],
+    ['tree', ({ size }) => size > 32 && upTo(size * KIB - 1)],
+    savingMessages('butterfly', 64 * KIB),
+    ['butterfly', ({ size }) => size > 8 && upTo(8 * KIB)],
   ],
   barrier: [
-    ['tree', (f) => f.size > 32],
-    ['butterfly', (f) => f.size > (f.topology.sharedMemory ? 8 : 3)],
+    ['tree', ({ size }) => size > 32 && ALWAYS],
+    ['butterfly', ({ size, topology }) => size > (topology.sharedMemory ? 8 : 3) && ALWAYS],
   ],
-  reduce: [['tree', (f) => f.size > 4]],
+  reduce: [['tree', ({ size }) => size > 4 && ALWAYS]],
   broadcast: [
-    ['ring', (f) => f.size > 2 && f.bytes >= f.size * 256 * KIB],
-    ['tree', (f) => f.size > 3],
+    ['ring', ({ size }) => size > 2 && atLeast(size * 256 * KIB)],
+    ['tree', ({ size }) => size > 3 && ALWAYS],
   ],
-  allGather: [LARGE_ACROSS_HOSTS, ['butterfly', (f) => savesMessages(f, 4 * KIB) || (f.size > 8 && f.bytes <= KIB)]],
+  allGather: [
+    LARGE_ACROSS_HOSTS,
+    savingMessages('butterfly', 4 * KIB),
+    ['butterfly', ({ size }) => size > 8 && upTo(KIB)],
+  ],
   reduceScatter: [
     LARGE_ACROSS_HOSTS,
-    ['hierarchical', (f) => savesMessages(f, 4 * KIB)],
-    ['butterfly', (f) => f.size > 8 && f.bytes <= KIB],
+    savingMessages('hierarchical', 4 * KIB),
+    ['butterfly', ({ size }) => size > 8 && upTo(KIB)],
   ],
   gather: [],
-  scatter: [['tree', (f) => savesMessages(f, 4 * KIB)]],
-  allToAll: [['butterfly', (f) => f.size > 16 && f.bytes <= 256]],
+  scatter: [savingMessages('tree', 4 * KIB)],
+  allToAll: [['butterfly', ({ size }) => size > 16 && upTo(256)]],
 };
 
-/** Whether a direct all-reduce is better off giving each rank a part. */
-function divides({ pattern, bytes, size, topology }: Facts): boolean {
+/** The sizes at which a direct all-reduce is better off giving each rank a part. */
+function dividedSizes({ pattern, size, topology }: Facts): Sizes | false {
   if (pattern !== 'allReduce') return false;
   // Two ranks send the same bytes either way, so the second round pays only where replies reuse the slots.
-  return topology.sharedMemory ? bytes > 4 * KIB : size > 2 && bytes > 32 * KIB;
+  return topology.sharedMemory ? atLeast(4 * KIB + 1) : size > 2 && atLeast(32 * KIB + 1);
 }
+
+const tunedRulesFor = ({ pattern, size, topology: { tuned } }: Facts) =>
+  (tuned?.size === size && tuned.rules[pattern]) || [];
 
 /** The largest power of two whose aligned runs of ranks each stay on one host. */
 function longestHostRun(hosts: readonly number[]): number {
@@ -103,7 +133,7 @@ function choicesFor(requested: Algorithm | 'auto', facts: Facts): Choice[] {
 
 /** With no hosts to follow, runs of about √N give the fewest neighbours. */
 function runLengthFor(facts: Facts, hostRun: number): number {
-  return spansHosts(facts, hostRun) ? hostRun : 2 ** Math.round(Math.log2(facts.size) / 2);
+  return spansHosts(facts.size, hostRun) ? hostRun : 2 ** Math.round(Math.log2(facts.size) / 2);
 }
 
 function selectByCost(requested: Algorithm | 'auto', facts: Facts): Choice | undefined {
@@ -115,21 +145,30 @@ function selectByCost(requested: Algorithm | 'auto', facts: Facts): Choice | und
 
 function selectByRules(requested: Algorithm | 'auto', facts: Facts): Choice {
   const hostRun = longestHostRun(facts.topology.hosts);
-  const {
-    pattern,
-    bytes,
-    size,
-    topology: { tuned },
-  } = facts;
-  const measured =
-    tuned?.size === size ? tuned.rules[pattern]?.find(({ upToBytes = Infinity }) => bytes <= upToBytes) : undefined;
-  const picked = measured?.algorithm ?? RULES[pattern].find(([, holds]) => holds(facts, hostRun))?.[0] ?? 'direct';
-  const algorithm = requested === 'auto' ? picked : requested;
+  const { pattern, bytes } = facts;
+  const measured = tunedRulesFor(facts).find(({ upToBytes = Infinity }) => bytes <= upToBytes);
+  const ruled = RULES[pattern].find(([, sizesOf]) => holds(sizesOf(facts, hostRun), bytes))?.[0];
+  const algorithm = requested === 'auto' ? (measured?.algorithm ?? ruled ?? 'direct') : requested;
   const divide =
-    measured?.algorithm === 'direct' ? pattern === 'allReduce' && measured.divide === true : divides(facts);
+    measured?.algorithm === 'direct'
+      ? pattern === 'allReduce' && measured.divide === true
+      : holds(dividedSizes(facts), bytes);
   return { algorithm, divide, runLength: runLengthFor(facts, hostRun) };
 }
 
 export function select(requested: Algorithm | 'auto', facts: Facts): Choice {
   return (facts.topology.costOf && selectByCost(requested, facts)) ?? selectByRules(requested, facts);
+}
+
+/** The sizes around that of a call at which {@link select} is sure to choose as it does for the call. */
+export function sizesAlike(facts: Facts): Sizes {
+  const { pattern, bytes, topology } = facts;
+  if (topology.costOf) return [bytes, bytes];
+  const hostRun = longestHostRun(topology.hosts);
+  const steps = [
+    ...RULES[pattern].map(([, sizesOf]) => sizesOf(facts, hostRun)),
+    ...tunedRulesFor(facts).map(({ upToBytes = Infinity }) => upTo(upToBytes)),
+    dividedSizes(facts),
+  ].flatMap((sizes) => (sizes ? [sizes[0], sizes[1] + 1] : []));
+  return [Math.max(0, ...steps.filter((step) => step <= bytes)), Math.min(...steps.filter((step) => step > bytes)) - 1];
 }

@@ -1,6 +1,6 @@
 import { CclError, type Communicator } from '@ccl/core';
 import { communicatorOf, type Endpoint, type Route } from '@ccl/core/backend';
-import { mirror, reasonText } from '@ccl/core/internal';
+import { type AnyEndpoint, mirror, reasonText } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
 import { openEndpoints, readCpuList } from '@ccl/tcp-backend/internal';
 import { countDevices, type Driver, deviceError } from '../driver.js';
@@ -67,7 +67,7 @@ export async function openRemote(load: () => Driver, options: TcpOptions): Promi
 
 function assemble(
   gpu: Gpu,
-  control: Endpoint,
+  control: AnyEndpoint,
   host: Communicator,
   ipc: readonly boolean[],
   fabric: Fabric | undefined,
@@ -81,8 +81,16 @@ function assemble(
   /** A failure ends an executor and its host link for good, so each communicator that `shrink` makes has its own. */
   const later = new Map<Route, RemoteExecutor>();
   let failed = false;
+  const { polling } = control;
   return endpointOn(gpu, transports, {
     ...control,
+    // Its plans are carried out by this same thread, through the host link, so it must never spin.
+    polling: polling && {
+      longestSpinMs: 0,
+      listen: (wake) => polling.listen(wake),
+      poll: (spinMs) => polling.poll(spinMs),
+      rest: () => polling.rest(),
+    },
     bind: (work) => (later.get(work.route.root ?? work.route) ?? first).bind(work),
     regroup(route) {
       const executor = new RemoteExecutor(gpu, mirror(host, route), ipc, fabric);

@@ -55,11 +55,10 @@ export class Claims {
     const [rival] = this.rivalsOf(footprint);
     if (rival) throw new CclError('BUFFER_IN_USE', `a buffer still belongs to ${rival.owner}`);
     if (footprint.inPlace) return;
-    const spans = [...footprint.writes, ...footprint.reads].map(({ memory }) => spanOf(memory));
+    const spans = footprint.writes.map(({ memory }) => spanOf(memory));
     const clashes = (_: Region, index: number) =>
       spans.some((span, other) => other !== index && overlap(span, spans[index]));
-    if (footprint.writes.some(clashes))
-      throw new CclError('BUFFER_IN_USE', 'a buffer that one item receives into is used by another');
+    if (footprint.writes.some(clashes)) throw new CclError('BUFFER_IN_USE', 'two items receive into one buffer');
   }
 
   /** Nothing is hidden yet, so that the call can read its buffers while it is issued. */
@@ -115,6 +114,15 @@ export class Claims {
     if (this.shown.has(rank)) return;
     this.shown.add(rank);
     this.reveal([...(this.inWork.get(rank) ?? [])]);
+  }
+
+  /** Lets a rank's executor run in the middle of its program. */
+  whileShown<T>(rank: number, run: () => T): T {
+    const wasShown = this.shown.has(rank);
+    this.show(rank);
+    const outcome = run();
+    if (!wasShown && this.shown.delete(rank)) this.hide(this.inWork.get(rank) ?? []);
+    return outcome;
   }
 
   /** Called before the programs run. */

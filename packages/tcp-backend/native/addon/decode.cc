@@ -35,25 +35,26 @@ class Numbers {
 // The members of a braced list are evaluated in order.
 
 Port ReadPort(Numbers& in) {
-  return {in.Next<PortKind>(4),   in.Next<Form>(3),      in.Next<DType>(kDTypes),
-          in.Next<size_t>(),      in.NextOrNone(0x1p31), static_cast<uint32_t>(in.NextOrNone(kQueues)),
-          in.NextOrNone(kQueues), in.Next<bool>(2)};
+  return {in.Next<PortKind>(4),
+          in.Next<Form>(3),
+          in.Next<uint32_t>(0x1p31),
+          in.NextOrNone(0x1p31),
+          static_cast<uint32_t>(in.NextOrNone(kQueues)),
+          in.NextOrNone(kQueues),
+          in.Next<bool>(2)};
 }
 
-Step ReadStep(Numbers& in) { return {in.Next<size_t>(), in.Next<bool>(2), in.List(ReadPort), in.List(ReadPort)}; }
+Step ReadStep(Numbers& in) {
+  return {in.Next<uint32_t>(0x1p31), in.Next<bool>(2), in.List(ReadPort), in.List(ReadPort)};
+}
 
-Lane ReadLane(Numbers& in) { return {in.NextOrNone(0x1p31), in.Next<size_t>(), in.List(ReadStep)}; }
+Lane ReadLane(Numbers& in) { return {in.NextOrNone(0x1p31), in.Next<uint32_t>(0x1p31), in.List(ReadStep)}; }
 
 }  // namespace
 
-Program DecodeProgram(std::span<const double> numbers, uint64_t fingerprint, const Variant& variant) {
+Program DecodeProgram(std::span<const double> numbers) {
   Numbers in(numbers);
-  const auto dtype = in.Next<DType>(kDTypes);
-  const int op = in.NextOrNone(kOps);
-  Kernels kernels{};
-  if (op >= 0 && !variant.find(dtype, static_cast<Op>(op), &kernels)) throw std::invalid_argument("no such reduction");
-  return {in.List(ReadLane), in.Next<size_t>(),         in.Next<size_t>(), in.Next<uint64_t>(),
-          fingerprint,       in.Next<uint32_t>(0x1p17), kernels,           in.Next<bool>(2)};
+  return {in.List(ReadLane), in.Next<uint64_t>(), in.Next<uint32_t>(0x1p17)};
 }
 
 }  // namespace ccl

@@ -1,10 +1,7 @@
+// The engine on its caller's thread.
 #include "executor/engine.h"
 
 #include <sched.h>
-#include <sys/eventfd.h>
-
-#include <algorithm>
-#include <stdexcept>
 
 namespace ccl {
 namespace {
@@ -15,240 +12,201 @@ using namespace std::chrono_literals;
 constexpr auto kInlineLimit = 2ms;
 // A call that touches more than this would not finish within that.
 constexpr size_t kInlineBytes = 16 << 20;
-// How long to poll for a peer. It is well above the time that a sleeping thread takes to wake, or else one late call
-// would make the peer's next call late, and so on.
-constexpr auto kPatience = 300us;
-// A link may miss a nudge that comes in the instant when its rank falls asleep.
-constexpr auto kFirstSleep = 1ms, kLongestSleep = 1000ms;
-// Idle rounds between looks at the clock and at the links that the call does not use.
-constexpr uint32_t kRoundsPerLook = 64;
-// Reading the clock would be a tenth of a small call, so only one in this many does.
-constexpr uint32_t kSmallCallsPerLook = 32;
-constexpr size_t kSmallCallBytes = 16 << 10;
-
-// Runs `action`, and gives back whatever it throws as a fault.
-template <typename Action>
-std::optional<Fault> FaultOf(Action action) try {
-  action();
-  return std::nullopt;
-} catch (Fault& fault) {
-  return std::move(fault);
-} catch (const std::exception& error) {
-  return Fault{"LIMIT", error.what()};
-}
-
-void Require(bool holds) {
-  if (!holds) throw std::invalid_argument("the program is not valid for this engine");
-}
+// One that touches at most this is over too soon for the clock to be worth reading.
+constexpr size_t kSmallCallBytes = 256 << 10;
+// How long a new call waits for a peer before the program may go on. On a crowded host that peer first needs a core.
+constexpr Clock::duration kInlinePatience = 50us, kCrowdedPatience = 1ms;
+// How long the caller may stay away before the engine's thread takes charge. It is short while work is fresh, since
+// peers are then likely to be waiting for it, and otherwise longer than the caller takes between two polls.
+constexpr Clock::duration kUrgentAlarm = 200us, kAlarm = 4ms;
 
 }  // namespace
 
-Engine::Engine(std::vector<std::unique_ptr<Link>> links, Options options, Report report)
+Engine::Engine(Links links, Options options, std::function<void()> wake)
     : links_(std::move(links)),
       options_(options),
-      report_(std::move(report)),
-      doorbell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "cannot create an eventfd"),
-      inline_run_(*options.variant),
+      wake_(std::move(wake)),
+      inline_run_(*options.variant, options.tile_bytes),
+      spinner_(links_, options.crowded),
+      envelopes_(links_, endings_),
       thread_([this] { Work(); }) {}
 
 Engine::~Engine() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(lock_);
     stopping_ = true;
-    Signal();
+    SetAlarm(Clock::now());
   }
   thread_.join();
 }
 
-void Engine::Bind(Program& program) const {
-  std::vector<bool> used(links_.size());
-  const auto complete = [&](Port& port, size_t length) {
-    const size_t bytes = length * ElementBytes(port.dtype);
-    const size_t end = length > 0 ? port.offset + bytes : 0;
-    program.touched_bytes += bytes;
-    if (port.kind == PortKind::kInput) program.input_bytes = std::max(program.input_bytes, end);
-    if (port.kind == PortKind::kOutput) program.output_bytes = std::max(program.output_bytes, end);
-    if (port.kind != PortKind::kQueue) return;
-    Require(static_cast<size_t>(port.peer) < links_.size() && links_[port.peer] && port.queue < kQueues);
-    port.link = links_[port.peer].get();
-    if (used[port.peer]) return;
-    used[port.peer] = true;
-    program.links.push_back({port.peer, port.link});
-    if (port.link->Buffers()) program.buffering_links.push_back(program.links.back());
-  };
-  for (Lane& lane : program.lanes) {
-    Require(lane.follows < &lane - program.lanes.data());
-    for (Step& step : lane.steps) {
-      Require(step.length == 0 || (step.computes ? !step.from.empty() && !step.to.empty() : step.from.size() == 1));
-      program.computes |= step.computes;
-      program.most_sources = std::max(program.most_sources, step.from.size());
-      for (Port& port : step.from) complete(port, step.length);
-      for (Port& port : step.to) complete(port, step.length);
-    }
+Engine::Lock Engine::Enter() {
+  Lock lock(lock_);
+  spinner_.NoteCore();
+  if (thread_in_charge_ && !thread_working_) [[unlikely]] {
+    thread_in_charge_ = false;
+    SetSleeping(false);
+    const auto now = Clock::now();
+    SetAlarm(now + (now < urgent_until_ ? kUrgentAlarm : kAlarm));
   }
+  return lock;
 }
 
-Engine::Outcome Engine::Start(const std::shared_ptr<Program>& program, Call call, uint32_t ticket) {
-  inline_run_.Begin(*program, call);
-  std::optional<Fault> fault;
-  if (program->touched_bytes <= kInlineBytes && handed_over_.load(std::memory_order_acquire) == 0) {
-    try {
-      if (RunInline(*program)) {
-        inline_run_.Nudge();
-        return IsOverdue(*program) ? Outcome::kDoneAndOverdue : Outcome::kDone;
-      }
-    } catch (...) {
-      fault = FaultOf([] { throw; });
-    }
+bool Engine::Start(Program& program, const Call& call) {
+  const Lock lock = Enter();
+  inline_is_long_ = false;
+  try {
+    inline_run_.Begin(program, call);
+    inline_is_long_ = inline_run_.touched_bytes() > kInlineBytes;
+    return !inline_is_long_ && !streams_.Blocks(program.stream) && RunInline(call.yields);
+  } catch (...) {
+    inline_fault_ = FaultOf([] { throw; });
+    return false;
   }
-  HandOver({program, std::exchange(inline_run_, Run(*options_.variant)), ticket, std::move(fault)});
-  return Outcome::kHandedOver;
 }
 
 // All that it calls is made part of it, which saves a small call a fifth of its time.
-[[gnu::flatten]] bool Engine::RunInline(const Program& program) {
-  const bool small = program.touched_bytes <= kSmallCallBytes;
-  Clock::time_point began = small ? Clock::time_point() : Clock::now(), stalled;
-  for (uint32_t idle = 0;;) {
-    const bool moved = inline_run_.Advance();
-    if (inline_run_.Done()) return true;
-    if (moved) {
+[[gnu::flatten]] bool Engine::RunInline(bool yields) {
+  const bool is_small = inline_run_.touched_bytes() <= kSmallCallBytes;
+  const Clock::time_point began = is_small ? Clock::time_point() : Clock::now();
+  const auto patience = options_.crowded ? kCrowdedPatience : kInlinePatience;
+  for (spinner_.Reset();;) {
+    if (inline_run_.Advance()) {
       inline_run_.Nudge();
-      idle = 0;
-      if (!small && Clock::now() - began > kInlineLimit) return false;
-    } else if (options_.shares_thread || program.yields) {
+      spinner_.Reset();
+      if (inline_run_.Done()) return true;
+      if ((inline_is_long_ = !is_small && Clock::now() - began > kInlineLimit)) return false;
+    } else if (inline_run_.Done()) {
+      return true;
+    } else if (options_.shares_thread || yields || !spinner_.Pause(patience, inline_run_.awaited())) {
       return false;
-    } else if (++idle % kRoundsPerLook == 0 || options_.crowded) {
-      const auto now = Clock::now();
-      if (idle <= (options_.crowded ? 1 : kRoundsPerLook))
-        stalled = now;
-      else if (now - stalled > (options_.crowded ? kInlineLimit : kPatience))
-        return false;
-      // A peer may be unable to go on until this rank reads a link that the call is not waiting for.
-      if (idle % kRoundsPerLook == 0 && idle > kRoundsPerLook && links_.size() > 2) PollLinks(0);
-      if (options_.crowded || idle > 4 * kRoundsPerLook) sched_yield();
-    } else {
-      inline_run_.Linger();
+    } else if (spinner_.IsLooking() && AdvanceOthers()) {
+      return false;
     }
   }
 }
 
-bool Engine::IsOverdue(const Program& program) {
-  if (program.touched_bytes <= kSmallCallBytes && ++unclocked_calls_ % kSmallCallsPerLook != 0) return false;
-  const auto now = Clock::now();
-  if (now - last_pause_ < kInlineLimit) return false;
-  last_pause_ = now;
-  return true;
+// The peer may be unable to go on until this rank has seen to another stream or link. Returns whether a parked call has
+// moved, which Poll is then to go on with.
+[[gnu::noinline]] bool Engine::AdvanceOthers() {
+  if (!envelopes_.IsFlushed()) envelopes_.Flush();
+  if (links_.size() > 2) envelopes_.ReadLinks();
+  return !thread_working_ && streams_.IsActive() && streams_.Sweep(endings_);
 }
 
-void Engine::HandOver(Job job) {
-  handed_over_.fetch_add(1, std::memory_order_relaxed);
-  const std::lock_guard lock(mutex_);
-  submitted_.push_back(std::move(job));
-  Signal();
+void Engine::Park(std::shared_ptr<Program> program, const Buffers& buffers, uint32_t ticket) {
+  const Lock lock = Enter();
+  if (!inline_fault_) inline_fault_ = FaultOf([&] { inline_run_.Move(buffers); });
+  streams_.Add({std::move(program), std::exchange(inline_run_, Run(*options_.variant, options_.tile_bytes)), ticket,
+                std::exchange(inline_fault_, {})});
+  inline_is_long_ ? HandOver() : ExpectCallerSoon();
 }
 
 void Engine::Cancel() {
-  std::unique_lock lock(mutex_);
-  cancelling_ = true;
-  Signal();
-  cancelled_.wait(lock, [this] { return !cancelling_; });
+  const Lock lock = Enter();
+  streams_.Clear();
+  std::erase_if(endings_, [](const Ending& ending) { return ending.ticket != 0; });
+  for (const auto& link : links_) {
+    if (link) link->Abandon();
+  }
 }
 
-void Engine::Signal() {
-  if (!has_orders_.exchange(true)) eventfd_write(doorbell_.get(), 1);
+void Engine::Send(int peer, Bytes head, Bytes body, bool is_corked) {
+  const Lock lock = Enter();
+  envelopes_.Send(peer, head, body);
+  if (!is_corked) FlushLocked();
 }
 
-void Engine::Work() {
-  Clock::time_point last_moved;
-  while (TakeOrders()) {
-    if (streams_.empty() || halted_) {
-      pollfd doorbell{doorbell_.get(), POLLIN, 0};
-      poll(&doorbell, 1, -1);
-      last_moved = Clock::now();
-    } else if (Sweep()) {
-      last_moved = Clock::now();
-    } else if (Clock::now() - last_moved < (options_.shares_thread ? kPatience / 10 : kPatience)) {
-      sched_yield();
-    } else {
-      Sleep();
+void Engine::Flush() {
+  const Lock lock = Enter();
+  FlushLocked();
+}
+
+void Engine::FlushLocked() {
+  envelopes_.Flush();
+  if (!envelopes_.IsFlushed()) ExpectCallerSoon();
+}
+
+Engine::Event Engine::Poll(Clock::duration spin) {
+  const Lock lock = Enter();
+  caller_woken_ = false;
+  std::optional<Clock::time_point> began;
+  for (spinner_.Reset();;) {
+    if (!endings_.empty()) {
+      Ending ending = std::move(endings_.front());
+      endings_.pop_front();
+      if (!streams_.IsActive() && envelopes_.IsFlushed() && !thread_in_charge_) {
+        urgent_until_ = {};
+        PutOffAlarm(Clock::now());
+      }
+      return ending;
+    }
+    if (auto arrival = envelopes_.Peek()) return *arrival;
+    bool moved = envelopes_.ReadLinks() || !endings_.empty();
+    if (thread_working_ && !moved) return Busy{};
+    if (!envelopes_.IsFlushed()) moved |= envelopes_.Flush();
+    if (!thread_working_ && streams_.IsActive() && streams_.Sweep(endings_)) {
+      moved = true;
+      const auto now = Clock::now();
+      urgent_until_ = now + kAlarm;
+      if (now - (began = began.value_or(now)).value() > kInlineLimit)
+        HandOver();
+      else
+        PutOffAlarm(now);
+    }
+    if (moved) {
+      spinner_.Reset();
+    } else if (!spinner_.Pause(spin, nullptr)) {
+      PutOffAlarm(spinner_.now());
+      // A peer that has been waiting for this core all along has had no chance to say so.
+      if (spin >= kInlinePatience / 2) sched_yield();
+      return Idle{};
     }
   }
 }
 
-// Returns false once the engine is to stop.
-bool Engine::TakeOrders() {
-  if (!has_orders_.load()) return true;
-  const std::lock_guard lock(mutex_);
-  eventfd_t rings;
-  eventfd_read(doorbell_.get(), &rings);
-  has_orders_ = false;
-  for (Job& job : submitted_) streams_[job.program->stream].push_back(std::move(job));
-  submitted_.clear();
-  if (cancelling_) {
-    streams_.clear();
-    for (const auto& link : links_) {
-      if (link) link->Abandon();
-    }
-    halted_ = cancelling_ = false;
-    handed_over_ = 0;
-    cancelled_.notify_one();
-  }
-  return !stopping_;
+void Engine::Take(const Envelopes::Arrival& arrival, std::byte* target) {
+  const Bytes body = arrival.body;
+  if (target && !body.empty()) options_.variant->copy(target, body.data(), body.size());
+  const Lock lock(lock_);
+  envelopes_.Release(arrival.peer);
 }
 
-// Advances the first call of each stream. After a fault nothing runs until Cancel, since queues may be out of step.
-bool Engine::Sweep() {
-  bool moved = false;
-  for (auto stream = streams_.begin(); stream != streams_.end(); ++stream) {
-    Job& job = stream->second.front();
-    if (!job.fault) job.fault = FaultOf([&] { moved |= job.run.Advance(); });
-    job.run.Nudge();
-    if (job.fault) {
-      halted_ = true;
-      report_(job.ticket, job.fault);
-      return true;
-    }
-    if (!job.run.Done()) continue;
-    const uint32_t ticket = job.ticket;
-    stream->second.pop_front();
-    if (stream->second.empty()) streams_.erase(stream);
-    SetSleeping(false);
-    // If this was the last call, the links are the caller's from here on.
-    handed_over_.fetch_sub(1, std::memory_order_release);
-    report_(ticket, std::nullopt);
-    return true;
-  }
-  return moved;
+void Engine::Rest() {
+  const Lock lock(lock_);
+  if (!thread_in_charge_) SetAlarm(Clock::now());
 }
 
-void Engine::Sleep() {
-  SetSleeping(true);
-  for (const auto longest : {kFirstSleep, kLongestSleep}) {
-    if (Sweep()) return;
-    bool woken = true;
-    if (auto fault = FaultOf([&] { woken = PollLinks(static_cast<int>(longest.count())); }))
-      streams_.begin()->second.front().fault = std::move(fault);
-    if (woken) break;
-  }
-  SetSleeping(false);
+void Engine::HandOver() {
+  if (thread_working_) return;
+  thread_in_charge_ = thread_working_ = true;
+  last_moved_ = Clock::now();
+  SetAlarm(last_moved_);
+}
+
+void Engine::SetAlarm(Clock::time_point at) {
+  alarm_at_ = at;
+  alarm_.Set(at);
+}
+
+void Engine::ExpectCallerSoon() {
+  if (thread_in_charge_) return;
+  const auto now = Clock::now();
+  urgent_until_ = now + kAlarm;
+  if (alarm_at_ > now + kUrgentAlarm) SetAlarm(now + kUrgentAlarm);
+}
+
+// Setting the alarm is a system call, so it is left alone until it comes near.
+void Engine::PutOffAlarm(Clock::time_point now) {
+  const auto delay = now < urgent_until_ ? kUrgentAlarm : kAlarm;
+  if (alarm_at_ - now < delay * 5 / 8 || alarm_at_ - now > delay) SetAlarm(now + delay);
 }
 
 void Engine::SetSleeping(bool sleeping) {
-  if (std::exchange(sleeping_, sleeping) == sleeping && !sleeping) return;
+  if (std::exchange(sleeping_, sleeping) == sleeping) return;
   for (const auto& link : links_) {
     if (link) link->SetSleeping(sleeping);
   }
-}
-
-bool Engine::PollLinks(int timeout_ms) {
-  watched_.clear();
-  for (const auto& link : links_) watched_.push_back(link ? link->Watch() : pollfd{doorbell_.get(), POLLIN, 0});
-  if (poll(watched_.data(), watched_.size(), timeout_ms) <= 0) return false;
-  for (size_t peer = 0; peer < links_.size(); peer++) {
-    if (links_[peer] && watched_[peer].revents) Blaming(static_cast<int>(peer), [&] { links_[peer]->OnReady(); });
-  }
-  return true;
 }
 
 }  // namespace ccl

@@ -1,99 +1,117 @@
 #pragma once
 
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <variant>
 #include <vector>
 
+#include "executor/biased_lock.h"
+#include "executor/envelopes.h"
 #include "executor/run.h"
-#include "fault.h"
+#include "executor/spinner.h"
+#include "executor/streams.h"
 #include "links/link.h"
 #include "system.h"
 
 namespace ccl {
 
-// Executes one rank's programs. A call runs on the caller's thread while that is quick, and a long or stalled one on
-// the engine's own, which sleeps when idle. The links belong to the engine's thread whenever it has any call.
+// Executes one rank's programs and carries its envelopes.
+//
+// Whichever thread holds the lock makes progress. While the caller keeps coming, that is the caller: it runs a new call
+// at once, whatever other streams are waiting for, and advances the parked ones when it polls. The engine's own thread
+// takes charge when the caller rests, when it has stayed away until an alarm, or when a call is long. Only then does it
+// ask the peers to wake it, so a rank that is busy with calls costs them no system calls.
 class Engine {
  public:
   struct Options {
     const Variant* variant;
+    size_t tile_bytes;
     bool crowded;        // The host has more ranks than cores, so a waiting rank gives way at once.
     bool shares_thread;  // Other ranks start their calls on this thread, so it must never wait for them.
   };
 
-  // Called on the engine's thread when a call that was handed over has ended.
-  using Report = std::function<void(uint32_t ticket, std::optional<Fault> fault)>;
+  struct Idle {};
+  struct Busy {};  // The engine's thread is at work.
+  using Event = std::variant<Idle, Busy, Envelopes::Arrival, Ending>;
 
-  enum class Outcome {
-    kDone,
-    kDoneAndOverdue,  // The caller has kept its thread busy for long, and should let it do other things.
-    kHandedOver,
-  };
-
-  // `links` has one entry for each rank, and null for this one.
-  Engine(std::vector<std::unique_ptr<Link>> links, Options options, Report report);
+  // `wake` is called, on the engine's thread, when there is something to poll and the caller may not be polling.
+  Engine(Links links, Options options, std::function<void()> wake);
   ~Engine();
 
-  // Checks a program and completes it for this engine. Throws std::invalid_argument.
-  void Bind(Program& program) const;
-  Outcome Start(const std::shared_ptr<Program>& program, Call call, uint32_t ticket);
-  // Drops every call without a report, and returns once their buffers are released.
+  const Links& links() const { return links_; }
+
+  // Runs a call for as long as that is quick, and returns whether it is done. If it is not, Park must follow.
+  bool Start(Program& program, const Call& call);
+  // The buffers must last until the call's Ending has been polled, or until Cancel.
+  void Park(std::shared_ptr<Program> program, const Buffers& buffers, uint32_t ticket);
+  // Drops every call without an Ending. Their buffers are released when it returns.
   void Cancel();
 
+  // If `is_corked`, it may wait for the next Flush.
+  void Send(int peer, Bytes head, Bytes body, bool is_corked);
+  void Flush();
+
+  // Waits up to `spin` for something to happen. An Arrival must be followed by Take before the next Poll.
+  Event Poll(Clock::duration spin);
+  // Copies out the body of the Arrival, unless `target` is null, and releases it.
+  void Take(const Envelopes::Arrival& arrival, std::byte* target);
+  // Says that the caller has stopped polling.
+  void Rest();
+
  private:
-  using Clock = std::chrono::steady_clock;
+  using Lock = std::unique_lock<BiasedLock>;
 
-  struct Job {
-    std::shared_ptr<Program> program;
-    Run run;
-    uint32_t ticket;
-    std::optional<Fault> fault;
-  };
+  // The caller's thread.
+  Lock Enter();
+  bool RunInline(bool yields);
+  bool AdvanceOthers();
+  void FlushLocked();
+  void HandOver();
+  void SetAlarm(Clock::time_point at);
+  void ExpectCallerSoon();
+  void PutOffAlarm(Clock::time_point now);
 
-  bool RunInline(const Program& program);
-  bool IsOverdue(const Program& program);
-  void HandOver(Job job);
-  void Signal();
-
+  // The engine's thread.
   void Work();
-  bool TakeOrders();
-  bool Sweep();
-  void Sleep();
+  Lock Acquire();
+  std::optional<int> Serve();
+  void ReadWatched();
+
+  // Both.
   void SetSleeping(bool sleeping);
-  bool PollLinks(int timeout_ms);
+  void WakeCaller();
 
-  const std::vector<std::unique_ptr<Link>> links_;
+  const Links links_;
   const Options options_;
-  const Report report_;
-  const Descriptor doorbell_;
-  std::vector<pollfd> watched_;  // Goes with the links.
+  const std::function<void()> wake_;
+  Alarm alarm_;
 
-  // The caller's.
+  // The caller's alone.
   Run inline_run_;
-  Clock::time_point last_pause_ = Clock::now();
-  uint32_t unclocked_calls_ = 0;
+  std::optional<Fault> inline_fault_;
+  bool inline_is_long_ = false;
+  Spinner spinner_;
 
-  // Shared.
-  std::atomic<size_t> handed_over_ = 0;
-  std::atomic<bool> has_orders_ = false;
-  std::mutex mutex_;
-  std::condition_variable cancelled_;
-  std::vector<Job> submitted_;
-  bool cancelling_ = false;
-  bool stopping_ = false;
+  // The engine's thread's alone. After the alarm it has an entry for each rank.
+  std::vector<pollfd> watched_;
+  bool is_falling_asleep_ = false;
 
-  // The engine's thread's.
-  std::map<uint64_t, std::deque<Job>> streams_;
-  bool halted_ = false;
+  BiasedLock lock_;  // For the links, and all that follows.
+  std::deque<Ending> endings_;
+  Streams streams_;
+  Envelopes envelopes_;
+  Clock::time_point alarm_at_ = Clock::time_point::max();
+  Clock::time_point urgent_until_;  // Until then the caller's absence is soon noticed.
+  Clock::time_point last_moved_;
+  bool thread_in_charge_ = true;
+  bool thread_working_ = false;  // It is moving data, or was a moment ago.
   bool sleeping_ = false;
+  bool caller_woken_ = false;  // And it has not polled since.
+  bool stopping_ = false;
 
   std::thread thread_;
 };

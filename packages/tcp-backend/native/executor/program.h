@@ -1,4 +1,4 @@
-// A plan as core has lowered it: see core's plan/lower.ts for the meaning of each field.
+// A plan with its queues resolved. It holds no counts or dtypes, which each call brings. See core's plan/plan.ts.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "links/link.h"
-#include "reduce/kernels.h"
 
 namespace ccl {
 
@@ -15,30 +14,27 @@ enum class PortKind : uint8_t { kInput, kOutput, kScratch, kQueue };
 struct Port {
   PortKind kind;
   Form holds;
-  DType dtype;
-  size_t offset = 0;
+  uint32_t index = 0;  // Of a buffer's block, or of a register among those of its lane.
   int peer = -1;
   uint32_t queue = 0;
   int reply_to = -1;
   bool answered = false;
 
-  size_t element_bytes = ElementBytes(dtype);
-
-  // Filled in when the program first runs, by the thread that then has the links.
+  // Filled in when the program first runs.
   Link* link = nullptr;
   Inbox* inbox = nullptr;
   Outbox* outbox = nullptr;
 };
 
 struct Step {
-  size_t length;
-  bool computes;
+  uint32_t block;
+  bool combines;  // In a call that has an op.
   std::vector<Port> from, to;
 };
 
 struct Lane {
   int follows;
-  size_t tiles;
+  uint32_t registers;
   std::vector<Step> steps;
 };
 
@@ -49,21 +45,18 @@ struct PeerLink {
 
 struct Program {
   std::vector<Lane> lanes;
-  size_t tile_length;
-  size_t scratch_bytes;
   uint64_t stream;
-  uint64_t fingerprint;
   uint32_t ranks;
-  Kernels kernels;  // Unused if no step computes.
-  bool yields = false;
 
-  // Worked out by Engine::Bind.
-  size_t input_bytes = 0, output_bytes = 0;  // What the buffers must hold.
-  size_t touched_bytes = 0;                  // What all the steps read or write.
-  bool computes = false;
+  // Worked out by Complete. It renumbers the blocks, so that a call copies only those of its table that are in use.
+  std::vector<uint32_t> blocks = {};
+  bool combines = false;
   size_t most_sources = 0;
   std::vector<PeerLink> links = {}, buffering_links = {};
   bool connected = false;
 };
+
+// Checks a program, and completes it for one rank's links. Throws std::invalid_argument.
+void Complete(Program& program, const Links& links);
 
 }  // namespace ccl

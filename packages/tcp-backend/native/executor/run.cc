@@ -1,6 +1,8 @@
 #include "executor/run.h"
 
 #include <algorithm>
+#include <bit>
+#include <stdexcept>
 
 #include "fault.h"
 
@@ -14,24 +16,71 @@ constexpr size_t kStreamingBytes = 8 << 20;
 
 }  // namespace
 
-void Run::Begin(Program& program, Call call) {
+void Run::Begin(Program& program, const Call& call) {
   program_ = &program;
   number_ = call.number;
-  if (scratch_.size() < program.scratch_bytes) scratch_ = AlignedBytes(program.scratch_bytes);
+  fingerprint_ = call.fingerprint;
+  kernels_ = call.kernels;
+  dtypes_ = call.dtypes;
+  for (size_t form = 0; form < dtypes_.size(); form++) element_bytes_[form] = ElementBytes(dtypes_[form]);
+  const size_t widest = element_bytes_[static_cast<int>(Form::kPartial)];
+  tile_length_ = tile_bytes_ >> std::countr_zero(widest);
+  if (blocks_.size() < program.blocks.size()) blocks_.resize(program.blocks.size());
   if (sources_.size() < program.most_sources) sources_.resize(program.most_sources);
   if (cursors_.size() < program.lanes.size()) cursors_.resize(program.lanes.size());
-  buffers_ = {const_cast<std::byte*>(call.input), call.output, scratch_.data()};
-  streams_output_ = program.output_bytes >= kStreamingBytes;
-  // A call that only moves data may be in place, but then writes nothing where its input is.
-  input_stays_ = !program.computes || call.input + program.input_bytes <= call.output ||
-                 call.output + program.output_bytes <= call.input;
-  borrowers_.clear();
-  lanes_left_ = 0;
+  Block* block = blocks_.data();
+  for (const size_t index : program.blocks) {
+    if (2 * index >= call.blocks.size()) throw std::invalid_argument("a call lacks a block of its program");
+    const auto at = [&](size_t place) { return static_cast<size_t>(static_cast<int64_t>(call.blocks[place])); };
+    *block++ = {at(2 * index), at(2 * index + 1)};
+  }
+
+  extents_ = {};
+  touched_bytes_ = lanes_left_ = 0;
+  size_t scratch_bytes = 0;
   Cursor* cursor = cursors_.data();
   for (const Lane& lane : program.lanes) {
-    *cursor++ = {0, lane.steps.data()};
-    lanes_left_ += lane.tiles > 0;
+    const size_t longest = Measure(lane);
+    const size_t tiles = lane.steps.empty() ? 0 : longest <= tile_length_ ? 1 : (longest - 1) / tile_length_ + 1;
+    const size_t register_bytes = (std::min(longest, tile_length_) * widest + kCacheLine - 1) / kCacheLine * kCacheLine;
+    *cursor++ = {0, lane.steps.data(), tiles, scratch_bytes, register_bytes};
+    scratch_bytes += lane.registers * register_bytes;
+    lanes_left_ += tiles > 0;
   }
+  if (scratch_.size() < scratch_bytes) scratch_ = AlignedBytes(scratch_bytes);
+  streams_output_ = extents_[1] >= kStreamingBytes;
+  borrowers_.clear();
+  Move(call.buffers);
+}
+
+// Adds what a lane touches to the totals, and gives the length of its longest block.
+size_t Run::Measure(const Lane& lane) {
+  size_t longest = 0;
+  for (const Step& step : lane.steps) {
+    const size_t length = blocks_[step.block].length;
+    if (length == 0) continue;
+    if (!Computes(step) && step.from.size() != 1) throw std::invalid_argument("a call does not fit its program");
+    longest = std::max(longest, length);
+    const auto add = [&](const Port& port) {
+      touched_bytes_ += length * ElementBytesOf(port);
+      if (port.kind > PortKind::kOutput) return;
+      size_t& extent = extents_[static_cast<int>(port.kind)];
+      extent = std::max(extent, (blocks_[port.index].offset + length) * ElementBytesOf(port));
+    };
+    for (const Port& port : step.from) add(port);
+    for (const Port& port : step.to) add(port);
+  }
+  return longest;
+}
+
+void Run::Move(const Buffers& buffers) {
+  if (buffers.input.size() < extents_[0] || buffers.output.size() < extents_[1])
+    throw Fault{"DEVICE", "a buffer was transferred while a call had it"};
+  std::byte *input = buffers.input.data(), *output = buffers.output.data();
+  buffers_ = {input, output, scratch_.data()};
+  is_staged_ = buffers.is_staged;
+  // A call that only moves data may be in place, but then writes nothing where its input is.
+  input_stays_ = !(kernels_ && program_->combines) || input + extents_[0] <= output || output + extents_[1] <= input;
 }
 
 bool Run::Advance() {
@@ -79,37 +128,35 @@ void Run::Connect() {
 }
 
 bool Run::AdvanceLane(const Lane& lane, Cursor& cursor) {
-  if (cursor.tile >= lane.tiles) return false;
-  if (lane.follows >= 0 &&
-      cursors_[lane.follows].tile < std::min(cursor.tile + 1, program_->lanes[lane.follows].tiles)) {
+  if (cursor.tile >= cursor.tiles) return false;
+  if (lane.follows >= 0 && cursors_[lane.follows].tile < std::min(cursor.tile + 1, cursors_[lane.follows].tiles))
     return false;
-  }
+  lane_ = &cursor;
   const Step* const first = cursor.step;
-  const size_t start = cursor.tile * program_->tile_length;
+  const size_t start = cursor.tile * tile_length_;
   for (; cursor.step < std::to_address(lane.steps.end()); cursor.step++) {
-    const Step& step = *cursor.step;
-    const bool has_tile = start == 0 || start < step.length;
-    if (has_tile && !Execute(step, start, std::min(program_->tile_length, step.length - start)))
-      return cursor.step > first;
+    const size_t length = blocks_[cursor.step->block].length;
+    const bool has_tile = start == 0 || start < length;
+    if (has_tile && !Execute(*cursor.step, start, std::min(tile_length_, length - start))) return cursor.step > first;
   }
-  cursor = {cursor.tile + 1, lane.steps.data()};
-  lanes_left_ -= cursor.tile == lane.tiles;
+  cursor.step = lane.steps.data();
+  lanes_left_ -= ++cursor.tile == cursor.tiles;
   return true;
 }
 
 bool Run::Execute(const Step& step, size_t start, size_t count) {
   if (!Gather(step, start, count)) return false;
   for (const Port& port : step.to) {
-    if (!port.outbox || port.outbox->Ready(count * port.element_bytes)) continue;
+    if (!port.outbox || port.outbox->Ready(count * ElementBytesOf(port))) continue;
     if (port.link->broken()) ThrowLost(port);
     return false;
   }
 
   Value value{count > 0 ? sources_[0].data : nullptr};
-  if (count > 0 && step.computes) value = Compute(step, start, count);
+  if (count > 0 && Computes(step)) value = Compute(step, start, count);
   // Nothing that comes of a loan goes further until the loan is known to have held.
   if (reads_loan_) {
-    if (!step.computes && !step.to.empty()) value = Take(step, start, count);
+    if (!Computes(step) && !step.to.empty()) value = Take(step, start, count);
     for (const Port& port : step.from) {
       if (port.inbox) Blaming(port.peer, [&] { port.inbox->Confirm(); });
     }
@@ -120,7 +167,7 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
   for (const Port& port : step.to) {
     if (port.outbox || &port == value.also || count == 0 || Address(port, start) == value.data) continue;
     const auto copy = streams_output_ && port.kind == PortKind::kOutput ? variant_->stream : variant_->copy;
-    copy(Address(port, start), value.data, count * port.element_bytes);
+    copy(Address(port, start), value.data, count * ElementBytesOf(port));
   }
   if (value.home && value.home->outbox) value.home->outbox->Commit(LabelOf(*value.home, count), value.home->answered);
   for (const Port& port : step.from) {
@@ -133,7 +180,7 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
 void Run::Send(const Step& step, const Port& port, const Value& value, size_t count) {
   const Label label = LabelOf(port, count);
   const bool stays =
-      count > 0 && (step.computes || step.from[0].kind != PortKind::kInput || input_stays_ || port.answered);
+      count > 0 && (Computes(step) || step.from[0].kind != PortKind::kInput || input_stays_ || port.answered);
   if (stays && port.outbox->Lend(label, value.data, port.answered)) {
     if (std::ranges::find(borrowers_, &port) == borrowers_.end()) borrowers_.push_back(&port);
     return;
@@ -146,13 +193,13 @@ void Run::Send(const Step& step, const Port& port, const Value& value, size_t co
 
 // Finds the step's sources, and returns whether all are there. Every one that is there is checked, even so.
 bool Run::Gather(const Step& step, size_t start, size_t count) {
-  const bool lands = !step.computes && !step.to.empty() && step.to[0].kind == PortKind::kOutput;
+  const bool lands = !is_staged_ && !Computes(step) && !step.to.empty() && step.to[0].kind == PortKind::kOutput;
   bool complete = true;
   Source* source = sources_.data();
   reads_loan_ = false;
   for (const Port& port : step.from) {
     if (!port.inbox) {
-      *source++ = {Address(port, start), port.element_bytes, port.holds};
+      *source++ = {Address(port, start), ElementBytesOf(port), port.holds};
       continue;
     }
     const Label due = LabelOf(port, count);
@@ -168,7 +215,7 @@ bool Run::Gather(const Step& step, size_t start, size_t count) {
       throw Fault{"PROTOCOL", "a tile has the wrong length for its call", port.peer};
     } else {
       reads_loan_ |= tile->is_lent;
-      *source++ = {tile->data, port.element_bytes, port.holds};
+      *source++ = {tile->data, ElementBytesOf(port), port.holds};
     }
   }
   return complete;
@@ -177,9 +224,9 @@ bool Run::Gather(const Step& step, size_t start, size_t count) {
 // Computes into the step's first target, from which the others are then copied. A loop for two sources fills the last
 // as well, and the others come from there if the first is written past the cache.
 Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
-  const Kernels& kernels = program_->kernels;
+  const Kernels& kernels = *kernels_;
   const Port &first = step.to.front(), &last = step.to.back();
-  const size_t element_bytes = first.element_bytes;
+  const size_t element_bytes = ElementBytesOf(first);
   const auto room = [&](const Port& port) {
     return port.outbox ? port.outbox->Reserve(count * element_bytes) : Address(port, start);
   };
@@ -201,7 +248,7 @@ Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
 // Copies the step's source to its first target, from which the others are then copied.
 Run::Value Run::Take(const Step& step, size_t start, size_t count) {
   const Port& home = step.to.front();
-  const size_t bytes = count * home.element_bytes;
+  const size_t bytes = count * ElementBytesOf(home);
   std::byte* data = home.outbox ? home.outbox->Reserve(bytes) : Address(home, start);
   const bool streams = streams_output_ && home.kind == PortKind::kOutput && step.to.size() == 1;
   (streams ? variant_->stream : variant_->copy)(data, sources_[0].data, bytes);
@@ -209,12 +256,13 @@ Run::Value Run::Take(const Step& step, size_t start, size_t count) {
 }
 
 std::byte* Run::Address(const Port& port, size_t start) const {
-  return buffers_[static_cast<int>(port.kind)] + port.offset +
-         (port.kind == PortKind::kScratch ? 0 : start * port.element_bytes);
+  return buffers_[static_cast<int>(port.kind)] + (port.kind == PortKind::kScratch
+                                                      ? lane_->scratch_offset + port.index * lane_->register_bytes
+                                                      : (blocks_[port.index].offset + start) * ElementBytesOf(port));
 }
 
 Label Run::LabelOf(const Port& port, size_t count) const {
-  return {program_->fingerprint, number_, port.dtype, count * port.element_bytes};
+  return {fingerprint_, number_, dtypes_[static_cast<int>(port.holds)], count * ElementBytesOf(port)};
 }
 
 }  // namespace ccl

@@ -1,5 +1,6 @@
 #include "links/frame.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -24,6 +25,14 @@ void Require(bool holds, const char* otherwise) {
   if (!holds) throw Fault{"PROTOCOL", otherwise};
 }
 
+Layout LayoutAt(const std::byte* bytes) {
+  Layout layout;
+  memcpy(&layout, bytes, sizeof layout);
+  Require(layout.magic == kMagic, "these bytes are not a ccl frame");
+  Require(layout.version == kVersion, "a frame has another wire version");
+  return layout;
+}
+
 }  // namespace
 
 void EncodeHeader(const FrameHeader& header, std::byte* out) {
@@ -44,10 +53,7 @@ void EncodeHeader(const FrameHeader& header, std::byte* out) {
 }
 
 FrameHeader DecodeHeader(const std::byte* bytes, size_t tile_bytes) {
-  Layout layout;
-  memcpy(&layout, bytes, sizeof layout);
-  Require(layout.magic == kMagic, "these bytes are not a ccl frame");
-  Require(layout.version == kVersion, "a frame has another wire version");
+  const Layout layout = LayoutAt(bytes);
   Require(layout.kind <= static_cast<uint8_t>(FrameKind::kCredit), "a frame is neither a tile nor a credit");
   Require(layout.flags == 0 && layout.blocks == 0 && layout.reserved == 0, "a tile has flags or unused bits set");
   Require(layout.dtype < kDTypes, "a frame has an unknown dtype");
@@ -59,6 +65,22 @@ FrameHeader DecodeHeader(const std::byte* bytes, size_t tile_bytes) {
   Require(layout.count <= layout.payload_bytes && layout.count * ElementBytes(dtype) == layout.payload_bytes,
           "a frame has the wrong data length");
   return {kind, layout.queue, {layout.fingerprint, layout.call, dtype, layout.payload_bytes}};
+}
+
+std::optional<size_t> EnvelopeBytes(const std::byte* bytes) {
+  const Layout layout = LayoutAt(bytes);
+  const auto kind = static_cast<FrameKind>(layout.kind);
+  if (kind != FrameKind::kControl && (kind != FrameKind::kData || (layout.flags == 0 && layout.queue < kSendQueues)))
+    return std::nullopt;
+  Require(layout.payload_bytes <= kMostEnvelopeBytes - kHeaderBytes, "a frame is larger than its kind may be");
+  return kHeaderBytes + layout.payload_bytes;
+}
+
+size_t HeadBytes(Bytes envelope) {
+  Require(envelope.size() >= kHeaderBytes && envelope.size() <= kMostEnvelopeBytes, "an envelope has the wrong length");
+  const Layout layout = LayoutAt(envelope.data());
+  Require(layout.payload_bytes == envelope.size() - kHeaderBytes, "an envelope has the wrong length");
+  return kHeaderBytes + std::min<size_t>(sizeof(uint64_t) * layout.blocks, layout.payload_bytes);
 }
 
 }  // namespace ccl

@@ -1,10 +1,15 @@
-// A link moves tiles between two ranks through numbered queues, and knows no collective. One thread uses it at a time.
+// A link moves tiles between two ranks through numbered queues, and envelopes through one more. It knows no collective.
+// One thread uses it at a time.
 #pragma once
 
 #include <poll.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "fault.h"
 #include "system.h"
@@ -14,6 +19,11 @@ namespace ccl {
 
 // Core's limit on communicators, times its channels.
 inline constexpr uint32_t kQueues = 1024 * 5;
+
+// An envelope is a whole frame, which may have a count for each of 4,096 ranks and 64 KiB of data.
+inline constexpr size_t kMostEnvelopeBytes = 100 * 1024;
+
+using Bytes = std::span<const std::byte>;
 
 // What both ends of a link agree on.
 struct Capacity {
@@ -63,6 +73,16 @@ class Outbox {
   // Like SendFrom, but the reader reads the tile where it lies, so it must stay as it is until Returned says so.
   virtual bool Lend(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
   virtual bool Returned() { return true; }
+
+  // For a link whose envelopes are the tiles of a queue.
+  bool TrySend(Bytes head, Bytes body) {
+    if (!Ready(head.size() + body.size())) return false;
+    std::byte* room = Reserve(head.size() + body.size());
+    if (!head.empty()) memcpy(room, head.data(), head.size());
+    if (!body.empty()) memcpy(room + head.size(), body.data(), body.size());
+    Commit({0, 0, DType::kU8, head.size() + body.size()}, false);
+    return true;
+  }
 };
 
 class Link {
@@ -75,10 +95,22 @@ class Link {
   virtual Outbox* RepliesTo(uint32_t /*incoming_queue*/) { return nullptr; }
   virtual Inbox* RepliesFrom(uint32_t /*outgoing_queue*/) { return nullptr; }
 
+  // The oldest envelope that has been read, valid until it is released, or null.
+  virtual const Tile* PeekEnvelope() = 0;
+  virtual void ReleaseEnvelope() = 0;
+  // Sends an envelope that lies in two pieces, unless there is no room for it now.
+  virtual bool SendEnvelope(Bytes head, Bytes body) = 0;
+
   // Whether it does anything in Pump and Drained.
   virtual bool Buffers() const { return true; }
   // Sends what is buffered, and reads if a queue was found empty or full. Returns whether any bytes moved.
   virtual bool Pump() { return false; }
+  // Sends what is buffered, and returns whether that is all gone.
+  virtual bool Flush() { return true; }
+  // Whether reading it takes a system call, so that many such links are better asked together, through Watch.
+  virtual bool IsSocket() const { return false; }
+  // Reads what has come, whatever it is for. Returns whether any bytes moved.
+  virtual bool Read() { return false; }
   // Whether every tile committed since the last Abandon is out of this process's hands.
   virtual bool Drained() const { return true; }
   // Wakes the peer if it sleeps and has something new. It may be put off for a moment, but not for good.
@@ -89,6 +121,9 @@ class Link {
   virtual void OnReady() = 0;
   // Asks the peer for a nudge, or stops asking.
   virtual void SetSleeping(bool /*sleeping*/) {}
+  // Says on which core this rank runs, and gives the one on which the peer last did, or -1 if that is not known.
+  virtual void SetCore(int /*core*/) {}
+  virtual int PeerCore() const { return -1; }
   // Forgets every `place` that Peek was given, and takes back all that was lent.
   virtual void Abandon() {}
 
@@ -100,5 +135,8 @@ class Link {
   bool broken_ = false;
   Fault cause_{"PEER_LOST", "its data connection has ended"};
 };
+
+// One entry for each rank, and null for this one.
+using Links = std::vector<std::unique_ptr<Link>>;
 
 }  // namespace ccl

@@ -12,6 +12,7 @@
 #include <optional>
 #include <system_error>
 #include <unordered_map>
+#include <vector>
 
 #include "fault.h"
 
@@ -19,24 +20,26 @@ namespace ccl {
 namespace {
 
 constexpr size_t kPageBytes = Arena::kGrainBytes;
-constexpr uint32_t kCells = 32;
-constexpr size_t kCellDataBytes = 32;
+constexpr size_t kCellDataBytes = 96;
+// The part of that which shares a cache line with the cell's sequence number.
+constexpr size_t kFirstLineBytes = 32;
 
 struct SegmentHead {
   std::byte cookie[kSegmentCookieBytes];
   std::atomic<uint32_t> sleeping;
+  std::atomic<int32_t> core;  // One more than the number of the core on which its owner last ran.
   alignas(kCacheLine) std::atomic<uint32_t> recalls;  // How often its owner has taken back all that it had lent.
 };
 
-// Announces one tile. The smallest tiles are in the cell itself, so that one cache line carries everything.
-struct alignas(kCacheLine) Cell {
+// Announces one tile. The smallest tiles are in the cell itself, so that one or two cache lines carry everything.
+struct alignas(2 * kCacheLine) Cell {
   std::atomic<uint32_t> sequence;  // One more than the number of the tile, once it is there.
   uint32_t call;
   uint64_t fingerprint;
   uint32_t bytes;
   uint32_t offset;
   bool is_lent;  // Then `data` is a Loan.
-  alignas(kCellDataBytes) std::byte data[kCellDataBytes];
+  alignas(kFirstLineBytes) std::byte data[kCellDataBytes];
 };
 
 struct Loan {
@@ -70,40 +73,65 @@ class Ends {
   std::optional<Mapping> peer_arena_;
 };
 
-// Followed by the ring in which larger tiles lie.
-struct alignas(4096) QueueHead {
-  Cell cells[kCells];
-  alignas(2 * kCacheLine) std::atomic<uint32_t> released;
+// What a queue holds. Both numbers are powers of two.
+struct Shape {
+  uint32_t cells;
+  size_t ring_bytes;
 
-  std::byte* ring() { return reinterpret_cast<std::byte*>(this + 1); }
+  // The cells come first, then the reader's count, and from the next page on the ring in which larger tiles lie.
+  size_t RingOffset() const { return cells * sizeof(Cell) + 4096; }
+  size_t TotalBytes() const { return (RingOffset() + ring_bytes + kPageBytes - 1) / kPageBytes * kPageBytes; }
 };
 
-size_t RingBytes(Capacity capacity) { return std::bit_ceil(capacity.slots * capacity.tile_bytes); }
+constexpr uint32_t kEnvelopeQueue = kQueues;
+constexpr Shape kEnvelopeShape{128, std::bit_ceil(2 * kMostEnvelopeBytes)};
 
-size_t QueueBytes(Capacity capacity) {
-  return (sizeof(QueueHead) + RingBytes(capacity) + kPageBytes - 1) / kPageBytes * kPageBytes;
+Shape ShapeOf(Capacity capacity, uint32_t queue) {
+  return queue == kEnvelopeQueue ? kEnvelopeShape : Shape{32, std::bit_ceil(capacity.slots * capacity.tile_bytes)};
 }
 
 uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {
-  return Arena::kStart + Arena::kBytes + (uint64_t{writer} * (kQueues + 1) + queue) * QueueBytes(capacity);
+  const uint64_t bytes = ShapeOf(capacity, 0).TotalBytes();
+  return Arena::kStart + Arena::kBytes + writer * (kQueues * bytes + kEnvelopeShape.TotalBytes()) + queue * bytes;
 }
 
+struct Progress {
+  std::atomic<uint32_t> released;
+  std::atomic<uint32_t> is_awaited;  // Set by a writer of envelopes that has run out of room.
+};
+
+// A queue's memory, which lies in its reader's segment.
+class Queue {
+ protected:
+  Queue(const SegmentOwner& reader, const SegmentOwner& writer, uint32_t queue, Capacity capacity)
+      : shape_(ShapeOf(capacity, queue)),
+        mapping_(*reader.segment, QueueOffset(capacity, writer.rank, queue), shape_.TotalBytes()),
+        cells_(&mapping_.as<Cell>()),
+        progress_(*reinterpret_cast<Progress*>(cells_ + shape_.cells)),
+        ring_(&mapping_.as<std::byte>() + shape_.RingOffset()) {}
+
+  uint32_t IndexOf(uint32_t tile) const { return tile & (shape_.cells - 1); }
+  Cell& CellOf(uint32_t tile) const { return cells_[IndexOf(tile)]; }
+
+  const Shape shape_;
+  const Mapping mapping_;
+  Cell* const cells_;
+  Progress& progress_;
+  std::byte* const ring_;
+};
+
 // The reading end. A reply is written in the room of the tile that is being read, and releasing that sends it.
-class Incoming final : public Inbox {
+class Incoming final : public Inbox, Queue {
  public:
-  Incoming(Ends& ends, uint32_t queue, Capacity capacity)
-      : mapping_(*ends.self.segment, QueueOffset(capacity, ends.peer.rank, queue), QueueBytes(capacity)),
-        head_(mapping_.as<QueueHead>()),
-        ring_bytes_(RingBytes(capacity)),
-        ends_(ends) {}
+  Incoming(Ends& ends, uint32_t queue, Capacity capacity) : Queue(ends.self, ends.peer, queue, capacity), ends_(ends) {}
 
   const Tile* Peek(const Label& due, std::byte*) override {
-    Cell& cell = head_.cells[read_ % kCells];
+    Cell& cell = CellOf(read_);
     if (cell.sequence.load(std::memory_order_acquire) != read_ + 1) return nullptr;
     const size_t bytes = cell.bytes, offset = cell.offset;
-    if (offset % kCacheLine != 0 || offset + bytes > ring_bytes_)
+    if (offset % kCacheLine != 0 || offset + bytes > shape_.ring_bytes)
       throw Fault{"PROTOCOL", "a tile lies outside its queue"};
-    replies_.room = bytes <= kCellDataBytes ? cell.data : head_.ring() + offset;
+    replies_.room = bytes <= kCellDataBytes ? cell.data : ring_ + offset;
     loan_.reset();
     if (cell.is_lent) memcpy(&loan_.emplace(), cell.data, sizeof(Loan));
     tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
@@ -120,12 +148,26 @@ class Incoming final : public Inbox {
   }
 
   void Release() override {
-    head_.released.store(++read_, std::memory_order_release);
+    progress_.released.store(++read_, std::memory_order_release);
     ends_.news = true;
   }
 
+  // An envelope is longer than the first line of its cell, so the second is fetched beside it.
+  const Tile* PeekEnvelope() {
+    __builtin_prefetch(CellOf(read_).data + kFirstLineBytes);
+    const Tile* tile = Peek({}, nullptr);
+    if (tile && tile->is_lent) throw Fault{"PROTOCOL", "an envelope is lent"};
+    return tile;
+  }
+
+  // Its writer seldom waits for the room, and is not woken unless it does.
+  void ReleaseEnvelope() {
+    progress_.released.store(++read_, std::memory_order_release);
+    if (progress_.is_awaited.load(std::memory_order_relaxed)) ends_.news |= progress_.is_awaited.exchange(0);
+  }
+
   void Linger() override {
-    const auto& sequence = head_.cells[read_ % kCells].sequence;
+    const auto& sequence = CellOf(read_).sequence;
     for (int i = 0; i < 8 && sequence.load(std::memory_order_relaxed) != read_ + 1; i++) Relax();
   }
 
@@ -139,9 +181,6 @@ class Incoming final : public Inbox {
     std::byte* room = nullptr;
   };
 
-  const Mapping mapping_;
-  QueueHead& head_;
-  const size_t ring_bytes_;
   Ends& ends_;
   uint32_t read_ = 0;
   Tile tile_{};
@@ -150,24 +189,21 @@ class Incoming final : public Inbox {
 };
 
 // The writing end. A tile's room is free again once the reader has released it and any reply has been read.
-class Outgoing final : public Outbox {
+class Outgoing final : public Outbox, Queue {
  public:
   Outgoing(Ends& ends, uint32_t queue, Capacity capacity)
-      : mapping_(*ends.peer.segment, QueueOffset(capacity, ends.self.rank, queue), QueueBytes(capacity)),
-        head_(mapping_.as<QueueHead>()),
-        ring_bytes_(RingBytes(capacity)),
-        ends_(ends) {}
+      : Queue(ends.peer, ends.self, queue, capacity), ends_(ends), starts_(shape_.cells) {}
 
   // The reader's count is on a cache line that it keeps changing, so it is read only when the last reading falls short.
   bool Ready(size_t bytes) override {
     if (Fits(bytes)) return true;
-    released_ = head_.released.load(std::memory_order_acquire);
+    released_ = progress_.released.load(std::memory_order_acquire);
     return Fits(bytes);
   }
 
   // The reader is polling the cell, and takes its line back between any two stores that are not close together.
   std::byte* Reserve(size_t bytes) override {
-    return bytes <= kCellDataBytes ? staged_ : head_.ring() + Wrapped(StartFor(bytes));
+    return bytes <= kCellDataBytes ? staged_ : ring_ + Wrapped(StartFor(bytes));
   }
 
   void Commit(const Label& label, bool answered) override { Announce(label, answered, false); }
@@ -183,8 +219,14 @@ class Outgoing final : public Outbox {
   }
 
   bool Returned() override {
-    if (released_ != written_) released_ = head_.released.load(std::memory_order_acquire);
+    if (released_ != written_) released_ = progress_.released.load(std::memory_order_acquire);
     return released_ == written_;
+  }
+
+  bool SendEnvelope(Bytes head, Bytes body) {
+    if (TrySend(head, body)) return true;
+    if (!progress_.is_awaited.load(std::memory_order_relaxed)) progress_.is_awaited.store(1);
+    return false;
   }
 
   Inbox& replies() { return replies_; }
@@ -197,9 +239,9 @@ class Outgoing final : public Outbox {
     const Tile* Peek(const Label& due, std::byte*) override {
       const uint32_t oldest = queue.written_ - queue.unanswered_;
       const auto answered = [&] { return queue.written_ - queue.released_ < queue.unanswered_; };
-      if (!answered()) queue.released_ = queue.head_.released.load(std::memory_order_acquire);
+      if (!answered()) queue.released_ = queue.progress_.released.load(std::memory_order_acquire);
       if (!answered()) return nullptr;
-      tile = {due, queue.Address(oldest, queue.starts_[oldest % kCells], due.bytes)};
+      tile = {due, queue.Address(oldest, queue.starts_[queue.IndexOf(oldest)], due.bytes)};
       return &tile;
     }
 
@@ -213,10 +255,12 @@ class Outgoing final : public Outbox {
   void Announce(const Label& label, bool answered, bool is_lent) {
     const uint64_t start = StartFor(label.bytes);
     const bool takes_room = !is_lent || answered;
-    starts_[written_ % kCells] = takes_room ? start : end_;
+    starts_[IndexOf(written_)] = takes_room ? start : end_;
     if (takes_room) end_ = start + RoomFor(label.bytes);
-    Cell& cell = head_.cells[written_ % kCells];
-    memcpy(cell.data, staged_, kCellDataBytes);
+    Cell& cell = CellOf(written_);
+    if (label.bytes > kFirstLineBytes && label.bytes <= kCellDataBytes)
+      memcpy(cell.data + kFirstLineBytes, staged_ + kFirstLineBytes, kCellDataBytes - kFirstLineBytes);
+    memcpy(cell.data, staged_, kFirstLineBytes);
     cell.call = label.call;
     cell.fingerprint = label.fingerprint;
     cell.bytes = static_cast<uint32_t>(label.bytes);
@@ -231,42 +275,42 @@ class Outgoing final : public Outbox {
     return bytes <= kCellDataBytes ? 0 : (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
   }
 
-  size_t Wrapped(uint64_t position) const { return position & (ring_bytes_ - 1); }
+  size_t Wrapped(uint64_t position) const { return position & (shape_.ring_bytes - 1); }
 
   // Positions count on for ever. A tile that would pass the ring's end starts at its beginning.
   uint64_t StartFor(size_t bytes) const {
     if (bytes <= kCellDataBytes) return end_;
-    const size_t left = ring_bytes_ - Wrapped(end_);
+    const size_t left = shape_.ring_bytes - Wrapped(end_);
     return bytes <= left ? end_ : end_ + left;
   }
 
   bool Fits(size_t bytes) const {
     const uint32_t held = std::max(written_ - released_, unanswered_);
-    return held == 0 ||
-           (held < kCells && StartFor(bytes) + RoomFor(bytes) - starts_[(written_ - held) % kCells] <= ring_bytes_);
+    return held == 0 || (held < shape_.cells &&
+                         StartFor(bytes) + RoomFor(bytes) - starts_[IndexOf(written_ - held)] <= shape_.ring_bytes);
   }
 
   std::byte* Address(uint32_t tile, uint64_t start, size_t bytes) const {
-    return bytes <= kCellDataBytes ? head_.cells[tile % kCells].data : head_.ring() + Wrapped(start);
+    return bytes <= kCellDataBytes ? CellOf(tile).data : ring_ + Wrapped(start);
   }
 
-  const Mapping mapping_;
-  QueueHead& head_;
-  const size_t ring_bytes_;
   Ends& ends_;
   uint32_t written_ = 0;
   uint32_t released_ = 0;
   uint32_t unanswered_ = 0;  // The latest tiles, whose replies have not been read.
-  uint64_t starts_[kCells] = {};
+  std::vector<uint64_t> starts_;
   uint64_t end_ = 0;
-  alignas(kCellDataBytes) std::byte staged_[kCellDataBytes] = {};
+  alignas(kFirstLineBytes) std::byte staged_[kCellDataBytes] = {};
   Replies replies_{*this};
 };
 
 class ShmLink final : public Link {
  public:
   ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer)
-      : socket_(std::move(socket)), capacity_(capacity), ends_(std::move(self), std::move(peer)) {}
+      : socket_(std::move(socket)),
+        capacity_(capacity),
+        ends_(std::move(self), std::move(peer)),
+        envelopes_in_(ends_, kEnvelopeQueue, capacity) {}
 
   ~ShmLink() override { Abandon(); }
 
@@ -276,7 +320,18 @@ class ShmLink final : public Link {
   Outbox* RepliesTo(uint32_t incoming_queue) override { return &In(incoming_queue).replies(); }
   Inbox* RepliesFrom(uint32_t outgoing_queue) override { return &Out(outgoing_queue).replies(); }
 
+  const Tile* PeekEnvelope() override { return envelopes_in_.PeekEnvelope(); }
+  void ReleaseEnvelope() override { envelopes_in_.ReleaseEnvelope(); }
+
+  bool SendEnvelope(Bytes head, Bytes body) override {
+    if (!envelopes_out_) envelopes_out_.emplace(ends_, kEnvelopeQueue, capacity_);
+    return envelopes_out_->SendEnvelope(head, body);
+  }
+
   bool Buffers() const override { return false; }
+
+  void SetCore(int core) override { ends_.own_head().core.store(core + 1, std::memory_order_relaxed); }
+  int PeerCore() const override { return ends_.peer_head().core.load(std::memory_order_relaxed) - 1; }
 
   // A fence here would wait for the peer's cache, for a third of a small call. Without one, a peer that is just falling
   // asleep can miss both the news and the nudge, which is why the engine's first sleep is short.
@@ -307,6 +362,8 @@ class ShmLink final : public Link {
   const Descriptor socket_;
   const Capacity capacity_;
   Ends ends_;
+  Incoming envelopes_in_;
+  std::optional<Outgoing> envelopes_out_;
   std::unordered_map<uint32_t, Incoming> incoming_;
   std::unordered_map<uint32_t, Outgoing> outgoing_;
 };
@@ -322,8 +379,6 @@ Descriptor CreateSegment(size_t ranks, Capacity capacity) {
   }
   return segment;
 }
-
-uint64_t MailboxOffset(Capacity capacity, size_t writer) { return QueueOffset(capacity, writer, kQueues); }
 
 std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer) {
   return std::make_unique<ShmLink>(std::move(socket), capacity, std::move(self), std::move(peer));

@@ -18,9 +18,6 @@ inline constexpr size_t kSegmentCookieBytes = 64;
 
 Descriptor CreateSegment(size_t ranks, Capacity capacity);
 
-// Where a segment has room for the messages from one rank, after that rank's queues.
-uint64_t MailboxOffset(Capacity capacity, size_t writer);
-
 struct SegmentOwner {
   size_t rank;
   std::shared_ptr<const Descriptor> segment;

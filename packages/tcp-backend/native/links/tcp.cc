@@ -24,6 +24,10 @@ namespace {
 constexpr size_t kTileOverhead = 256;
 // Frames up to this size are gathered into one system call, and read together with their headers.
 constexpr size_t kSmallBytes = 8192;
+// One read takes in several such frames.
+constexpr size_t kChunkBytes = 2 * (kSmallBytes + kHeaderBytes);
+// How often the kernel is asked on which core a peer on this host sent its data.
+constexpr uint32_t kReadsPerLook = 8;
 
 // Buffers for arriving tiles, by power of two. The last one returned is the likeliest to be in the cache.
 class BufferPool {
@@ -52,7 +56,7 @@ class Writer {
 
   size_t backlog() const { return buffer_.size() - sent_; }
   // Whether part of a tile that a call answers for is still here. Its reader is sure to come for it. Nobody need come
-  // for a cancelled call's tiles, or for a credit behind them.
+  // for a cancelled call's tiles, or for a credit or an envelope behind them.
   bool HoldsTile() const { return backlog() > behind_last_tile_; }
   void Abandon() { behind_last_tile_ = backlog(); }
 
@@ -65,6 +69,12 @@ class Writer {
   void WritePayload(const std::byte* payload, size_t bytes) {
     const size_t taken = bytes > kSmallBytes ? Send(payload, bytes) : 0;
     if (taken < bytes) buffer_.insert(buffer_.end(), payload + taken, payload + bytes);
+  }
+
+  void WriteEnvelope(Bytes head, Bytes body) {
+    behind_last_tile_ += head.size() + body.size();
+    buffer_.insert(buffer_.end(), head.begin(), head.end());
+    WritePayload(body.data(), body.size());
   }
 
   bool Flush() {
@@ -173,14 +183,36 @@ class TcpLink final : public Link {
   };
 
  public:
-  TcpLink(Descriptor socket, Capacity capacity)
+  TcpLink(Descriptor socket, Capacity capacity, bool loopback)
       : socket_(std::move(socket)),
+        loopback_(loopback),
         writer_(socket_.get()),
         tile_bytes_(capacity.tile_bytes),
         window_(capacity.slots * (capacity.tile_bytes + kTileOverhead)) {}
 
   Incoming& In(uint32_t queue) override { return incoming_.try_emplace(queue, *this, queue).first->second; }
   Outgoing& Out(uint32_t queue) override { return outgoing_.try_emplace(queue, *this, queue).first->second; }
+
+  // Envelopes need no credit here, since core bounds how many are on their way.
+  bool SendEnvelope(Bytes head, Bytes body) override {
+    writer_.WriteEnvelope(head, body);
+    return true;
+  }
+
+  const Tile* PeekEnvelope() override { return envelopes_.empty() ? nullptr : &envelopes_.front().tile; }
+
+  void ReleaseEnvelope() override {
+    pool_.Return(std::move(envelopes_.front().buffer));
+    envelopes_.pop_front();
+  }
+
+  bool Flush() override {
+    writer_.Flush();
+    return writer_.backlog() == 0;
+  }
+
+  bool IsSocket() const override { return true; }
+  int PeerCore() const override { return peer_core_; }
 
   bool Pump() override {
     const bool wrote = writer_.Flush();
@@ -217,10 +249,10 @@ class TcpLink final : public Link {
   }
 
   // A large payload is read in a call of its own, straight to where it will be used.
-  bool Read() {
+  bool Read() override {
     size_t bytes = 0;
     if (!reading_) {
-      std::byte chunk[kHeaderBytes + kSmallBytes];
+      std::byte chunk[kChunkBytes];
       bytes = Receive(chunk, sizeof chunk);
       Consume(chunk, bytes);
     }
@@ -234,6 +266,10 @@ class TcpLink final : public Link {
     if (broken_) return 0;
     const ssize_t result = recv(socket_.get(), into, bytes, MSG_DONTWAIT);
     broken_ = result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR);
+    if (result > 0 && loopback_ && reads_++ % kReadsPerLook == 0) {
+      socklen_t length = sizeof peer_core_;
+      getsockopt(socket_.get(), SOL_SOCKET, SO_INCOMING_CPU, &peer_core_, &length);
+    }
     return static_cast<size_t>(std::max<ssize_t>(result, 0));
   }
 
@@ -254,6 +290,14 @@ class TcpLink final : public Link {
     // If the header is refused, nothing after it can be trusted.
     broken_ = true;
     filled_ = 0;
+    if (const auto bytes = EnvelopeBytes(header_)) {
+      broken_ = false;
+      arrival_.buffer = pool_.Take(*bytes);
+      arrival_.tile = {{0, 0, DType::kU8, *bytes}, arrival_.buffer.data()};
+      memcpy(arrival_.buffer.data(), header_, kHeaderBytes);
+      reading_ = &envelopes_;
+      return Fill(kHeaderBytes);
+    }
     const auto [kind, queue, label] = DecodeHeader(header_, tile_bytes_);
     if (kind == FrameKind::kCredit) {
       if ((Out(queue).credit += label.call) > window_) throw Fault{"PROTOCOL", "a credit is for more than was sent"};
@@ -267,7 +311,7 @@ class TcpLink final : public Link {
     const bool direct = place && inbox.arrivals.empty() && label.SameCall(inbox.due) && label.bytes == inbox.due.bytes;
     arrival_.buffer = direct ? AlignedBytes() : pool_.Take(label.bytes);
     arrival_.tile = {label, direct ? place : arrival_.buffer.data()};
-    reading_ = &inbox;
+    reading_ = &inbox.arrivals;
     Fill(0);
   }
 
@@ -275,11 +319,12 @@ class TcpLink final : public Link {
 
   void Fill(size_t bytes) {
     if ((filled_ += bytes) < arrival_.tile.label.bytes) return;
-    std::exchange(reading_, nullptr)->arrivals.push_back(std::move(arrival_));
+    std::exchange(reading_, nullptr)->push_back(std::move(arrival_));
     filled_ = 0;
   }
 
   Descriptor socket_;
+  const bool loopback_;
   Writer writer_;
   const size_t tile_bytes_;
   const size_t window_;
@@ -288,9 +333,12 @@ class TcpLink final : public Link {
   std::unordered_map<uint32_t, Outgoing> outgoing_;
   std::vector<Incoming*> owing_;
   bool wanted_ = false;
+  std::deque<Arrival> envelopes_;
+  uint32_t reads_ = 0;
+  int peer_core_ = -1;
 
   std::byte header_[kHeaderBytes];
-  Incoming* reading_ = nullptr;  // Null between frames.
+  std::deque<Arrival>* reading_ = nullptr;  // Where the frame that is being read goes. Null between frames.
   Arrival arrival_;
   size_t filled_ = 0;  // Of the header, or of the payload while reading.
 };
@@ -300,7 +348,7 @@ class TcpLink final : public Link {
 std::unique_ptr<Link> MakeTcpLink(Descriptor socket, Capacity capacity, bool loopback) {
   // Loopback has no congestion, and a pacing algorithm such as BBR would cost a third of the bandwidth.
   if (loopback) setsockopt(socket.get(), IPPROTO_TCP, TCP_CONGESTION, "reno", 4);
-  return std::make_unique<TcpLink>(std::move(socket), capacity);
+  return std::make_unique<TcpLink>(std::move(socket), capacity, loopback);
 }
 
 }  // namespace ccl

@@ -18,7 +18,9 @@ using verbs::Verb;
 constexpr uint32_t kReceives = 128;
 
 // An immediate is a notice and the number of the queue that it concerns.
-enum Notice : uint32_t { kTile, kCredit, kOffer };
+enum Notice : uint32_t { kTile, kCredit, kOffer, kRequest };
+// Its ring is made only once the writer asks for it, since the reader cannot tell who will send to it.
+constexpr uint32_t kEnvelopeQueue = kQueues;
 constexpr uint32_t kQueueBits = 24;
 
 constexpr uint32_t Immediate(Notice notice, uint32_t queue) { return notice << kQueueBits | queue; }
@@ -35,14 +37,16 @@ class VerbsLink final : public Link {
   // The ring is followed by the offer, which the adapter may read at any time.
   struct Incoming final : Inbox {
     Incoming(VerbsLink& link, uint32_t queue)
-        : link(link), queue(queue), ring(link.device(), link.ring_bytes() + sizeof(Place), IBV_ACCESS_REMOTE_WRITE) {
-      *reinterpret_cast<Place*>(ring.data() + link.ring_bytes()) = ring.remote();
+        : link(link),
+          queue(queue),
+          ring(link.device(), link.RingBytes(queue) + sizeof(Place), IBV_ACCESS_REMOTE_WRITE) {
+      *reinterpret_cast<Place*>(ring.data() + link.RingBytes(queue)) = ring.remote();
     }
 
     const Tile* Peek(const Label&, std::byte*) override {
       if (read == arrived) return nullptr;
-      const std::byte* slot = ring.data() + link.SlotOffset(read);
-      tile = {DecodeHeader(slot, link.capacity_.tile_bytes).label, slot + kSlotHeadBytes};
+      const std::byte* slot = ring.data() + link.SlotOffset(queue, read);
+      tile = {DecodeHeader(slot, link.TileBytes(queue)).label, slot + kSlotHeadBytes};
       return &tile;
     }
 
@@ -65,11 +69,11 @@ class VerbsLink final : public Link {
       return offer && !link.broken_ && written - std::min(credited, completed) < link.capacity_.slots;
     }
 
-    std::byte* Reserve(size_t) override { return ring->data() + link.SlotOffset(written) + kSlotHeadBytes; }
+    std::byte* Reserve(size_t) override { return ring->data() + link.SlotOffset(queue, written) + kSlotHeadBytes; }
 
     void Commit(const Label& label, bool) override {
-      const size_t offset = link.SlotOffset(written++);
-      EncodeHeader({FrameKind::kData, queue, label}, ring->data() + offset);
+      const size_t offset = link.SlotOffset(queue, written++);
+      EncodeHeader({FrameKind::kData, queue % kQueues, label}, ring->data() + offset);
       link.tiles_posted_++;
       link.Submit({Verb::kWrite, ring->local() + offset, *offer + offset, kSlotHeadBytes + label.bytes,
                    Immediate(kTile, queue), queue + uint64_t{1}});
@@ -93,15 +97,29 @@ class VerbsLink final : public Link {
   Incoming& In(uint32_t queue) override {
     const auto [entry, is_new] = incoming_.try_emplace(queue, *this, queue);
     Incoming& inbox = entry->second;
-    if (is_new) Submit({Verb::kSend, inbox.ring.local() + ring_bytes(), {}, sizeof(Place), Immediate(kOffer, queue)});
+    if (is_new)
+      Submit({Verb::kSend, inbox.ring.local() + RingBytes(queue), {}, sizeof(Place), Immediate(kOffer, queue)});
     return inbox;
   }
 
   Outgoing& Out(uint32_t queue) override {
     Outgoing& outbox = OutgoingAt(queue);
-    if (!outbox.ring) outbox.ring.emplace(device(), ring_bytes(), 0);
+    if (!outbox.ring) outbox.ring.emplace(device(), RingBytes(queue), 0);
     return outbox;
   }
+
+  const Tile* PeekEnvelope() override { return envelopes_in_ ? envelopes_in_->Peek({}, nullptr) : nullptr; }
+  void ReleaseEnvelope() override { envelopes_in_->Release(); }
+
+  bool SendEnvelope(Bytes head, Bytes body) override {
+    if (!envelopes_out_) {
+      envelopes_out_ = &Out(kEnvelopeQueue);
+      Submit({Verb::kSend, {}, {}, 0, Immediate(kRequest, kEnvelopeQueue)});
+    }
+    return envelopes_out_->TrySend(head, body);
+  }
+
+  bool Read() override { return Poll(); }
 
   // A peer that has closed refuses the last credits, which harms no call. A tile that did not arrive does.
   bool Pump() override {
@@ -128,9 +146,12 @@ class VerbsLink final : public Link {
 
  private:
   const std::shared_ptr<const verbs::Device>& device() const { return connection_->completions().device(); }
-  size_t ring_bytes() const { return capacity_.slots * (kSlotHeadBytes + capacity_.tile_bytes); }
+  size_t TileBytes(uint32_t queue) const { return queue == kEnvelopeQueue ? kMostEnvelopeBytes : capacity_.tile_bytes; }
+  size_t RingBytes(uint32_t queue) const { return capacity_.slots * (kSlotHeadBytes + TileBytes(queue)); }
   size_t credit_slots() const { return capacity_.slots / 2; }
-  size_t SlotOffset(uint64_t tile) const { return tile % capacity_.slots * (kSlotHeadBytes + capacity_.tile_bytes); }
+  size_t SlotOffset(uint32_t queue, uint64_t tile) const {
+    return tile % capacity_.slots * (kSlotHeadBytes + TileBytes(queue));
+  }
 
   Outgoing& OutgoingAt(uint32_t queue) { return outgoing_.try_emplace(queue, *this, queue).first->second; }
 
@@ -176,7 +197,11 @@ class VerbsLink final : public Link {
 
   void Hear(uint32_t immediate, const std::byte* payload) {
     const uint32_t notice = immediate >> kQueueBits, queue = immediate % (1 << kQueueBits);
-    Require(notice <= kOffer && queue < kQueues, "an RDMA message is for an unknown queue");
+    Require(notice <= kRequest && queue <= kEnvelopeQueue, "an RDMA message is for an unknown queue");
+    if (notice == kRequest) {
+      envelopes_in_ = &In(kEnvelopeQueue);
+      return;
+    }
     if (notice == kTile) {
       const auto entry = incoming_.find(queue);
       Require(entry != incoming_.end() && ++entry->second.arrived - entry->second.read <= capacity_.slots,
@@ -194,6 +219,8 @@ class VerbsLink final : public Link {
   const Slab offers_;
   std::unordered_map<uint32_t, Incoming> incoming_;
   std::unordered_map<uint32_t, Outgoing> outgoing_;
+  Incoming* envelopes_in_ = nullptr;
+  Outgoing* envelopes_out_ = nullptr;
   uint64_t tiles_posted_ = 0, tiles_completed_ = 0, tiles_abandoned_ = 0;
   // Last, so that it ends before the memory that it uses.
   const std::unique_ptr<Connection> connection_;

@@ -1,8 +1,8 @@
 import { CclError } from '@ccl/core';
 import { type BackendOptions, type Settings, settingsOf } from '@ccl/core/backend';
 import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/internal';
+import type { Credentials } from '../bootstrap/handshake.js';
 import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
-import type { Credentials } from '../rendezvous/handshake.js';
 import type { Tuning } from '../tuning.js';
 import { addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';

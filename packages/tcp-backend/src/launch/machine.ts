@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
+import { cpuQuota, type Quota } from './quota.js';
 
 /** Where a rank runs, in terms that can be compared between ranks. */
 export interface Machine {
@@ -11,6 +12,8 @@ export interface Machine {
   readonly thread: string;
   /** The cores that it may run on, as a hexadecimal mask. */
   readonly cores: string;
+  /** Set if a control group limits its processor time. */
+  readonly quota?: Quota | undefined;
 }
 
 export function thisMachine(): Machine {
@@ -19,7 +22,7 @@ export function thisMachine(): Machine {
     const kernel = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
     const host = [kernel, readlinkSync('/proc/self/ns/net'), readlinkSync('/proc/self/ns/pid')].join(' ');
     const [, mask] = readFileSync('/proc/self/status', 'utf8').split(/^Cpus_allowed:\s*(\S+)/m);
-    return { kernel, host, thread, cores: mask.replaceAll(',', '') };
+    return { kernel, host, thread, cores: mask.replaceAll(',', ''), quota: cpuQuota() };
   } catch {
     // There is no /proc off Linux.
     const cores = (2n ** BigInt(availableParallelism()) - 1n).toString(16);
@@ -46,6 +49,14 @@ export function isCrowded(own: Machine, all: readonly Machine[]): boolean {
   const rivals = all.filter(({ kernel }) => kernel === own.kernel);
   const mask = rivals.reduce((union, { cores }) => union | BigInt(`0x${cores}`), 0n);
   return rivals.length > mask.toString(2).replaceAll('0', '').length;
+}
+
+/** Whether the ranks that share a CPU quota with `own` would use it up by polling, and be stopped for that. */
+export function isRationed({ host, quota }: Machine, all: readonly Machine[]): boolean {
+  return (
+    quota !== undefined &&
+    all.filter((other) => other.host === host && other.quota?.group === quota.group).length > quota.cores
+  );
 }
 
 /** A list of processors as Linux writes it, such as `0-3,8`. */

@@ -5,30 +5,23 @@ import { ERROR_CODES, reasonText } from '@ccl/core/internal';
 import type { Capacity } from '../data-plane.js';
 import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
 
-/** The places in `registers`. */
-export const [PROGRAM, CALL, INPUT, OUTPUT, OUTCOME] = [0, 1, 2, 3, 4];
-
-/** The outcomes that are not tickets: the call is done, or done and the event loop is due a turn. */
-export const DONE = 0;
-export const DONE_AND_OVERDUE = -1;
-
-export interface NativeProgram {
-  /** It holds for as long as this object is reachable. */
-  readonly address: number;
-  /** What a call's buffers must hold. */
-  readonly inputBytes: number;
-  readonly outputBytes: number;
-}
-
+/** Its functions take most of their arguments, and give their outcome, in the engine's {@link Shared} memory. */
 export interface NativeEngine {
-  bind(program: Float64Array, fingerprint: bigint): NativeProgram;
-  /** The arguments and outcome of `start`. Passing them through Node-API would take longer than a small call does. */
-  readonly registers: Float64Array;
-  /** The outcome of a call that is handed to the engine's thread is a ticket, which is reported when it ends. */
-  start(): void;
-  /** Keeps a buffer's memory until the ticket is released, even if it is detached. Says if it can be transferred. */
+  /** The address holds for as long as the object is reachable. */
+  compile(program: Float64Array): { readonly address: number };
+  /** A buffer is left out where a stage stands in for it, as is the output of a call that is in place. */
+  start(input: TypedArray | undefined, output: TypedArray | undefined): void;
+  /** Follows a start that has not ended. `poll` gives the ticket back when the call does. */
+  park(input: TypedArray, output: TypedArray, ticket: number): void;
+  /** Keeps a buffer's memory until the ticket's call ends, even if it is detached. Says if it can be transferred. */
   hold(ticket: number, buffer: ArrayBufferLike): boolean;
-  release(ticket: number): void;
+  send(body: TypedArray | undefined): void;
+  flush(): void;
+  poll(): void;
+  /** Must follow a poll that has found an envelope. */
+  take(target: TypedArray | undefined): void;
+  lastFault(): Fault;
+  rest(): void;
   /** Zeroed memory that this host's other ranks can read in place, unless there is none or it would not be worth it. */
   allocate(bytes: number): ArrayBuffer | undefined;
   cancel(): void;
@@ -47,31 +40,20 @@ export interface EngineOptions extends Capacity {
   readonly lends: boolean;
   readonly crowded: boolean;
   readonly sharesThread: boolean;
+  /** Whether a CPU quota makes polling costly. */
+  readonly rationed: boolean;
 }
-
-/** See native/links/mailbox.h. */
-export interface NativeMailbox {
-  put(bytes: Uint8Array): boolean;
-  take(room: Uint8Array): number;
-  setOpen(open: boolean): void;
-  countReadFromSocket(bytes: number): void;
-  close(): void;
-}
-
-type SegmentOwner = Pick<EngineOptions, 'rank' | 'segment'>;
 
 export interface Addon {
   /** The kernels that this CPU can run, fastest first. */
   readonly simd: readonly string[];
   /** It holds until the array is detached or collected. */
   addressOf(array: TypedArray): number;
-  yieldCore(): void;
-  /** Neither waits. Each gives a count of bytes, which may be 0, or a negated errno. */
-  send(fd: number, bytes: Uint8Array): number;
-  receive(fd: number, room: Uint8Array): number;
-  openMailbox(own: SegmentOwner, peer: SegmentOwner, capacity: Capacity): NativeMailbox;
+  /** Whether V8 still keeps the array inside its heap. */
+  isInHeap(array: TypedArray): boolean;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
-  createEngine(options: EngineOptions, report: (ticket: number, fault: Fault | undefined) => void): NativeEngine;
+  /** `wake` is called when there is something to poll. */
+  createEngine(options: EngineOptions & { readonly shared: ArrayBuffer }, wake: () => void): NativeEngine;
   /** Left out if it was built without the header of libibverbs. */
   readonly openRdma?: (options: DeviceOptions) => NativeDevice;
 }

@@ -1,36 +1,34 @@
-import type { Work } from '@ccl/core/backend';
-import { DTYPES, lower, type Port, REDUCE_OPS } from '@ccl/core/internal';
+import type { Operand } from '@ccl/core/backend';
+import { combines, formOf, NO_QUEUE, queueEndsOf, type Routine } from '@ccl/core/internal';
 
 const KINDS = ['input', 'output', 'scratch', 'queue'];
 const FORMS = ['input', 'partial', 'result'];
 
-/** Work as the flat list of numbers that native/addon/decode.cc reads. Each list in it starts with its length. */
-export function encodeProgram(work: Work, tileBytes: number): Float64Array {
-  const { lanes, tileLength, scratchBytes } = lower(work, tileBytes);
-  const numbers = [DTYPES.indexOf(work.dtype), work.op ? REDUCE_OPS.indexOf(work.op) : -1, lanes.length];
-  const writePorts = (ports: readonly Port[]) => {
-    numbers.push(ports.length);
-    for (const { kind, holds, dtype, offset, peer, queue, replyTo, answered } of ports) {
-      numbers.push(
-        KINDS.indexOf(kind),
-        FORMS.indexOf(holds),
-        DTYPES.indexOf(dtype),
-        offset,
-        peer,
-        queue,
-        replyTo,
-        +answered,
-      );
-    }
-  };
-  for (const { follows, tiles, steps } of lanes) {
-    numbers.push(follows, tiles, steps.length);
-    for (const { length, computes, from, to } of steps) {
-      numbers.push(length, +computes);
-      writePorts(from);
-      writePorts(to);
-    }
-  }
-  numbers.push(tileLength, scratchBytes, work.stream, work.route.members.length, work.yields ? 1 : 0);
-  return Float64Array.from(numbers);
+/**
+ * A routine as the flat list of numbers that native/addon/decode.cc reads. Each list in it starts with its length.
+ * `replies` is as for `queueEndsOf`.
+ */
+export function encodeProgram(routine: Routine, replies: boolean): Float64Array {
+  const endOf = queueEndsOf(routine, replies);
+  const lanes = routine.plan.lanes.map(({ follows = -1, steps }) => {
+    const registers = new Map<number, number>();
+    const placeOf = (operand: Operand) => {
+      if ('buffer' in operand) return [KINDS.indexOf(operand.buffer), operand.block];
+      if ('peer' in operand) return [KINDS.indexOf('queue'), 0];
+      if (!registers.has(operand.scratch)) registers.set(operand.scratch, registers.size);
+      return [KINDS.indexOf('scratch'), registers.get(operand.scratch) as number];
+    };
+    const portsOf = (operands: readonly Operand[], sending: boolean) =>
+      operands.flatMap((operand) => {
+        const [kind, index] = placeOf(operand);
+        const { peer, queue, replyTo, answered } = 'peer' in operand ? endOf(operand, sending) : NO_QUEUE;
+        return [kind, FORMS.indexOf(formOf(operand)), index, peer, queue, replyTo, +answered];
+      });
+    const numbers = steps.flatMap((step) => {
+      const { block, from, to } = step;
+      return [block, +combines(step), from.length, portsOf(from, false), to.length, portsOf(to, true)].flat();
+    });
+    return [follows, registers.size, steps.length, numbers].flat();
+  });
+  return Float64Array.from([lanes.length, lanes.flat(), routine.stream, routine.route.members.length].flat());
 }

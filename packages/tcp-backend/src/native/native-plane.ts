@@ -1,107 +1,96 @@
 import { constants } from 'node:buffer';
-import type { Socket } from 'node:net';
-import type { TypedArray } from '@ccl/core';
-import type { Bound, Fault, Work } from '@ccl/core/backend';
-import { onHost } from '@ccl/core/internal';
-import type { Shortcut } from '../connection.js';
+import { CclError } from '@ccl/core';
+import type { Fault, Polling } from '@ccl/core/backend';
+import { type Routine, useHeapProbe } from '@ccl/core/internal';
 import type { DataPlane } from '../data-plane.js';
-import {
-  type Addon,
-  CALL,
-  DONE,
-  DONE_AND_OVERDUE,
-  type EngineOptions,
-  INPUT,
-  type NativeEngine,
-  OUTCOME,
-  OUTPUT,
-  PROGRAM,
-} from './addon.js';
-import { encodeProgram } from './encode-program.js';
-import { MailboxShortcut, SocketShortcut } from './shortcuts.js';
-import { DETACHED, forbidTransfer } from './transfers.js';
+import type { Addon, EngineOptions, NativeEngine } from './addon.js';
+import { NativeCalls } from './native-calls.js';
+import { NativeEnvelopes } from './native-envelopes.js';
+import { Outcome, Real, Shared, Word } from './shared.js';
 
-/** Executes plans in the addon. */
-export class NativePlane implements DataPlane {
+/** How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing. */
+const LONGEST_SPIN_MS = 2;
+/** Under a CPU quota, polling uses up time that the ranks need. This still covers a peer's waking from its sleep. */
+const RATIONED_SPIN_MS = 0.2;
+
+/** The addon's engine, which executes plans and carries envelopes. */
+export class NativePlane implements DataPlane, Polling {
+  readonly plans = { compile: (routine: Routine) => this.calls.compile(routine) };
+  readonly envelopes: NativeEnvelopes;
+  readonly polling = this;
+  readonly longestSpinMs: number;
+  private readonly shared: Shared;
   private readonly engine: NativeEngine;
-  /** What settles each call that is on the engine's thread. */
-  private readonly handedOver = new Map<number, (fault: Fault | undefined) => void>();
+  private readonly calls: NativeCalls;
+  private readonly listeners: { wake?: () => void; onBroken?: (fault: Fault) => void } = {};
+  private isClosed = false;
 
-  constructor(
-    private readonly addon: Addon,
-    private readonly options: EngineOptions,
-  ) {
-    const { handedOver } = this;
-    this.engine = addon.createEngine(options, (ticket, fault) => {
-      handedOver.get(ticket)?.(fault);
-      handedOver.delete(ticket);
-    });
+  constructor(addon: Addon, options: EngineOptions) {
+    const { listeners } = this;
+    useHeapProbe(addon.isInHeap);
+    // Polling would keep the ranks that share this thread from answering.
+    this.longestSpinMs = options.sharesThread ? 0 : options.rationed ? RATIONED_SPIN_MS : LONGEST_SPIN_MS;
+    this.shared = new Shared(options.peers.length);
+    this.engine = addon.createEngine({ ...options, shared: this.shared.buffer }, () => listeners.wake?.());
+    this.calls = new NativeCalls(this.engine, this.shared);
+    this.envelopes = new NativeEnvelopes(this.engine, this.shared);
   }
 
-  bind(work: Work): Bound {
-    const program = this.engine.bind(encodeProgram(work, this.options.tileBytes), work.fingerprint);
-    const { inputBytes, outputBytes } = program;
-    const { registers, start } = this.engine;
-    return (inputMemory, outputMemory) => {
-      const [input, output] = [onHost(inputMemory), onHost(outputMemory)];
-      const inputAddress = this.addon.addressOf(input);
-      const outputAddress = output === input ? inputAddress : this.addon.addressOf(output);
-      const [inputLength, outputLength] = [
-        inputBytes / input.BYTES_PER_ELEMENT,
-        outputBytes / output.BYTES_PER_ELEMENT,
-      ];
-      return (call) => {
-        if (input.length < inputLength || output.length < outputLength) return Promise.resolve(DETACHED);
-        registers[PROGRAM] = program.address;
-        registers[CALL] = call;
-        registers[INPUT] = inputAddress;
-        registers[OUTPUT] = outputAddress;
-        start();
-        const ticket = registers[OUTCOME];
-        return ticket === DONE ? undefined : this.await(ticket, output === input ? [input] : [input, output]);
-      };
-    };
+  watch(onBroken: (fault: Fault) => void): void {
+    this.listeners.onBroken = onBroken;
+  }
+
+  listen(wake: () => void): void {
+    this.listeners.wake = wake;
+    // The engine may have called before anyone listened.
+    setImmediate(wake).unref();
+  }
+
+  poll(spinMs: number): 'heard' | 'idle' | 'busy' {
+    const { reals, words } = this.shared;
+    if (this.isClosed) return 'idle';
+    reals[Real.SpinMs] = spinMs;
+    this.engine.poll();
+    const outcome = words[Word.Outcome];
+    if (outcome === Outcome.Idle) return 'idle';
+    if (outcome === Outcome.Busy) return 'busy';
+    if (outcome === Outcome.Envelope) this.receive(words[Word.Peer]);
+    else this.end(words[Word.Ticket], outcome === Outcome.Failed ? this.engine.lastFault() : undefined);
+    return 'heard';
+  }
+
+  rest(): void {
+    if (!this.isClosed) this.engine.rest();
   }
 
   provide(bytes: number): ArrayBuffer | undefined {
     return bytes <= constants.MAX_LENGTH ? this.engine.allocate(bytes) : undefined;
   }
 
-  shortcutTo(rank: number, socket: Socket): Shortcut | undefined {
-    const { addon, options } = this;
-    // Polling would keep the ranks that share this thread from answering.
-    if (options.sharesThread) return undefined;
-    const segment = options.peers[rank]?.segment ?? -1;
-    if (segment < 0) return new SocketShortcut(addon, socket);
-    return new MailboxShortcut(addon.openMailbox(options, { rank, segment }, options));
-  }
-
-  giveWay(): boolean {
-    if (this.options.crowded) this.addon.yieldCore();
-    return this.handedOver.size === 0;
-  }
-
   cancel(): void {
     this.engine.cancel();
-    this.handedOver.clear();
+    this.calls.clear();
   }
 
   close(): void {
+    this.isClosed = true;
+    this.listeners.wake = this.listeners.onBroken = undefined;
     this.engine.close();
-    this.handedOver.clear();
+    this.calls.clear();
   }
 
-  private await(ticket: number, arrays: TypedArray[]): Promise<Fault | undefined> {
-    if (ticket === DONE_AND_OVERDUE) return new Promise((settle) => setImmediate(settle, undefined));
-    const { engine } = this;
-    const lengths = arrays.map(({ length }) => length);
-    // Marking the buffer of a WebAssembly memory would make Node abort when that grows.
-    for (const { buffer } of arrays) if (engine.hold(ticket, buffer)) forbidTransfer(buffer);
-    return new Promise((settle) =>
-      this.handedOver.set(ticket, (fault) => {
-        engine.release(ticket);
-        settle(fault ?? (arrays.some(({ length }, index) => length < lengths[index]) ? DETACHED : undefined));
-      }),
-    );
+  private receive(peer: number): void {
+    try {
+      this.envelopes.receive(peer);
+    } catch (error) {
+      if (!(error instanceof CclError)) throw error;
+      this.listeners.onBroken?.({ code: 'PROTOCOL', message: error.message, peer });
+    }
+  }
+
+  /** The ticket 0 is for a fault of a link. */
+  private end(ticket: number, fault: Fault | undefined): void {
+    if (ticket > 0) this.calls.end(ticket, fault);
+    else if (fault) this.listeners.onBroken?.(fault);
   }
 }

@@ -1,29 +1,46 @@
 import type { Socket } from 'node:net';
-import { type Bound, Executor, type Listener, type Work } from '@ccl/core/backend';
-import { reasonText } from '@ccl/core/internal';
+import {
+  type Deliver,
+  type Envelope,
+  type EnvelopeLink,
+  type Excerpt,
+  Executor,
+  type Fault,
+  type Work,
+} from '@ccl/core/backend';
+import { readBytes, reasonText } from '@ccl/core/internal';
+import { encodeHeader, type Frame } from '@ccl/wire';
 import type { Capacity, DataPlane } from '../data-plane.js';
+import { controlFrameOf, deliverFrame, headBytesFor, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
 import { SocketLink } from './socket-link.js';
 
 /** The longest that the event loop is kept from its timers. */
 const SLICE_MS = 2;
 
-/** Executes plans with the TypeScript executor, over `node:net`. */
-export class PortablePlane implements DataPlane {
+/** Executes plans with the TypeScript executor and carries envelopes, over `node:net`. */
+export class PortablePlane implements DataPlane, EnvelopeLink {
+  readonly plans = { bind: (work: Work) => this.executor.bind(work) };
+  readonly envelopes = this;
+  readonly mostPayloadBytes = MOST_PAYLOAD_BYTES;
   private readonly links = new Map<number, SocketLink>();
   private readonly executor: Executor;
+  private readonly head: DataView;
+  private deliver: Deliver = () => {};
   private scheduled = false;
 
-  constructor(sockets: ReadonlyMap<number, Socket>, capacity: Capacity) {
-    for (const [peer, socket] of sockets) this.links.set(peer, new SocketLink(socket, capacity));
+  constructor(sockets: ReadonlyMap<number, Socket>, ranks: number, capacity: Capacity) {
+    for (const [peer, socket] of sockets)
+      this.links.set(peer, new SocketLink(socket, capacity, (frame) => this.receive(peer, frame)));
     const queue = (peer: number, id: number) => (this.links.get(peer) as SocketLink).queue(id);
     this.executor = new Executor({ tileBytes: capacity.tileBytes, inbox: queue, outbox: queue }, this.wake);
+    this.head = new DataView(new ArrayBuffer(headBytesFor(ranks)));
   }
 
-  listen(listener: Listener): void {
+  watch(onBroken: (fault: Fault) => void): void {
     for (const [peer, link] of this.links) {
-      link.socket.on('close', () =>
-        listener.severed(peer, { code: 'PEER_LOST', message: 'its data connection has ended' }),
-      );
+      const onClose = () => onBroken({ code: 'PEER_LOST', message: 'its data connection has ended', peer });
+      if (link.socket.closed) setImmediate(onClose);
+      link.socket.on('close', onClose);
       // An encrypted socket stays open after an error.
       link.socket.on('error', () => link.socket.destroy());
       link.socket.on('data', (chunk) => {
@@ -31,7 +48,7 @@ export class PortablePlane implements DataPlane {
           link.receive(chunk);
           this.wake();
         } catch (error) {
-          listener.lost(peer, { code: 'PROTOCOL', message: reasonText(error), exited: false });
+          onBroken({ code: 'PROTOCOL', message: reasonText(error), peer });
           link.socket.destroy();
         }
       });
@@ -39,8 +56,19 @@ export class PortablePlane implements DataPlane {
     }
   }
 
-  bind(work: Work): Bound {
-    return this.executor.bind(work);
+  listen(deliver: Deliver): void {
+    this.deliver = deliver;
+  }
+
+  send(to: number, context: number, envelope: Envelope, payload: Excerpt | undefined): void {
+    const { socket } = this.links.get(to) as SocketLink;
+    const headBytes = writeHead(this.head, context, envelope, payload);
+    const pieces = [
+      headBytes > 0 ? new Uint8Array(this.head.buffer, 0, headBytes) : controlFrameOf(context, envelope, payload),
+    ];
+    if (headBytes > 0 && payload?.byteLength)
+      pieces.push(readBytes(payload.span, payload.byteOffset, payload.byteLength));
+    if (socket.writable) socket.write(Buffer.concat(pieces));
   }
 
   cancel(): void {
@@ -50,6 +78,15 @@ export class PortablePlane implements DataPlane {
   close(): void {
     this.cancel();
     for (const { socket } of this.links.values()) socket.removeAllListeners('close').destroy();
+  }
+
+  private receive(from: number, frame: Frame): void {
+    const prefixBytes = 8 * (frame.prefix?.blocks ?? 0);
+    const head = Buffer.concat([encodeHeader(frame), frame.payload.subarray(0, prefixBytes)]);
+    // A view would keep its whole chunk of the stream alive for as long as its send waits for a match.
+    const body = Buffer.from(frame.payload.subarray(prefixBytes));
+    const view = new DataView(head.buffer, head.byteOffset, head.length);
+    deliverFrame(from, { head: view, headBytes: head.length, body, bodyBytes: body.length }, this.deliver);
   }
 
   private readonly wake = (): void => {

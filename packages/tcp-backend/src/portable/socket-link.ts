@@ -4,6 +4,7 @@ import { type Inbox, MAX_CONTEXTS, type Outbox, type Tile, type TileLabel } from
 import { CHANNELS, elementBytes, Fifo } from '@ccl/core/internal';
 import { encodeFrame, encodeHeader, type Frame, FrameDecoder } from '@ccl/wire';
 import type { Capacity } from '../data-plane.js';
+import { isEnvelope, MOST_ENVELOPE_BYTES } from '../envelope-frames.js';
 
 /** What a tile costs in credit beside its payload. It bounds the number of empty ones. */
 export const TILE_OVERHEAD = 256;
@@ -25,9 +26,9 @@ class Queue implements Inbox, Outbox {
     this.credit = window;
   }
 
-  accept({ kind, prefix, call, fingerprint, dtype, payload }: Frame): void {
+  accept({ kind, call, fingerprint, dtype, payload }: Frame): void {
     if (kind === 'credit') this.credit += call;
-    else if (kind === 'data' && !prefix) {
+    else if (kind === 'data') {
       this.held += payload.length + TILE_OVERHEAD;
       this.tiles.push({ call, fingerprint, dtype, data: payload });
     } else throw new CclError('PROTOCOL', 'a frame is neither a tile nor a credit');
@@ -86,9 +87,15 @@ export class SocketLink {
   constructor(
     readonly socket: Socket,
     { tileBytes, slots }: Capacity,
+    onEnvelope: (frame: Frame) => void,
   ) {
     this.window = slots * (tileBytes + TILE_OVERHEAD);
-    this.decoder = new FrameDecoder((frame) => this.queue(frame.queue).accept(frame), { maxBytes: tileBytes });
+    const onFrame = (frame: Frame) => {
+      if (isEnvelope(frame)) return onEnvelope(frame);
+      if (frame.payload.length > tileBytes) throw new CclError('PROTOCOL', 'a frame is larger than its kind may be');
+      this.queue(frame.queue).accept(frame);
+    };
+    this.decoder = new FrameDecoder(onFrame, { maxBytes: Math.max(tileBytes, MOST_ENVELOPE_BYTES) });
   }
 
   /** Throws `PROTOCOL`. */

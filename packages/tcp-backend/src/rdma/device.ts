@@ -1,9 +1,9 @@
 import { CclError } from '@ccl/core';
 import { ranksText } from '@ccl/core/internal';
 import { type Addon, loadAddon, natively } from '../native/addon.js';
-import { forbidTransfer } from '../native/transfers.js';
+import { forbidTransfer } from '../native/pinning.js';
 import { type Chooser, choosePort, type RdmaSettings } from './choose.js';
-import type { Access, Connections, NativeDevice, Region, Span } from './native.js';
+import type { Access, Connections, Extent, NativeDevice, Region } from './native.js';
 import { type RdmaPort, readPorts } from './ports.js';
 
 /** The port that one rank uses. Every method throws `DEVICE` if the adapter refuses. */
@@ -33,7 +33,7 @@ export class RdmaDevice {
   }
 
   /** Registers host memory, which then cannot be transferred, or a GPU's. It must not be empty. */
-  register(memory: Uint8Array | Span, access: Access): Region {
+  register(memory: Uint8Array | Extent, access: Access): Region {
     if (!(memory instanceof Uint8Array)) return natively(() => this.native.register(memory, access));
     const { buffer, length: bytes } = memory;
     const region = natively(() =>

@@ -11,7 +11,7 @@ export interface Place {
 export const past = ({ address, key }: Place, bytes: number): Place => ({ address: address + bytes, key });
 
 /** Memory to register. A `buffer` is kept alive meanwhile, and a `dmabuf` starts at `address`. */
-export interface Span {
+export interface Extent {
   readonly address: number;
   readonly bytes: number;
   readonly buffer?: ArrayBufferLike;
@@ -51,7 +51,7 @@ export interface NativeDevice {
   /** For an engine, which takes them over. */
   newLinks(peers: readonly number[]): Connections;
   newGateway(peers: readonly number[]): NativeGateway;
-  register(span: Span, access: Access): Region & { readonly isDetachable: boolean };
+  register(span: Extent, access: Access): Region & { readonly isDetachable: boolean };
   /** What has been made on it stays open. */
   close(): void;
 }

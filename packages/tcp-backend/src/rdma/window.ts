@@ -1,5 +1,5 @@
 import type { DirectWindow, Fault, Route } from '@ccl/core/backend';
-import { DETACHED } from '../native/transfers.js';
+import { DETACHED } from '@ccl/core/internal';
 import type { RdmaDevice } from './device.js';
 import { Gateway } from './gateway.js';
 import { type Place, past, type Region } from './native.js';

@@ -1,0 +1,88 @@
+const ignore = () => {};
+
+let isPeeking = false;
+let resolveLatest: (value: never) => void = ignore;
+let rejectLatest: (error: unknown) => void = ignore;
+
+function keepSettlers(resolve: typeof resolveLatest, reject: typeof rejectLatest): void {
+  resolveLatest = resolve;
+  rejectLatest = reject;
+}
+
+/**
+ * The promise of a call that did not finish at once. It notices being awaited, so that a failure that nobody saw is not
+ * lost. `await` and `then` both ask a promise for its constructor, and this one answers that it is a plain promise, so
+ * that awaiting it takes no extra microtasks.
+ */
+class WatchedPromise<T> extends Promise<T> {
+  #isAwaited = false;
+  #onSeen = ignore;
+
+  // biome-ignore lint/complexity/useLiteralKeys: written as a plain name, it would declare the class's constructor
+  override get ['constructor'](): PromiseConstructor {
+    if (!isPeeking && #isAwaited in this) {
+      this.#isAwaited = true;
+      this.#onSeen();
+    }
+    return Promise;
+  }
+
+  static whenAwaited(promise: WatchedPromise<unknown>, onSeen: () => void): void {
+    if (promise.#isAwaited) onSeen();
+    else promise.#onSeen = onSeen;
+  }
+}
+
+/** A call's promise, and the means to settle it. */
+export class CallOutcome<T> {
+  readonly promise: Promise<T> = new WatchedPromise<T>(keepSettlers);
+  readonly resolve = resolveLatest as (value: T) => void;
+  private readonly rejectPromise = rejectLatest;
+
+  constructor() {
+    keepSettlers(ignore, ignore);
+  }
+
+  /**
+   * The promise is marked handled, so that overlapped calls cannot end the process before they are awaited. `onSeen` is
+   * called once the program has both been given the error and waited for it.
+   */
+  reject(error: unknown, onSeen = ignore): void {
+    quietly(this.promise);
+    this.rejectPromise(error);
+    WatchedPromise.whenAwaited(this.promise as WatchedPromise<T>, onSeen);
+  }
+}
+
+export function rejected(error: unknown, onSeen?: () => void): Promise<never> {
+  const outcome = new CallOutcome<never>();
+  outcome.reject(error, onSeen);
+  return outcome.promise;
+}
+
+/** Passes on a call's error, if any, when it ends. That does not count as the program having seen the error. */
+export function whenSettled(call: Promise<unknown>, then: (error?: unknown) => void): Promise<void> {
+  isPeeking = true;
+  const settled = call.then(() => then(), then);
+  isPeeking = false;
+  return settled;
+}
+
+/** Resolves when a call ends, however it does. */
+export const quietly = (call: Promise<unknown>): Promise<void> => whenSettled(call, ignore);
+
+/** For a body whose call is about to be ended by a failure. */
+export const never = <T = never>(): Promise<T> => new Promise(ignore);
+
+export interface Deferred<T = void> {
+  readonly promise: Promise<T>;
+  resolve(value: T | PromiseLike<T>): void;
+}
+
+export function deferred<T = void>(): Deferred<T> {
+  let resolve!: Deferred<T>['resolve'];
+  const promise = new Promise<T>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}

@@ -1,0 +1,274 @@
+import { type CallName, type Descriptor, describe } from '../backend/descriptor.js';
+import { Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
+import { type Deferred, deferred, rejected } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
+import type { FixedRequest } from '../call/request.js';
+import { type CclError, inCall } from '../errors.js';
+import { Fifo } from '../fifo.js';
+import type { Start } from '../plan/work.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Pending, Wait } from '../progress/pending.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
+import type { Whereabouts } from '../progress/roll-call.js';
+import { CallLog } from './call-log.js';
+
+/** Finds out why a collective is not finishing. */
+export interface Inquirer {
+  issued(call: number): void;
+  settled(call: number): void;
+  inquire(call: number): void;
+  /** Something from `peer` did not belong to `call`. The world will fail. */
+  suspect(call: number, peer: number): void;
+  /** The ranks that are not known to have issued `call`. */
+  absent(call: number): number[];
+  blame(call: number, answers: Whereabouts): number[];
+}
+
+/** A collective that has its number and has not settled. */
+export class Turn<T = unknown> implements Wait {
+  /** It is set as soon as the call has been opened. */
+  pending!: Pending<T>;
+  /** Whether it has started its last plan, so that later calls may start theirs. */
+  isReleased = false;
+  /** Set while it waits for earlier calls to be released. */
+  ready: Deferred | undefined;
+
+  constructor(
+    private readonly sequence: Sequence,
+    readonly call: number,
+    readonly descriptor: Descriptor,
+    readonly fingerprint: Fingerprint,
+  ) {}
+
+  /** Runs a plan, once every earlier collective has started all of its own. `last` lets later ones start. */
+  execute(start: Start, last: boolean): Promise<void> | undefined {
+    return this.sequence.execute(this, start, last);
+  }
+
+  finish(result: T, bytes?: number): void {
+    if (this.pending.stage === 'ended') return;
+    this.sequence.settle(this);
+    this.pending.resolve(result, bytes);
+  }
+
+  /** Ends the call with `body`. If that rejects, the world fails. */
+  finishWith(body: Promise<T>): void {
+    body.then(
+      (result) => this.finish(result),
+      (error) => this.pending.fail(error),
+    );
+  }
+
+  text(): string {
+    return `call ${this.call}, ${describe(this.descriptor)},`;
+  }
+
+  peers(): number[] {
+    return this.sequence.inquirer.absent(this.call);
+  }
+
+  inquire(): void {
+    this.sequence.inquirer.inquire(this.call);
+  }
+
+  blame(answers: Whereabouts): number[] {
+    return this.sequence.inquirer.blame(this.call, answers);
+  }
+}
+
+/** Numbers a communicator's collectives, and starts their plans in that order. */
+export class Sequence {
+  issued = 0;
+  /** One more than the number of the last call that was not refused. */
+  accepted = 0;
+  readonly inquirer: Inquirer;
+  /** A hash of every call so far. Ranks that have made the same calls have the same. */
+  readonly history = new Fingerprint();
+  private readonly group: Group;
+  private readonly calls: PendingCalls;
+  private readonly log = new CallLog();
+  /** The fingerprint of the last call, if that ran a single plan. */
+  private last: Fingerprint | undefined;
+  private readonly unsettled = new Map<number, Descriptor>();
+  /** The calls from the oldest that has yet to start its last plan. */
+  private readonly line = new Fifo<Turn>();
+
+  constructor({ group, messenger, calls }: Basics, inquirerOf: (sequence: Sequence) => Inquirer) {
+    [this.group, this.calls] = [group, calls];
+    this.inquirer = inquirerOf(this);
+    messenger.on('goodbye', (from, goodbye) => {
+      // Its sender takes no part in these, though this rank may have finished them by only sending.
+      if (goodbye.accepted < this.accepted) this.failForAbsence(from, this.firstAcceptedFrom(goodbye.accepted));
+    });
+  }
+
+  get pending(): number {
+    return this.unsettled.size;
+  }
+
+  /** The number of the oldest call that has not settled, or of the next if all have. */
+  get oldest(): number {
+    const [oldest = this.issued] = this.unsettled.keys();
+    return oldest;
+  }
+
+  descriptorOf(call: number): Descriptor | undefined {
+    return call < this.issued ? (this.log.descriptorOf(call) ?? this.unsettled.get(call)) : undefined;
+  }
+
+  repeats({ low, high }: Fingerprint): boolean {
+    return this.last?.low === low && this.last.high === high;
+  }
+
+  /**
+   * A refused call still uses up a call number. Otherwise this rank's next call would be paired with the call that the
+   * other ranks are making now.
+   */
+  refuse(call: CallName, error: unknown): Promise<never> {
+    const refusal = this.group.refusal();
+    if (refusal) return refusal;
+    const reason = inCall(call, error);
+    this.calls.recorder.end(this.mark({ call, refused: true }), reason as CclError);
+    return rejected(reason);
+  }
+
+  /** Numbers a call that runs no plan and needs no rank that has closed, and gives the ticket of its record. */
+  mark(descriptor: Descriptor): number {
+    const ticket = this.calls.recorder.begin(descriptor, this.number(descriptor, fingerprintFor(descriptor), false));
+    this.calls.onProgress();
+    return ticket;
+  }
+
+  /** Makes a collective, and refuses it if `issue` throws, which it may only before the call has a number. */
+  attempt<T>(call: CallName, issue: () => Promise<T>): Promise<T> {
+    try {
+      return this.group.refusal() ?? issue();
+    } catch (error) {
+      return this.refuse(call, error);
+    }
+  }
+
+  /** Starts a collective that is a single plan. If that finishes at once, the call is never pending. */
+  start<T>(request: FixedRequest, fingerprint: Fingerprint, start: Start, result: T): Promise<T> {
+    const { group, calls } = this;
+    const { descriptor, limits } = request;
+    if (this.line.length > 0 || group.goodbyes.size > 0 || limits.signal?.aborted)
+      return this.startInLine(request, fingerprint, start, result);
+    const call = this.number(descriptor, fingerprint, true);
+    const ticket = this.accept(descriptor, call, limits);
+    const running = calls.execute(start, call);
+    if (running) return this.await(this.open<T>(descriptor, fingerprint, call, limits, ticket), running, result);
+    calls.recorder.end(ticket);
+    return calls.progress.settle(result, request.input.byteLength + request.output.byteLength);
+  }
+
+  /**
+   * Starts a collective that has something to find out before it can start a plan. `begin` must lead to the turn's
+   * being finished. It is not called if the call is bound to fail.
+   */
+  startStaged<T>(
+    descriptor: Descriptor,
+    limits: Limits,
+    begin: (turn: Turn<T>) => void,
+    single?: Fingerprint,
+  ): Promise<T> {
+    const { group } = this;
+    const fingerprint = single ?? fingerprintFor(descriptor);
+    const call = this.number(descriptor, fingerprint, single !== undefined);
+    const ticket = this.accept(descriptor, call, limits);
+    if (group.goodbyes.size > 0)
+      for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
+    const turn = this.open<T>(descriptor, fingerprint, call, limits, ticket);
+    try {
+      this.line.push(turn);
+      if (!group.world.failure) begin(turn);
+    } catch (error) {
+      turn.pending.fail(error);
+    }
+    return turn.pending.promise;
+  }
+
+  /** Like `startStaged`, for a call that is written as an async function. */
+  run<T>(descriptor: Descriptor, limits: Limits, body: (turn: Turn) => Promise<T>): Promise<T> {
+    return this.startStaged<T>(descriptor, limits, (turn) => turn.finishWith(body(turn)));
+  }
+
+  execute(turn: Turn, start: Start, last: boolean): Promise<void> | undefined {
+    if (this.line.first !== turn) {
+      turn.ready = deferred();
+      return turn.ready.promise.then(() => this.execute(turn, start, last));
+    }
+    const running = this.calls.execute(start, turn.call);
+    if (last) this.release(turn);
+    return running;
+  }
+
+  settle(turn: Turn): void {
+    this.unsettled.delete(turn.call);
+    this.inquirer.settled(turn.call);
+    this.release(turn);
+  }
+
+  private startInLine<T>({ descriptor, limits }: FixedRequest, fingerprint: Fingerprint, start: Start, result: T) {
+    const begin = (turn: Turn<T>) => this.await(turn, turn.execute(start, true) ?? Promise.resolve(), result);
+    return this.startStaged(descriptor, limits, begin, fingerprint);
+  }
+
+  private await<T>(turn: Turn<T>, running: Promise<void>, result: T): Promise<T> {
+    running.then(
+      () => turn.finish(result),
+      (error) => turn.pending.fail(error),
+    );
+    return turn.pending.promise;
+  }
+
+  private release(turn: Turn): void {
+    const { line } = this;
+    turn.isReleased = true;
+    while (line.first?.isReleased) line.shift();
+    line.first?.ready?.resolve();
+  }
+
+  private number(descriptor: Descriptor, fingerprint: Fingerprint, isSingle: boolean): number {
+    const call = this.issued++;
+    if (!isSingle || !this.repeats(fingerprint)) {
+      this.log.add(call, descriptor);
+      this.last = isSingle ? fingerprint : undefined;
+    }
+    this.history.add(fingerprint);
+    this.inquirer.issued(call);
+    return call;
+  }
+
+  private accept(descriptor: Descriptor, call: number, limits: Limits): number {
+    this.accepted = call + 1;
+    const ticket = this.calls.recorder.begin(descriptor, call);
+    this.group.follow(limits);
+    return ticket;
+  }
+
+  private open<T>(descriptor: Descriptor, fingerprint: Fingerprint, call: number, limits: Limits, ticket: number) {
+    const turn = new Turn<T>(this, call, descriptor, fingerprint);
+    this.unsettled.set(call, descriptor);
+    turn.pending = this.calls.open(turn, limits, ticket);
+    return turn;
+  }
+
+  private firstAcceptedFrom(first: number): number {
+    let call = first;
+    while (this.descriptorOf(call)?.refused) call++;
+    return call;
+  }
+
+  private failForAbsence(peer: number, call: number): void {
+    const { group } = this;
+    const descriptor = this.descriptorOf(call);
+    const text = descriptor ? describe(descriptor) : 'a collective';
+    if (call >= (group.goodbyes.get(peer)?.issued ?? 0)) group.failForClosed(peer, `call ${call}, ${text},`);
+    else {
+      const sides = `rank ${peer} refused its arguments, rank ${group.rank} has ${text}`;
+      group.fail('MISMATCH', `call ${call}: ${sides}`, [peer]);
+    }
+  }
+}

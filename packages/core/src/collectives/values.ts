@@ -1,0 +1,131 @@
+import { algorithmsFor } from '../algorithms/catalogue.js';
+import type { CallName } from '../backend/descriptor.js';
+import { checkFixed } from '../call/fixed.js';
+import { checkLearned } from '../call/learned.js';
+import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkAlgorithm, type FixedRequest } from '../call/request.js';
+import { checkShaped, type ReceivedArray } from '../call/transfer.js';
+import { bytesIn, newView, type View, viewOf } from '../call/view.js';
+import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
+import { checkRank } from '../data/scalars.js';
+import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
+import { CclError, invalid, reasonText } from '../errors.js';
+import { checkLearnedSize } from '../p2p/mover.js';
+import { packedParts } from '../plan/blocks.js';
+import type { Group } from '../progress/group.js';
+import type { Exchange } from './exchange.js';
+import type { Routines } from './routines.js';
+import type { Sequence, Turn } from './sequence.js';
+
+const GATHER_OPTIONS = limitsAnd('label', 'algorithm');
+const BROADCAST_OPTIONS = limitsAnd('root', 'label', 'algorithm');
+
+interface Shaped {
+  readonly view: View;
+  readonly shape: readonly number[];
+}
+
+/** The collectives on values whose size only their sender knows: shaped arrays and JSON. */
+export class Values {
+  constructor(
+    private readonly group: Group,
+    private readonly sequence: Sequence,
+    private readonly routines: Routines,
+    private readonly exchange: Exchange,
+  ) {}
+
+  broadcastArray(array: unknown, options: unknown): Promise<ReceivedArray> {
+    const present = ({ view, shape }: Shaped, from: number) => ({
+      dtype: view.dtype,
+      shape,
+      data: view.data as TypedArray,
+      from,
+    });
+    return this.broadcast('broadcastArray', () => checkShaped(array), options, present);
+  }
+
+  broadcastObject(value: unknown, options: unknown): Promise<unknown> {
+    const shaped = () => {
+      const view = viewOf('value', toJson(value));
+      return { view, shape: [view.length] };
+    };
+    return this.broadcast('broadcastObject', shaped, options, ({ view }) => fromJson(bytesIn(view)));
+  }
+
+  allGatherObject(value: unknown, options: unknown): Promise<unknown[]> {
+    return this.sequence.attempt('allGatherObject', () => {
+      const checked = checkLearned('allGatherV', toJson(value), readOptions(options, GATHER_OPTIONS), this.group);
+      const { label, algorithm } = checked.descriptor;
+      const request = { ...checked, descriptor: { call: 'allGatherObject', label, algorithm } as const };
+      return this.exchange.start(request, ({ output, counts }) =>
+        packedParts(counts).map(({ offset, length }) =>
+          fromJson((output as TypedArray).subarray(offset, offset + length)),
+        ),
+      );
+    });
+  }
+
+  /** Every rank's `numbers`, in rank order, as a stage of a call. */
+  async gatherNumbers(turn: Turn, numbers: readonly number[], last = true): Promise<number[][]> {
+    const request = checkFixed('allGather', Float64Array.from(numbers), undefined, this.group);
+    await this.execute(turn, request, last);
+    const all = [...(request.result as Float64Array)];
+    return this.group.route.members.map((_, rank) => all.slice(rank * numbers.length, (rank + 1) * numbers.length));
+  }
+
+  /** Runs an ordinary collective as a stage of a call. */
+  execute(turn: Turn, request: FixedRequest, last: boolean): Promise<void> | undefined {
+    return turn.execute(this.routines.stageOf(request, turn.fingerprint).start, last);
+  }
+
+  /** Broadcasts the dtype and shape, and then the elements. */
+  private broadcast<T>(
+    call: CallName,
+    atRoot: () => Shaped,
+    given: unknown,
+    present: (shaped: Shaped, root: number) => T,
+  ): Promise<T> {
+    const { group, sequence } = this;
+    return sequence.attempt(call, () => {
+      const options = readOptions(given, BROADCAST_OPTIONS);
+      const root = checkRank('root', options.root ?? 0, group.size);
+      const algorithm = checkAlgorithm(options.algorithm, algorithmsFor('broadcast'));
+      const descriptor = { call, root, algorithm, label: checkLabel(options.label) };
+      const limits = checkLimits(options);
+      const own = group.rank === root ? atRoot() : undefined;
+      const request = ({ data, dtype }: View) => checkFixed('broadcast', data, { root, algorithm, dtype }, group);
+
+      const body = async (turn: Turn) => {
+        const head = new Float64Array(2 + MAX_DIMENSIONS);
+        if (own) head.set([DTYPES.indexOf(own.view.dtype), own.shape.length, ...own.shape]);
+        await this.execute(turn, request(viewOf('head', head)), false);
+        const shaped = own ?? this.allocate(head);
+        await this.execute(turn, request(shaped.view), true);
+        return present(shaped, root);
+      };
+      const footprint = () => ({ reads: own ? [own.view] : [], writes: [] });
+      return group.hold(footprint, () => sequence.run(descriptor, limits, body));
+    });
+  }
+
+  private allocate([dtypeIndex, dimensions, ...extents]: Float64Array): Shaped {
+    const [dtype, shape] = [DTYPES[dtypeIndex], extents.slice(0, dimensions)];
+    checkLearnedSize(this.group, elementsIn(shape) * elementBytes(dtype));
+    return { view: newView(dtype, elementsIn(shape)), shape };
+  }
+}
+
+function toJson(value: unknown): Uint8Array {
+  let text: string | undefined;
+  try {
+    text = JSON.stringify(value);
+  } catch (cause) {
+    throw new CclError('INVALID_ARGUMENT', `value must be a JSON value: ${reasonText(cause)}`, { cause });
+  }
+  if (text === undefined) throw invalid('value', 'a JSON value', value);
+  return new TextEncoder().encode(text);
+}
+
+function fromJson(bytes: TypedArray): unknown {
+  return JSON.parse(new TextDecoder().decode(bytes as Uint8Array));
+}

@@ -1,0 +1,121 @@
+import { Exchange } from '../collectives/exchange.js';
+import { FixedCollectives } from '../collectives/fixed-collectives.js';
+import { Fusion } from '../collectives/fusion.js';
+import { Routines } from '../collectives/routines.js';
+import { Sequence } from '../collectives/sequence.js';
+import { Values } from '../collectives/values.js';
+import { Departure } from '../failure/departure.js';
+import { Diagnosis } from '../failure/diagnosis.js';
+import { Recovery } from '../failure/recovery.js';
+import { Matcher } from '../p2p/matcher.js';
+import { Mover } from '../p2p/mover.js';
+import { PointToPoint } from '../p2p/point-to-point.js';
+import type { Route } from '../plan/work.js';
+import { Context } from '../progress/context.js';
+import type { Router } from '../progress/router.js';
+import { RemoteAccess } from '../rma/remote-access.js';
+import { Signals } from '../rma/signals.js';
+import type { WindowParts } from '../rma/window.js';
+import { Subgroups } from './subgroups.js';
+
+/** Wires the parts of one communicator together, and closes them. `C` is the public face of each. */
+export class Parts<C extends object> {
+  readonly context: Context;
+  readonly collectives: FixedCollectives;
+  readonly exchange: Exchange;
+  readonly fusion: Fusion;
+  readonly pointToPoint: PointToPoint;
+  readonly values: Values;
+  readonly windows: WindowParts;
+  readonly subgroups: Subgroups<C>;
+  readonly recovery: Recovery<C>;
+  readonly face: C;
+  private readonly departure: Departure;
+  /** The open communicators that it is one of: its parent's children, or all that `open` and `shrink` have made. */
+  private readonly siblings: Set<Parts<C>>;
+  private readonly children = new Set<Parts<C>>();
+  private left: Promise<void> | undefined;
+  private closeCalled = false;
+
+  constructor(
+    router: Router,
+    route: Route,
+    private readonly faceOf: (parts: Parts<C>) => C,
+    private readonly roots = new Set<Parts<C>>(),
+    parent?: Parts<C>,
+  ) {
+    const context = new Context(router, parent ? parent.context.group.world : router.healthyWorld(), route);
+    const { group, calls } = context;
+    this.context = context;
+    this.siblings = (parent ? parent.children : roots).add(this);
+    const sequence = new Sequence(context, (ledger) => new Diagnosis(context, ledger));
+    const [routines, mover] = [new Routines(group), new Mover(context)];
+    this.collectives = new FixedCollectives(group, sequence, routines);
+    this.exchange = new Exchange(context, sequence, mover);
+    this.fusion = new Fusion(group, sequence, routines, mover);
+    const matcher = new Matcher(context, mover);
+    this.pointToPoint = new PointToPoint({ group, calls, matcher }, mover);
+    const values = new Values(group, sequence, routines, this.exchange);
+    const signals = new Signals(context);
+    this.values = values;
+    this.windows = { group, calls, sequence, values, signals, access: new RemoteAccess(context, mover, signals) };
+    this.subgroups = new Subgroups(
+      context,
+      sequence,
+      values,
+      (child) => new Parts(router, child, faceOf, roots, this).face,
+    );
+    this.departure = new Departure(context, sequence, matcher);
+    this.recovery = new Recovery(context, sequence, (survivors) => {
+      router.endpoint.regroup?.(survivors);
+      const { face, recovery } = this.rootBeside(survivors);
+      return { communicator: face, recovery };
+    });
+    this.face = faceOf(this);
+    router.settle(group.context, context);
+  }
+
+  /** Tells the backend's inspector, if it has one, that the program has just called `callee`. */
+  enter(callee: unknown): this {
+    this.context.group.inspector?.enter(callee);
+    return this;
+  }
+
+  rootBeside(route: Route): Parts<C> {
+    return new Parts(this.context.router, route, this.faceOf, this.roots);
+  }
+
+  async close(): Promise<void> {
+    const first = !this.closeCalled;
+    this.closeCalled = true;
+    await this.leave();
+    const { group } = this.context;
+    if (first && group.world.failure && !group.world.observed) await group.failed();
+  }
+
+  /** Closes this communicator and all that `shrink` has made, or is still making, beside it. */
+  async closeAll(): Promise<void> {
+    const outcomes: PromiseSettledResult<void>[] = [];
+    for (let open = [this, ...this.roots]; open.length > 0; open = [...this.roots])
+      outcomes.push(...(await Promise.allSettled([...new Set(open)].map((root) => root.close()))));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  private leave(): Promise<void> {
+    this.left ??= this.depart();
+    return this.left;
+  }
+
+  private async depart(): Promise<void> {
+    const { group, calls, router } = this.context;
+    const { access, signals } = this.windows;
+    group.closed = true;
+    calls.cancelPassive();
+    if (this.recovery.busy) await this.recovery.busy;
+    while (signals.sending) await signals.sending;
+    await this.departure.leave(() => Promise.all([...this.children].map((child) => child.leave())));
+    access.concealAll();
+    this.siblings.delete(this);
+    if (this.roots.size === 0) await router.end();
+  }
+}

@@ -1,0 +1,121 @@
+import { type Descriptor, describe } from '../backend/descriptor.js';
+import type { Messages } from '../backend/message.js';
+import { disagreementIn } from '../call/disagreement.js';
+import type { Inquirer } from '../collectives/sequence.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { Whereabouts } from '../progress/roll-call.js';
+
+/** Once ranks are known to disagree, those that have yet to arrive get this long to be counted. */
+const VERDICT_MS = 500;
+
+/** A rank's own record of its collectives. */
+export interface Ledger {
+  readonly issued: number;
+  readonly pending: number;
+  /** Undefined for a call that is yet to come or long past. */
+  descriptorOf(call: number): Descriptor | undefined;
+}
+
+type Answers = Map<number, Messages['answer']>;
+
+/** Finds out, by asking the other ranks, why a collective is not finishing: who disagrees, or who is not there. */
+export class Diagnosis implements Inquirer {
+  private readonly group: Group;
+  private readonly messenger: Messenger;
+  private readonly inquiries = new Map<number, Answers>();
+  /** The calls for which some rank has another description than this one. */
+  private readonly disputed = new Set<number>();
+  /** For calls that this rank has yet to issue, who is waiting to hear of them. */
+  private readonly owed = new Map<number, number[]>();
+
+  constructor(
+    { group, messenger, calls }: Basics,
+    private readonly ledger: Ledger,
+  ) {
+    [this.group, this.messenger] = [group, messenger];
+    calls.hook({ onStrayData: (call, peer) => this.suspect(call, peer) });
+    messenger.on('ask', (from, { call }) => {
+      this.answer(from, call);
+      if (call >= ledger.issued) this.owed.set(call, [...(this.owed.get(call) ?? []), from]);
+    });
+    messenger.on('answer', (from, answer) => {
+      if (this.inquiries.get(answer.call)?.set(from, answer)) this.review(answer);
+    });
+  }
+
+  issued(call: number): void {
+    if (this.owed.size === 0) return;
+    for (const asker of this.owed.get(call) ?? []) this.answer(asker, call);
+    this.owed.delete(call);
+  }
+
+  settled(call: number): void {
+    if (this.inquiries.size > 0) this.inquiries.delete(call);
+  }
+
+  inquire(call: number): void {
+    if (this.inquiries.has(call)) return;
+    this.inquiries.set(call, new Map([[this.group.rank, this.answerAbout(call)]]));
+    this.messenger.postAll(this.group.others(), { type: 'ask', call });
+  }
+
+  /** The world will fail, with as much detail as can be had. */
+  suspect(call: number, peer: number): void {
+    this.inquire(call);
+    this.group.conclude(VERDICT_MS, () => this.convict(call, peer));
+  }
+
+  absent(call: number): number[] {
+    const answers = this.inquiries.get(call);
+    return this.group.others().filter((rank) => (answers?.get(rank)?.issued ?? 0) <= call);
+  }
+
+  /**
+   * A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. If all
+   * arrived, some may have stopped since.
+   */
+  blame(call: number, answers: Whereabouts): number[] {
+    const absent = this.absent(call);
+    const isStuck = (rank: number) => answers.has(rank) && this.inquiries.get(call)?.get(rank)?.pending;
+    const idle = absent.filter((rank) => !isStuck(rank));
+    const silent = this.group.others().filter((rank) => !answers.has(rank));
+    return [idle, silent].find((ranks) => ranks.length > 0) ?? absent;
+  }
+
+  private answerAbout(call: number): Messages['answer'] {
+    const { issued, pending } = this.ledger;
+    return { call, issued, pending, descriptor: this.ledger.descriptorOf(call) };
+  }
+
+  private answer(to: number, call: number): void {
+    this.messenger.post(to, { type: 'answer', ...this.answerAbout(call) });
+  }
+
+  /** The ranks that have issued `call`, in order, with what each has. */
+  private versions(call: number): Map<number, Descriptor> {
+    const answers = [...(this.inquiries.get(call) ?? [])].sort(([a], [b]) => a - b);
+    return new Map(
+      answers.flatMap(([rank, { issued, descriptor }]) => (issued > call && descriptor ? [[rank, descriptor]] : [])),
+    );
+  }
+
+  private review({ call, issued, descriptor }: Messages['answer']): void {
+    const own = this.inquiries.get(call)?.get(this.group.rank)?.descriptor;
+    if (issued > call && own && descriptor && describe(descriptor) !== describe(own)) this.disputed.add(call);
+    if (!this.disputed.has(call)) return;
+    if (this.absent(call).length === 0) this.convict(call);
+    else this.group.conclude(VERDICT_MS, () => this.convict(call));
+  }
+
+  private convict(call: number, suspect = this.group.rank): void {
+    const { group } = this;
+    const versions = this.versions(call);
+    const disagreement = disagreementIn(versions);
+    const own = versions.get(group.rank);
+    const mine = own ? `rank ${group.rank} has ${describe(own)}` : `rank ${group.rank} had finished`;
+    const text = disagreement?.text ?? `${mine}, but rank ${suspect} sent data for another call`;
+    group.fail('MISMATCH', `call ${call}: ${text}`, disagreement?.minority ?? [suspect]);
+  }
+}

@@ -1,0 +1,144 @@
+import { CallOutcome, quietly, rejected, whenSettled } from '../call/call-promise.js';
+import { disagreementIn } from '../call/disagreement.js';
+import { type Limits, readLimits } from '../call/options.js';
+import type { Sequence } from '../collectives/sequence.js';
+import { type CclError, type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
+import type { Route } from '../plan/work.js';
+import { onAbort } from '../progress/abort-signal.js';
+import type { Context } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
+
+/** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
+export class Recovery<C> {
+  /** Set while a call is pending, and resolves when the last has ended. */
+  busy: Promise<unknown> | undefined;
+  private readonly group: Group;
+  private readonly resigned = new Set<number>();
+  private made: Agreement | undefined;
+  /** What each round of `shrink` has made. */
+  private readonly successors = new Map<number, Recovery<C>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly sequence: Sequence,
+    private readonly create: (route: Route) => { communicator: C; recovery: Recovery<C> },
+  ) {
+    const { group, messenger } = context;
+    this.group = group;
+    messenger.onEvenAfterFailure('position', (from, position) => this.agreement.onPosition(from, position));
+    messenger.onEvenAfterFailure('verdict', (from, verdict) => this.agreement.onVerdict(from, verdict));
+    messenger.onEvenAfterFailure('goodbye', () => this.made?.review());
+    messenger.onEvenAfterFailure('resign', (from) => {
+      this.resigned.add(from);
+      this.made?.review();
+    });
+    context.hook({ onDeath: () => this.busy && this.resignIfDead(), onLoss: () => this.made?.review() });
+  }
+
+  agree(flag: unknown, options: unknown): Promise<boolean> {
+    return this.attempt('agree', options, (limits) => {
+      if (typeof flag !== 'boolean') throw invalid('flag', 'true or false', flag);
+      return this.vote('agree', limits, flag, undefined, (verdict) => verdict.flag);
+    });
+  }
+
+  shrink(options: unknown): Promise<C> {
+    const { group } = this;
+    return this.attempt('shrink', options, (limits) =>
+      this.vote('shrink', limits, true, this.context.router.reserve(), ({ round, members, contexts }) => {
+        const { communicator, recovery } = this.create({
+          rank: members.indexOf(group.rank),
+          contexts,
+          members: members.map((rank) => group.route.members[rank]),
+        });
+        this.successors.set(round, recovery);
+        return communicator;
+      }),
+    );
+  }
+
+  private resignIfDead(): void {
+    const { death } = this.context.router;
+    if (death) this.resign(death.code, death.message);
+  }
+
+  /** Ends the pending calls, and every later one, with an error about this rank. */
+  private resign(code: ErrorCode, message: string): void {
+    this.agreement.resign(code, message, [this.group.rank]);
+  }
+
+  private get agreement(): Agreement {
+    // A rank can reach a verdict that the others, who no longer hear it, give up for one without it.
+    this.made ??= new Agreement(this.context, this.resigned, (round, message) =>
+      this.successors.get(round)?.disown(message),
+    );
+    return this.made;
+  }
+
+  private disown(message: string): void {
+    this.resign('PEER_LOST', message);
+    for (const successor of this.successors.values()) successor.disown(message);
+  }
+
+  private attempt<T>(name: string, options: unknown, call: (limits: Limits) => Promise<T>): Promise<T> {
+    if (this.group.closed) return this.group.refusal() as Promise<never>;
+    try {
+      return call(readLimits(options));
+    } catch (error) {
+      return rejected(inCall(name, error));
+    }
+  }
+
+  private vote<T>(
+    call: 'agree' | 'shrink',
+    { timeoutMs = this.group.endpoint.settings.timeoutMs, signal }: Limits,
+    flag: boolean,
+    joined: number | undefined,
+    present: (verdict: Verdict) => T,
+  ): Promise<T> {
+    const { group, agreement } = this;
+    const outcome = new CallOutcome<T>();
+    const { agreeing, calls } = this.context;
+    const ticket = this.sequence.mark({ call });
+    const pending = { wait: { text: () => `${call}()`, peers: () => agreement.awaited() }, ticket };
+    const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);
+    const stopListening = signal && onAbort(signal, abort);
+    const end = (settle: () => void) => {
+      stopListening?.();
+      agreeing.delete(pending);
+      group.world.released.then(settle);
+    };
+    const reject = (error: unknown) => end(() => outcome.reject(error, group.world.observe));
+    const resolve = (verdict: Verdict) => {
+      const mismatch = mismatchIn(verdict);
+      if (mismatch) {
+        group.fail('MISMATCH', mismatch.text, mismatch.minority);
+        return reject(group.error('MISMATCH', mismatch.text, mismatch.minority));
+      }
+      const value = present(verdict);
+      // Recovering from a failure is having seen it.
+      group.world.observe();
+      end(() => outcome.resolve(value));
+    };
+    const enter = () =>
+      agreement.dismissal ? reject(agreement.dismissal) : agreement.enter({ flag, joined, timeoutMs, resolve, reject });
+
+    agreeing.add(pending);
+    whenSettled(outcome.promise, (error) => calls.recorder.end(ticket, error as CclError | undefined));
+    this.resignIfDead();
+    if (signal?.aborted) abort();
+    if (this.busy) this.busy.then(enter);
+    else enter();
+    const busy = quietly(outcome.promise).then(() => {
+      if (this.busy === busy) this.busy = undefined;
+    });
+    this.busy = busy;
+    return outcome.promise;
+  }
+}
+
+function mismatchIn({ members, contexts }: Verdict): ReturnType<typeof disagreementIn> {
+  const callOf = (context: number) => ({ call: context === NOT_JOINING ? 'agree' : 'shrink' }) as const;
+  return disagreementIn(new Map(contexts.map((context, index) => [members[index], callOf(context)])));
+}

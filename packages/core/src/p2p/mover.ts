@@ -1,0 +1,160 @@
+import type { Compiled } from '../backend/endpoint.js';
+import { type Excerpt, kept, type Payload } from '../backend/envelope.js';
+import { fingerprintFor } from '../backend/fingerprint.js';
+import { cached } from '../cached.js';
+import { isOnHost, sliceOf, type View, viewOf } from '../call/view.js';
+import { elementBytes, viewAs } from '../data/dtype.js';
+import { readBytes, type Span, writeBytes } from '../data/span.js';
+import { CclError } from '../errors.js';
+import { blockTable, WHOLE } from '../plan/blocks.js';
+import { input, output, peer, step } from '../plan/build.js';
+import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
+
+/** Host memory up to this size is copied sooner in JavaScript than by a plan. */
+const DIRECT_COPY_BYTES = 256 * 1024;
+
+/** A buffer that has been offered to another rank. */
+export interface Offer {
+  readonly peer: number | null;
+  readonly view: View | undefined;
+  /** Called once the buffer is no longer needed. */
+  finish(): void;
+}
+
+/** Refuses to allocate on another rank's word beyond the backend's limit. */
+export function checkLearnedSize({ endpoint }: Pick<Group, 'endpoint'>, bytes: number): void {
+  const { maxMessageBytes } = endpoint.settings;
+  if (bytes > maxMessageBytes) {
+    throw new CclError('LIMIT', `it is sent ${bytes} bytes, and maxMessageBytes is ${maxMessageBytes}`);
+  }
+}
+
+export const wholeOf = (span: Span): Excerpt => ({ span, byteOffset: 0, byteLength: span.byteLength });
+
+export function excerptOf(span: Span, { offset, length }: Block): Excerpt {
+  const bytes = elementBytes(span.dtype);
+  return { span, byteOffset: offset * bytes, byteLength: length * bytes };
+}
+
+const KINDS = ['send', 'receive', 'copy'] as const;
+
+/**
+ * Moves one buffer from one rank to another, for sends, V calls and windows alike. A small one rides in its envelope.
+ * Any other is offered: the receiver accepts as it starts its plan, and the sender starts on that, so both ends start a
+ * pair's transfers in the same order. A method returns undefined if its work is done already.
+ */
+export class Mover {
+  private readonly group: Group;
+  private readonly messenger: Messenger;
+  private readonly calls: PendingCalls;
+  private nextId = 0;
+  private readonly offers = new Map<number, Offer>();
+  private readonly routines = new Map<number, Compiled>();
+
+  constructor({ group, messenger, calls }: Basics) {
+    [this.group, this.messenger, this.calls] = [group, messenger, calls];
+    messenger.on('accept', (from, { id }) => {
+      const offer = this.takeOffer(id, from);
+      const view = offer.view as View;
+      finishAfter(this.move('send', from, id, view, view), offer);
+    });
+  }
+
+  /** Whether this much of a buffer may ride in an envelope. Device memory never passes through the host for that. */
+  fitsEnvelope(view: View, bytes = view.byteLength): boolean {
+    return bytes <= this.group.adapted.envelopes.mostPayloadBytes && isOnHost(view);
+  }
+
+  /** Gives the id for an envelope. With an offer, the receiver's acceptance then starts the plan. */
+  identify(offer?: Offer): number {
+    if (offer) this.offers.set(this.nextId, offer);
+    return this.nextId++;
+  }
+
+  /** Puts the elements of an envelope into `view`, which has their dtype and count. */
+  take(from: number, id: number, payload: Payload | undefined, view: View): Promise<void> | undefined {
+    if (payload) return this.fill(view, 0, view.length, payload);
+    if (from === this.group.rank) {
+      const offer = this.takeOffer(id, from);
+      const copied = this.copy(offer.view as View, view);
+      finishAfter(copied, offer);
+      return copied;
+    }
+    this.messenger.send(from, { type: 'accept', id });
+    return this.move('receive', from, id, view, view);
+  }
+
+  /** Writes a payload of `length` elements into `view`, from element `offset`. */
+  fill(view: View, offset: number, length: number, payload: Payload): Promise<void> | undefined {
+    if (length === 0) return undefined;
+    this.group.checkAttached(view);
+    if (!this.isWritable(view)) {
+      const source = viewAs(view.dtype, new Uint8Array(kept(payload) as Uint8Array));
+      return this.copy(viewOf('data', source, view.dtype), sliceOf(view, { offset, length }));
+    }
+    const byteOffset = offset * elementBytes(view.dtype);
+    if (ArrayBuffer.isView(payload)) writeBytes(view, byteOffset, payload);
+    else payload.copyTo(view, byteOffset);
+    return undefined;
+  }
+
+  /** Copies within this rank. A block that is left out is the whole buffer. */
+  copy(from: View, to: View, source?: Block, target?: Block): Promise<void> | undefined {
+    const { byteOffset, byteLength } = source ? excerptOf(from, source) : wholeOf(from);
+    if (byteLength === 0) return undefined;
+    this.group.checkAttached(from);
+    this.group.checkAttached(to);
+    if (!isOnHost(from) || byteLength > DIRECT_COPY_BYTES || !this.isWritable(to))
+      return this.move(
+        'copy',
+        this.group.rank,
+        0,
+        source ? sliceOf(from, source) : from,
+        target ? sliceOf(to, target) : to,
+      );
+    writeBytes(to, (target?.offset ?? 0) * elementBytes(to.dtype), readBytes(from, byteOffset, byteLength));
+    return undefined;
+  }
+
+  /** Whether core may write to it without a plan. */
+  private isWritable(view: View): boolean {
+    return isOnHost(view) && !this.group.inspector;
+  }
+
+  private takeOffer(id: number, peer: number): Offer {
+    const offer = this.offers.get(id);
+    if (offer?.peer !== peer)
+      throw new CclError('PROTOCOL', `rank ${this.group.rank} was asked for a transfer that it never offered`);
+    this.offers.delete(id);
+    return offer;
+  }
+
+  private move(kind: (typeof KINDS)[number], other: number, id: number, from: View, to: View) {
+    const { group } = this;
+    const compiled = cached(this.routines, KINDS.length * other + KINDS.indexOf(kind), () => {
+      const queue = peer(other, 'input', TRANSFER_CHANNEL);
+      const only = step(WHOLE, [kind === 'receive' ? queue : input()], [kind === 'send' ? queue : output()]);
+      const stream = group.stream(2 * other + (kind === 'receive' ? 2 : 1));
+      const plan = { rounds: 1, lanes: [{ steps: [only] }] };
+      return group.adapted.compile({ plan, route: group.route, stream, together: false });
+    });
+    const start = compiled({
+      input: from,
+      output: to,
+      op: undefined,
+      blocks: blockTable(from.length),
+      fingerprint: fingerprintFor({ call: 'send', dtype: from.dtype, count: from.length }),
+      yields: kind === 'receive' && this.offers.size > 0,
+    });
+    return this.calls.execute(start, id);
+  }
+}
+
+export function finishAfter(work: Promise<void> | undefined, waiter: Pick<Offer, 'finish'>): void {
+  if (work) work.then(() => waiter.finish());
+  else waiter.finish();
+}

@@ -1,0 +1,125 @@
+import type { Limits } from '../call/options.js';
+import { ANY } from '../call/transfer.js';
+import type { ErrorCode } from '../errors.js';
+import type { Basics } from '../progress/context.js';
+import type { Pending, Wait } from '../progress/pending.js';
+import type { Matcher } from './matcher.js';
+import { describeTransfers, subjectOf, type Transfer, type TransferCall } from './transfer.js';
+
+/** What a posting needs of its communicator. */
+export interface PostingParts extends Omit<Basics, 'messenger'> {
+  readonly matcher: Matcher;
+}
+
+/** Makes a call's result from its finished transfers. It may first have more to do. */
+export type Present<T> = (transfers: readonly Transfer[]) => T | Promise<T>;
+
+/** The transfers of one call, from when they are posted until the last has finished. */
+export class Posting<T> implements Wait, TransferCall {
+  private unfinished: number;
+  private pending: Pending<T> | undefined;
+
+  constructor(
+    private readonly parts: PostingParts,
+    private readonly transfers: readonly Transfer[],
+    private readonly present: Present<T>,
+  ) {
+    this.unfinished = transfers.length;
+  }
+
+  get passive(): boolean {
+    return true;
+  }
+
+  post(limits: Limits): Promise<T> {
+    const { transfers } = this;
+    const { group, calls } = this.parts;
+    const ticket = calls.recorder.begin(subjectOf(transfers));
+    group.follow(limits);
+    // A call whose signal has already fired must not touch its buffers.
+    if (!limits.signal?.aborted) this.postAll();
+    const outcome = this.unfinished === 0 ? this.present(transfers) : undefined;
+    if (this.unfinished > 0 || outcome instanceof Promise) {
+      this.pending = calls.open(this, limits, ticket);
+      if (outcome) this.resolve(outcome);
+      return this.pending.promise;
+    }
+    const bytes = this.bytes();
+    this.onEnd();
+    calls.recorder.end(ticket);
+    calls.onProgress();
+    return calls.progress.settle(outcome as T, bytes);
+  }
+
+  onFinished(): void {
+    const { pending } = this;
+    if (--this.unfinished === 0 && pending) this.resolve(this.present(this.transfers));
+    // Closing cancels a batch's unmatched receives as soon as they are all that is left of it.
+    else if (pending && this.parts.group.closed) this.parts.calls.cancel(pending);
+  }
+
+  fail(error: unknown): void {
+    this.parts.group.failForError(this.text(), error);
+  }
+
+  text(): string {
+    return describeTransfers(this.unfinished > 0 ? this.open() : this.transfers);
+  }
+
+  peers(): number[] {
+    const { group } = this.parts;
+    const ranksOf = (peer: number | null) =>
+      peer === ANY ? group.others().filter((rank) => !group.goodbyes.has(rank)) : peer === null ? [] : [peer];
+    return [...new Set(this.open().flatMap(({ from, peer }) => ranksOf(from ?? peer)))];
+  }
+
+  /** A batch that has taken a message cannot end alone, since that message would be lost without anyone's knowing. */
+  withdraw(code: ErrorCode): boolean {
+    const open = this.open();
+    if (open.length === 0 || open.some(({ isSend, state }) => isSend || state === 'moving')) return false;
+    if (code !== 'CLOSED' && this.transfers.some(({ from }) => from !== null)) return false;
+    for (const receive of open) if (receive.state === 'unmatched') this.parts.matcher.withdraw(receive);
+    return true;
+  }
+
+  onEnd(): void {
+    for (const transfer of this.transfers) transfer.forget();
+  }
+
+  private postAll(): void {
+    const { transfers } = this;
+    const { group, matcher } = this.parts;
+    const link = transfers.length > 1 ? group.adapted.envelopes : undefined;
+    link?.cork?.(true);
+    try {
+      for (const transfer of transfers) {
+        transfer.call = this;
+        matcher.post(transfer);
+      }
+    } finally {
+      link?.cork?.(false);
+    }
+  }
+
+  private resolve(outcome: T | Promise<T>): void {
+    if (outcome instanceof Promise) this.resolveLater(outcome);
+    else this.pending?.resolve(outcome, this.bytes());
+  }
+
+  private resolveLater(outcome: Promise<T>): void {
+    outcome.then(
+      (value) => this.pending?.resolve(value),
+      (error) => this.fail(error),
+    );
+  }
+
+  private bytes(): number {
+    let bytes = 0;
+    for (const { view } of this.transfers) bytes += view?.byteLength ?? 0;
+    return bytes;
+  }
+
+  private open(): Transfer[] {
+    return this.transfers.filter(({ state }) => state !== 'done');
+  }
+}

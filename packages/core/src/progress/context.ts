@@ -1,0 +1,115 @@
+import type { Failure, Loss, Waiting } from '../backend/endpoint.js';
+import type { Payload } from '../backend/envelope.js';
+import type { MessageBody } from '../backend/message.js';
+import { quietly } from '../call/call-promise.js';
+import type { Route } from '../plan/work.js';
+import { Recorder } from '../record/recorder.js';
+import { Group } from './group.js';
+import { Messenger } from './messenger.js';
+import type { Pending } from './pending.js';
+import { PendingCalls } from './pending-calls.js';
+import { RollCall } from './roll-call.js';
+import type { Recipient, Router } from './router.js';
+import type { World, WorldMember } from './world.js';
+
+/** What the parts of a communicator that deal with closing and recovery are asked or told. */
+interface Hooks {
+  /** Whether the loss of a member is a failure, which it is not once that member has closed properly. */
+  isMissed(rank: number): boolean;
+  onLoss(): void;
+  /** This rank has been made to act as if its process had ended. */
+  onDeath(): void;
+}
+
+/** The members, messages and pending calls of one communicator. Most of its parts need these three and no more. */
+export type Basics = Pick<Context, 'group' | 'messenger' | 'calls'>;
+
+/** One communicator as its rank and its world see it. It makes what the communicator's parts share. */
+export class Context implements WorldMember, Recipient {
+  readonly group: Group;
+  readonly messenger: Messenger;
+  readonly calls: PendingCalls;
+  /** The pending calls of `agree` and `shrink`, which a failure does not end. */
+  readonly agreeing = new Set<Pick<Pending, 'wait' | 'ticket'>>();
+  private readonly hooks = {} as Hooks;
+
+  constructor(
+    readonly router: Router,
+    world: World,
+    route: Route,
+  ) {
+    this.group = new Group(router, world, route);
+    this.messenger = new Messenger(this.group, router);
+    const recorder = new Recorder(route, router.observer, !router.isInternal);
+    const rollCall = new RollCall(this.group, this.messenger, recorder, () => router.isWaiting());
+    this.calls = new PendingCalls(this.group, recorder, rollCall, router.progress);
+    this.calls.hook({ onSevered: (peer, fault) => router.severed(peer, fault) });
+    world.members.add(this);
+  }
+
+  /** As `PendingCalls.hook`. */
+  hook(hooks: Partial<Hooks>): void {
+    Object.assign(this.hooks, hooks);
+  }
+
+  deliver(worldRank: number, message: MessageBody, payload: Payload | undefined): void {
+    const from = this.group.rankOf(worldRank);
+    if (from === undefined) return;
+    if (message.type === 'goodbye') this.group.goodbyes.set(from, message);
+    else if (message.type === 'revoke') {
+      const { code, message: text, worldRanks } = message;
+      this.failUnlessLeft({ code, message: text, worldRanks });
+    }
+    this.messenger.deliver(from, message, payload);
+  }
+
+  lost(peer: number, { code, message }: Loss): void {
+    const rank = this.group.rankOf(peer);
+    if (rank === undefined) return;
+    if (this.hooks.isMissed(rank))
+      this.failUnlessLeft({ code, message: `${this.group.nameOf(peer)} is lost: ${message}`, worldRanks: [peer] });
+    this.hooks.onLoss();
+  }
+
+  onDeath(): void {
+    this.hooks.onDeath();
+  }
+
+  /** The members of a derived communicator are among its root's. */
+  revoke(failure: Failure): void {
+    if (!this.group.route.root) this.messenger.postAll(this.group.others(), { type: 'revoke', ...failure });
+  }
+
+  interrupt(): void {
+    this.group.stopVerdict?.();
+    for (const pending of this.calls.all()) pending.interrupt();
+  }
+
+  settled(): Promise<unknown> {
+    return Promise.all(this.calls.all().map(({ promise }) => quietly(promise)));
+  }
+
+  hurry(): void {
+    for (const { wait } of this.calls.all()) wait.inquire?.();
+  }
+
+  isWaiting(): boolean {
+    return this.calls.size + this.agreeing.size > 0;
+  }
+
+  waiting(): Waiting[] {
+    const { route, stopVerdict, world } = this.group;
+    return [...this.calls.all(), ...this.agreeing].map(({ wait, ticket }) => ({
+      text: wait.text(),
+      peers: wait.peers().map((rank) => route.members[rank]),
+      endsItself: stopVerdict !== undefined || world.failure !== undefined,
+      call: this.calls.recorder.eventOf(ticket),
+    }));
+  }
+
+  /** Once this rank has left, what befalls the other members is no concern of the communicators that it still has. */
+  private failUnlessLeft(failure: Failure): void {
+    const { world } = this.group;
+    if (world.members.has(this)) world.fail(failure);
+  }
+}

@@ -1,0 +1,157 @@
+import type { Adapted, AnyEndpoint } from '../backend/adapter.js';
+import type { Failure, Loss } from '../backend/endpoint.js';
+import type { Footprint, Inspector } from '../backend/inspector.js';
+import type { Messages } from '../backend/message.js';
+import { rejected } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
+import type { Device } from '../data/buffer.js';
+import { isAttached, type Span } from '../data/span.js';
+import { CclError, type ErrorCode, inCall, ranksText, reasonText } from '../errors.js';
+import { range } from '../plan/build.js';
+import { DETACHED, MAX_CONTEXTS, type Route } from '../plan/work.js';
+import type { Topology } from '../select/select.js';
+import type { World } from './world.js';
+
+/** What a group needs of its rank. */
+export interface Rank {
+  readonly endpoint: AnyEndpoint;
+  readonly adapted: Adapted;
+  readonly losses: ReadonlyMap<number, Loss>;
+}
+
+/** The members of one communicator, which of them have gone, and its errors. */
+export class Group {
+  readonly rank: number;
+  readonly size: number;
+  readonly endpoint: AnyEndpoint;
+  readonly adapted: Adapted;
+  readonly inspector: Inspector | undefined;
+  readonly device: Device;
+  readonly topology: Topology;
+  /** The goodbyes of the members that make no more calls. */
+  readonly goodbyes = new Map<number, Messages['goodbye']>();
+  /** The members that have left. */
+  readonly departed = new Set<number>();
+  closed = false;
+  /** Set while a verdict is on its way, so that the pending calls are not stuck. */
+  stopVerdict: (() => void) | undefined;
+  private readonly losses: Rank['losses'];
+  /** Left out where ranks are start-up ranks. */
+  private readonly ranksByWorldRank: Map<number, number> | undefined;
+
+  constructor(
+    rank: Rank,
+    readonly world: World,
+    readonly route: Route,
+  ) {
+    ({ endpoint: this.endpoint, adapted: this.adapted, losses: this.losses } = rank);
+    const { device, topology, size, inspector } = this.endpoint;
+    const isWhole = route.members.length === size && route.members.every((member, rank) => member === rank);
+    this.rank = route.rank;
+    this.size = route.members.length;
+    this.inspector = inspector;
+    this.device = device;
+    this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
+    this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
+  }
+
+  get context(): number {
+    return this.route.contexts[this.rank];
+  }
+
+  /** The executor's stream for this communicator's collectives (0), or for one direction of a pair's transfers. */
+  stream(index: number): number {
+    return index * MAX_CONTEXTS + this.context;
+  }
+
+  others(): number[] {
+    return range(0, this.size).toSpliced(this.rank, 1);
+  }
+
+  rankOf(worldRank: number): number | undefined {
+    return this.ranksByWorldRank ? this.ranksByWorldRank.get(worldRank) : worldRank;
+  }
+
+  /** A start-up rank, as this communicator's errors name it. */
+  nameOf(worldRank: number): string {
+    return `${this.ranksByWorldRank ? 'world ' : ''}rank ${worldRank}`;
+  }
+
+  lossOf(rank: number): Loss | undefined {
+    return this.losses.get(this.route.members[rank]);
+  }
+
+  hasSaidGoodbye(rank: number): boolean {
+    return this.goodbyes.size > 0 && this.goodbyes.has(rank);
+  }
+
+  /** What a call rejects with at once, if it cannot be made. */
+  refusal(): Promise<never> | undefined {
+    if (this.closed) return rejected(new CclError('CLOSED', 'this communicator has been closed'));
+    return this.world.failure && this.failed();
+  }
+
+  /** Makes a call that takes no number, so that a wrong argument concerns no other rank. */
+  attempt<T>(name: string, call: () => Promise<T>): Promise<T> {
+    try {
+      return this.refusal() ?? call();
+    } catch (error) {
+      return rejected(inCall(name, error));
+    }
+  }
+
+  /** Issues a call, unless the backend watches over buffers and finds that this one's are not free. */
+  hold<T>(footprint: () => Footprint, issue: () => Promise<T>): Promise<T> {
+    return this.inspector?.hold(footprint(), issue) ?? issue();
+  }
+
+  /** Orders a call that is being issued after its `stream`, on a backend that has streams. */
+  follow({ stream }: Limits): void {
+    if (stream !== undefined) this.endpoint.follow?.(stream);
+  }
+
+  fail(code: ErrorCode, message: string, ranks: readonly number[]): void {
+    const { members } = this.route;
+    const where = this.ranksByWorldRank ? ` (in the communicator of world ${ranksText(members)})` : '';
+    this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) });
+  }
+
+  /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
+  conclude(ms: number, verdict: () => void): void {
+    if (!this.world.failure) this.stopVerdict ??= this.endpoint.after(ms, verdict);
+  }
+
+  /** Fails the world because `peer` has closed and a call needs it. */
+  failForClosed(peer: number, call: string): void {
+    this.fail('PEER_LOST', `rank ${peer} has closed, but ${call} on rank ${this.rank} needs it`, [peer]);
+  }
+
+  /** The others are counting on a call that has begun, so whatever it throws ends them all. */
+  failForError(call: string, error: unknown): void {
+    if (error instanceof CclError && error.ranks.length > 0) this.fail(error.code, error.message, error.ranks);
+    else {
+      const code = error instanceof CclError ? error.code : 'PEER_LOST';
+      this.fail(code, `${call} failed on rank ${this.rank}: ${reasonText(error)}`, [this.rank]);
+    }
+  }
+
+  /** The promise of a call that comes after the failure. */
+  failed(): Promise<never> {
+    return rejected(this.failureError(), this.world.observe);
+  }
+
+  error(code: ErrorCode, message: string, ranks: readonly number[]): CclError {
+    return new CclError(code, message, { ranks, worldRanks: ranks.map((rank) => this.route.members[rank]) });
+  }
+
+  failureError(): CclError {
+    const { code, message, worldRanks } = this.world.failure as Failure;
+    const ranks = worldRanks.flatMap((worldRank) => this.rankOf(worldRank) ?? []).sort((a, b) => a - b);
+    return new CclError(code, message, { ranks, worldRanks });
+  }
+
+  /** Throws `DEVICE` if a call's buffer has lost its memory since it was checked. */
+  checkAttached(span: Span): void {
+    if (!isAttached(span)) throw this.error(DETACHED.code, `on rank ${this.rank}: ${DETACHED.message}`, [this.rank]);
+  }
+}

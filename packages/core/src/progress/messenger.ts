@@ -1,0 +1,69 @@
+import type { Envelope, Excerpt, Payload } from '../backend/envelope.js';
+import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
+import { CclError } from '../errors.js';
+import type { Group } from './group.js';
+
+type Handler<T extends MessageType> = (from: number, message: Messages[T], payload: Payload | undefined) => void;
+
+/** Carries messages to start-up ranks, this one included. */
+export interface Carrier {
+  post(to: number, message: Message): void;
+  send(to: number, context: number, envelope: Envelope, payload: Excerpt | undefined): void;
+}
+
+/** One communicator's control messages and envelopes, by its own numbering of the ranks. */
+export class Messenger {
+  private readonly handlers = new Map<MessageType, { handle: Handler<never>; outlastsFailure: boolean }[]>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly carrier: Carrier,
+  ) {}
+
+  /** A handler that throws a `CclError` fails the world. */
+  on<T extends MessageType>(type: T, handle: Handler<T>): void {
+    this.handlers.set(type, [...(this.handlers.get(type) ?? []), { handle, outlastsFailure: false }]);
+  }
+
+  /** Such a handler goes before the others. */
+  onEvenAfterFailure<T extends MessageType>(type: T, handle: Handler<T>): void {
+    this.handlers.set(type, [{ handle, outlastsFailure: true }, ...(this.handlers.get(type) ?? [])]);
+  }
+
+  post(to: number, body: MessageBody): void {
+    this.postAll([to], body);
+  }
+
+  /** Members that know this communicator by the same number are given the same message, which none may change. */
+  postAll(ranks: readonly number[], body: MessageBody): void {
+    const { members, contexts } = this.group.route;
+    let message: Message | undefined;
+    for (const to of ranks) {
+      if (this.isGone(to)) continue;
+      if (message?.context !== contexts[to]) message = { context: contexts[to], ...body };
+      this.carrier.post(members[to], message);
+    }
+  }
+
+  send(to: number, envelope: Envelope, payload?: Excerpt): void {
+    const { members, contexts } = this.group.route;
+    if (!this.isGone(to)) this.carrier.send(members[to], contexts[to], envelope, payload);
+  }
+
+  deliver(from: number, message: MessageBody, payload: Payload | undefined): void {
+    const { group } = this;
+    try {
+      for (const { handle, outlastsFailure } of this.handlers.get(message.type) ?? [])
+        if (outlastsFailure || !group.world.failure) handle(from, message as never, payload);
+    } catch (error) {
+      if (!(error instanceof CclError)) throw error;
+      group.fail(error.code, error.message, error.ranks.length > 0 ? error.ranks : [from]);
+    }
+  }
+
+  /** A root's context is never reused, so a member that has left it need not even hear of others leaving. */
+  private isGone(rank: number): boolean {
+    const { departed, route } = this.group;
+    return departed.size > 0 && !route.root && departed.has(rank);
+  }
+}

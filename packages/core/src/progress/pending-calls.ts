@@ -1,0 +1,139 @@
+import { never, quietly } from '../call/call-promise.js';
+import { type Limits, NO_LIMITS } from '../call/options.js';
+import type { Fault, Start } from '../plan/work.js';
+import type { Recorder } from '../record/recorder.js';
+import { Deadlines } from './deadlines.js';
+import type { Group } from './group.js';
+import { type Owner, Pending, type Wait } from './pending.js';
+import type { Progress } from './progress.js';
+import type { RollCall } from './roll-call.js';
+
+/** What the pending calls tell the parts of their communicator that deal with failure and closing. */
+export interface CallHooks {
+  /** A call has ended, or something else has happened that a closing member may be waiting for. */
+  onProgress(): void;
+  /** Data of another call has arrived in place of that of collective `call`. */
+  onStrayData(call: number, peer: number): void;
+  /** The data link to a start-up rank has broken. */
+  onSevered(peer: number, fault: Fault): void;
+}
+
+/** The calls of one communicator that have not settled, in the order of issue. */
+export class PendingCalls implements Owner {
+  size = 0;
+  readonly deadlines: Deadlines;
+  private readonly hooks = {} as CallHooks;
+  private last: Pending | undefined;
+
+  constructor(
+    readonly group: Group,
+    readonly recorder: Recorder,
+    readonly rollCall: RollCall,
+    readonly progress: Progress,
+  ) {
+    const { endpoint, adapted } = group;
+    this.deadlines = new Deadlines({ after: (ms, fire) => endpoint.after(ms, fire), now: adapted.now });
+  }
+
+  /** V8 puts a function that is assigned straight to a property in old space, where it keeps a whole closed job alive. */
+  hook(hooks: Partial<CallHooks>): void {
+    Object.assign(this.hooks, hooks);
+  }
+
+  onProgress(): void {
+    this.hooks.onProgress();
+  }
+
+  /** Gives a call its deadline, and ends it if the world fails. Its caller resolves it. */
+  open<T>(wait: Wait, limits: Limits, ticket?: number): Pending<T> {
+    const nowMs = this.group.adapted.now();
+    const pending = new Pending<T>(this, wait, limits, ticket, nowMs);
+    pending.previous = this.last;
+    if (this.last) this.last.next = pending;
+    this.last = pending;
+    this.size++;
+    this.progress.begin(this, nowMs);
+    pending.watch();
+    return pending;
+  }
+
+  /** Like `open`, for a call that ends with `body`. If that rejects, the world fails. */
+  track<T>(wait: Wait, limits: Limits, body: Promise<T>, ticket?: number): Promise<T> {
+    const pending = this.open<T>(wait, limits, ticket);
+    body.then(
+      (value) => pending.resolve(value),
+      (error) => pending.fail(error),
+    );
+    return pending.promise;
+  }
+
+  /** Tracks something that no program awaits. It resolves however that ends, and a failure stays unobserved. */
+  trackQuietly(wait: Wait, body: Promise<unknown>): Promise<void> {
+    return quietly(this.track(wait, NO_LIMITS, body));
+  }
+
+  remove(pending: Pending): void {
+    const { previous, next } = pending;
+    if (previous) previous.next = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    pending.previous = pending.next = undefined;
+    this.size--;
+    this.deadlines.remove(pending);
+    this.progress.end();
+    this.onProgress();
+  }
+
+  /** The calls that have no timer yet are the latest. */
+  startTimers(): void {
+    let first: Pending | undefined;
+    for (let pending = this.last; pending?.stage === 'untimed'; pending = pending.previous) first = pending;
+    for (let pending = first; pending; pending = pending.next) pending.startTimer();
+  }
+
+  some(test: (pending: Pending) => boolean): boolean {
+    for (let pending = this.last; pending; pending = pending.previous) if (test(pending)) return true;
+    return false;
+  }
+
+  all(): Pending[] {
+    const all: Pending[] = [];
+    for (let pending = this.last; pending; pending = pending.previous) all.push(pending);
+    return all.reverse();
+  }
+
+  /** Ends the calls that only wait for something that may never come. */
+  cancelPassive(): void {
+    for (const pending of this.all()) if (pending.wait.passive) this.cancel(pending);
+  }
+
+  cancel(pending: Pending): void {
+    pending.withdraw('CLOSED', `the communicator was closed during ${pending.wait.text()}`);
+  }
+
+  /** Starts work. If it meets a fault the world fails, and the promise never settles. */
+  execute(start: Start, call: number): Promise<void> | undefined {
+    if (this.group.world.failure) return never();
+    const running = start(call);
+    return running && this.outcomeOf(running, call);
+  }
+
+  private outcomeOf(running: Promise<Fault | undefined>, call: number): Promise<void> {
+    return running.then((fault) => fault && this.onFault(call, fault));
+  }
+
+  private onFault(call: number, fault: Fault): Promise<void> {
+    const { group, hooks } = this;
+    const peer = fault.peer === undefined ? undefined : group.rankOf(fault.peer);
+    if (fault.code === 'MISMATCH' && peer !== undefined) {
+      // Tiles carry 32 bits of the number. The earlier of the two calls is where the ranks first differed.
+      hooks.onStrayData(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
+    } else if (fault.code === 'PEER_LOST' && fault.peer !== undefined) {
+      hooks.onSevered(fault.peer, fault);
+    } else {
+      const place = peer === undefined ? `rank ${group.rank}` : `rank ${group.rank}, from rank ${peer}`;
+      group.fail(fault.code, `on ${place}: ${fault.message}`, [peer ?? group.rank]);
+    }
+    return never();
+  }
+}

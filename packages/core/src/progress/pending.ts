@@ -1,0 +1,168 @@
+import { CallOutcome } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
+import { type CclError, type ErrorCode, reasonText } from '../errors.js';
+import type { Recorder } from '../record/recorder.js';
+import { onAbort } from './abort-signal.js';
+import type { Deadlines, Expiring } from './deadlines.js';
+import type { Group } from './group.js';
+import type { Progress } from './progress.js';
+import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
+
+/** What a pending call is waiting for. */
+export interface Wait {
+  text(): string;
+  /** The ranks that it may still need. */
+  peers(): readonly number[];
+  /** Called once it has waited long enough to be worth asking the others about. */
+  inquire?(): void;
+  /** Who kept it from its deadline, given what every rank says of itself. The default blames `peers`. */
+  blame?(answers: Whereabouts): readonly number[];
+  /** Takes the call back, if no other rank has come to depend on it. */
+  withdraw?(code: ErrorCode): boolean;
+  /** Called as the call ends, however it does. */
+  onEnd?(): void;
+  /** Whether closing the communicator ends it, if it can be withdrawn. */
+  readonly passive?: boolean;
+}
+
+const INQUIRE_AFTER_MS = 1000;
+/** A collective with a shorter deadline than this still gives the others this long to say where they are. */
+const LEAST_ANSWER_MS = 100;
+
+/** What a pending call needs of its communicator. */
+export interface Owner {
+  readonly group: Group;
+  readonly recorder: Recorder;
+  readonly rollCall: RollCall;
+  readonly progress: Progress;
+  readonly deadlines: Deadlines;
+  remove(pending: Pending): void;
+}
+
+/**
+ * A call that has not settled: its deadline, its signal and its promise. The deadline has three stages. After a second
+ * the call inquires into its wait, shortly before the end it asks where the others are, and at the end it gives up.
+ */
+export class Pending<T = unknown> implements Expiring {
+  dueMs = 0;
+  place = -1;
+  /** Its neighbours in the order of issue. */
+  previous: Pending | undefined;
+  next: Pending | undefined;
+  stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
+  private readonly outcome = new CallOutcome<unknown>();
+  private stopListening: (() => void) | undefined;
+  private roll: Roll | undefined;
+
+  /** `ticket` is that of its record, if it has one. */
+  constructor(
+    private readonly owner: Owner,
+    readonly wait: Wait,
+    private readonly limits: Limits,
+    readonly ticket: number | undefined,
+    private readonly issuedMs: number,
+  ) {}
+
+  get promise(): Promise<T> {
+    return this.outcome.promise as Promise<T>;
+  }
+
+  private get timeoutMs(): number {
+    return this.limits.timeoutMs ?? this.owner.group.endpoint.settings.timeoutMs;
+  }
+
+  /** Ends the call if the world has failed or its signal has fired, and otherwise listens for the signal. */
+  watch(): void {
+    const { signal } = this.limits;
+    if (this.owner.group.world.failure) this.interrupt();
+    else if (signal?.aborted) this.abort();
+    else if (signal) this.listenTo(signal);
+  }
+
+  startTimer(): void {
+    this.enter('waiting', this.issuedMs + Math.min(INQUIRE_AFTER_MS, this.timeoutMs / 2));
+  }
+
+  resolve(value: T, bytes = 0): void {
+    if (!this.end()) return;
+    const { recorder, progress, group } = this.owner;
+    if (this.ticket !== undefined) recorder.end(this.ticket);
+    const turn = group.inspector ? undefined : progress.turnBefore(bytes);
+    if (turn) this.resolveAfter(turn, value);
+    else this.outcome.resolve(value);
+  }
+
+  /** Fails the world because of what the call has thrown. */
+  fail(error: unknown): void {
+    this.owner.group.failForError(this.wait.text(), error);
+  }
+
+  /** Rejects with the world's failure, once the buffers are released. */
+  interrupt(): void {
+    const { group } = this.owner;
+    if (this.end()) group.world.released.then(() => this.reject(group.failureError(), group.world.observe));
+  }
+
+  /** Ends only this call, if it can be taken back. */
+  withdraw(code: ErrorCode, message: string, ranks: readonly number[] = []): boolean {
+    if (!this.wait.withdraw?.(code)) return false;
+    if (this.end()) this.reject(this.owner.group.error(code, message, ranks));
+    return true;
+  }
+
+  expire(): void {
+    const { wait, timeoutMs, stage } = this;
+    const { group, rollCall } = this.owner;
+    const lastMs = rollCallMs(timeoutMs);
+    if (stage === 'waiting') {
+      this.enter('inquiring', this.issuedMs + timeoutMs - lastMs);
+      wait.inquire?.();
+    } else if (stage === 'inquiring') {
+      this.enter('expiring', group.adapted.now() + Math.max(lastMs, wait.blame ? LEAST_ANSWER_MS : 0));
+      this.roll = rollCall.ask(wait.blame ? group.others() : wait.peers());
+    } else if (stage === 'expiring') {
+      const { answers } = this.roll as Roll;
+      const ranks = wait.blame?.(answers) ?? wait.peers();
+      const cause = absenceText(ranks, answers) || 'every rank had arrived, and the data was still moving';
+      const call = `${wait.text()} on rank ${group.rank}`;
+      this.stop('TIMEOUT', `${call} did not finish within ${timeoutMs} ms: ${cause}`, ranks);
+    }
+  }
+
+  private enter(stage: Pending['stage'], untilMs: number): void {
+    this.stage = stage;
+    this.owner.deadlines.add(this, untilMs);
+  }
+
+  private listenTo(signal: AbortSignal): void {
+    this.stopListening = onAbort(signal, () => this.abort());
+  }
+
+  private resolveAfter(turn: Promise<void>, value: T): void {
+    turn.then(() => this.outcome.resolve(value));
+  }
+
+  private abort(): void {
+    const { rank } = this.owner.group;
+    this.stop('ABORTED', `rank ${rank} aborted ${this.wait.text()}: ${reasonText(this.limits.signal?.reason)}`, [rank]);
+  }
+
+  private stop(code: ErrorCode, message: string, ranks: readonly number[]): void {
+    if (!this.withdraw(code, message, ranks)) this.owner.group.fail(code, message, ranks);
+  }
+
+  private reject(error: CclError, onSeen?: () => void): void {
+    if (this.ticket !== undefined) this.owner.recorder.end(this.ticket, error);
+    this.outcome.reject(error, onSeen);
+  }
+
+  private end(): boolean {
+    if (this.stage === 'ended') return false;
+    this.stage = 'ended';
+    this.stopListening?.();
+    this.roll?.close();
+    this.wait.onEnd?.();
+    this.owner.remove(this);
+    return true;
+  }
+}

@@ -1,0 +1,182 @@
+import type { Endpoint, Polling } from '../backend/endpoint.js';
+import { afterMicrotasks, afterTurn, realTimeMs } from '../runtime.js';
+
+/** The longest that calls which end without the event loop may keep it from its timers and I/O. */
+const TURN_MS = 2;
+/** Reading the clock would be a tenth of a small call, so it is read about this often, and at least every so many calls. */
+const [LOOK_MS, MOST_CALLS_PER_LOOK] = [0.25, 64];
+/** A call counts as one more for each this many bytes. */
+const BYTES_PER_CALL = 1024;
+/** Real time must not decide anything on the simulator, so there the event loop turns after this many calls. */
+const SIMULATED_CALLS_PER_TURN = 4096;
+
+/** How long one poll keeps the thread, between two turns of the event loop. */
+const SLICE_MS = 0.05;
+/** How many envelopes that no call waits for are delivered in one turn. */
+const ENVELOPES_PER_TURN = 256;
+
+/** What has timers to start once its calls turn out to wait for longer than a moment. */
+interface Timed {
+  startTimers(): void;
+}
+
+const RESOLVED = Promise.resolve();
+
+/**
+ * Decides when one rank polls, sleeps and lets the event loop turn.
+ *
+ * Polling starts only after the program's synchronous code, since that may have yet to send what the peer is waiting
+ * for. It takes one look in a microtask, and spins only once no other microtask is left. It goes on in slices, with a
+ * turn of the event loop after each, for as long as its patience lasts. Patience is full while waits are shorter than
+ * that, and halves with each longer one.
+ */
+export class Progress {
+  /** The pending calls of all the rank's communicators. */
+  private waiting = 0;
+  private readonly untimed = new Set<Timed>();
+  private readonly polling: Polling | undefined;
+  private patienceMs: number;
+  /** When a call last began or something last came. It is NaN until the clock is next read. */
+  private heardMs = NaN;
+  private isAsleep = false;
+  private willLook = false;
+  private willSpin = false;
+
+  /** Set while the event loop is owed a turn. No call resolves meanwhile. */
+  private turn: Promise<void> | undefined;
+  private turnedMs = 0;
+  private lookedMs = 0;
+  private callsPerLook = 1;
+  private callsLeft = SIMULATED_CALLS_PER_TURN;
+
+  constructor(private readonly endpoint: Pick<Endpoint, 'polling' | 'inspector' | 'after'>) {
+    this.polling = endpoint.polling;
+    this.patienceMs = this.polling?.longestSpinMs ?? 0;
+    if (!endpoint.inspector) this.callsLeft = 0;
+    this.polling?.listen(() => this.wake());
+  }
+
+  /** A call has become pending. */
+  begin(timed: Timed, nowMs: number): void {
+    this.waiting++;
+    if (this.endpoint.inspector) this.callsLeft = SIMULATED_CALLS_PER_TURN;
+    else if (nowMs - this.turnedMs > TURN_MS) this.callsLeft = 0;
+    if (this.polling) this.untimed.add(timed);
+    else timed.startTimers();
+    this.heardMs = nowMs;
+    this.isAsleep = false;
+    this.lookSoon();
+  }
+
+  end(): void {
+    this.waiting--;
+  }
+
+  /** The promise of a call that has finished as it was issued. */
+  settle<T>(value: T, bytes: number): Promise<T> {
+    const turn = this.turnBefore(bytes);
+    if (turn) return value === undefined ? (turn as Promise<T>) : turn.then(() => value);
+    return value === undefined ? (RESOLVED as Promise<T>) : Promise.resolve(value);
+  }
+
+  /** What a call that has ended must wait for before it resolves, if the event loop is due a turn. */
+  turnBefore(bytes: number): Promise<void> | undefined {
+    this.callsLeft -= bytes < BYTES_PER_CALL ? 1 : 1 + Math.floor(bytes / BYTES_PER_CALL);
+    return this.callsLeft > 0 ? this.turn : (this.turn ?? this.considerTurn());
+  }
+
+  /** Delivers all that has come, up to a bound, since peers may go on sending. */
+  drain(most = 1 << 16): void {
+    for (let left = most; left > 0 && this.polling?.poll(0) === 'heard'; left--) this.heardMs = NaN;
+  }
+
+  private considerTurn(): Promise<void> | undefined {
+    const { endpoint } = this;
+    if (endpoint.inspector) {
+      this.callsLeft = SIMULATED_CALLS_PER_TURN;
+      return this.takeTurn((action) => endpoint.after(0, action));
+    }
+    const nowMs = realTimeMs();
+    const calls = Math.floor((this.callsPerLook * LOOK_MS) / (nowMs - this.lookedMs));
+    this.callsLeft = this.callsPerLook = Math.max(1, Math.min(calls, 2 * this.callsPerLook, MOST_CALLS_PER_LOOK));
+    this.lookedMs = nowMs;
+    return nowMs - this.turnedMs > TURN_MS ? this.takeTurn(afterTurn) : undefined;
+  }
+
+  private takeTurn(defer: (action: () => void) => void): Promise<void> {
+    this.turn = new Promise((resolve) =>
+      defer(() => {
+        this.turn = undefined;
+        this.turnedMs = realTimeMs();
+        resolve();
+        this.drain(ENVELOPES_PER_TURN);
+        this.startTimers();
+        this.lookSoon();
+      }),
+    );
+    return this.turn;
+  }
+
+  private wake(): void {
+    const { polling, isAsleep } = this;
+    if (!polling) return;
+    this.turnedMs = realTimeMs();
+    if (isAsleep) {
+      const wouldHavePaid = this.turnedMs - this.heardMs < polling.longestSpinMs;
+      this.patienceMs = wouldHavePaid ? polling.longestSpinMs : this.patienceMs / 2;
+    }
+    this.isAsleep = false;
+    this.drain(ENVELOPES_PER_TURN);
+    if (this.waiting > 0) this.lookSoon();
+    else polling.rest();
+  }
+
+  private lookSoon(): void {
+    if (this.willLook || this.waiting === 0 || !this.polling) return;
+    this.willLook = true;
+    RESOLVED.then(this.look);
+  }
+
+  private readonly look = (): void => {
+    this.willLook = false;
+    if (this.poll(0) === 'heard' || this.willSpin || this.waiting === 0) return;
+    this.willSpin = true;
+    afterMicrotasks(this.spin);
+  };
+
+  private readonly spin = (): void => {
+    this.willSpin = false;
+    const outcome = this.poll(Math.min(this.patienceMs, SLICE_MS));
+    if (outcome === 'heard' || outcome === undefined) return;
+    this.startTimers();
+    const nowMs = realTimeMs();
+    this.heardMs ||= nowMs;
+    if (outcome === 'idle' && nowMs - this.heardMs < this.patienceMs) {
+      this.willSpin = true;
+      afterTurn(this.spinAfterTurn);
+    } else {
+      this.isAsleep = outcome === 'idle';
+      this.polling?.rest();
+    }
+  };
+
+  private readonly spinAfterTurn = (): void => {
+    this.turnedMs = realTimeMs();
+    this.spin();
+  };
+
+  /** It gives undefined if there is no reason to poll now. */
+  private poll(spinMs: number): ReturnType<Polling['poll']> | undefined {
+    if (this.waiting === 0 || this.turn) return undefined;
+    const outcome = this.polling?.poll(spinMs);
+    if (outcome !== 'heard') return outcome;
+    this.heardMs = NaN;
+    if (this.waiting > 0 && !this.turnBefore(0)) this.lookSoon();
+    return outcome;
+  }
+
+  private startTimers(): void {
+    for (const timed of this.untimed) timed.startTimers();
+    this.untimed.clear();
+  }
+}

@@ -1,0 +1,54 @@
+import type { Messages } from '../backend/message.js';
+import { groupBy, ranksText } from '../errors.js';
+import type { Recorder } from '../record/recorder.js';
+import type { Group } from './group.js';
+import type { Messenger } from './messenger.js';
+
+/** What each rank that has answered says of itself. */
+export type Whereabouts = ReadonlyMap<number, Messages['status']>;
+
+export interface Roll {
+  /** It is filled in as they come. */
+  readonly answers: Whereabouts;
+  close(): void;
+}
+
+/** How long before a call's deadline the others are asked where they are. */
+export const rollCallMs = (timeoutMs: number): number => Math.min(250, timeoutMs / 2);
+
+/** Asks ranks what they are doing, when a call's deadline is near. After a failure none answers. */
+export class RollCall {
+  private readonly open = new Map<number, Map<number, Messages['status']>>();
+  private asked = 0;
+
+  /** `isWaiting` says whether any communicator of this rank has a pending call. */
+  constructor(
+    private readonly group: Pick<Group, 'world'>,
+    private readonly messenger: Messenger,
+    recorder: Pick<Recorder, 'history'>,
+    isWaiting: () => boolean,
+  ) {
+    messenger.on('probe', (from, { request }) => {
+      const [last] = recorder.history(1);
+      const number = last?.number === undefined ? '' : `${last.number}, `;
+      const text = last ? `last call: ${number}${last.text}` : 'no calls yet';
+      messenger.post(from, { type: 'status', request, text, waiting: isWaiting() });
+    });
+    messenger.on('status', (from, status) => this.open.get(status.request)?.set(from, status));
+  }
+
+  ask(ranks: readonly number[]): Roll {
+    const [request, answers] = [this.asked++, new Map<number, Messages['status']>()];
+    this.open.set(request, answers);
+    if (!this.group.world.failure) this.messenger.postAll(ranks, { type: 'probe', request });
+    return { answers, close: () => this.open.delete(request) };
+  }
+}
+
+/** Such as `ranks 1-2 never arrived (no calls yet); rank 3 did not answer`. */
+export function absenceText(ranks: readonly number[], answers: Whereabouts): string {
+  const states = groupBy(ranks, (rank) =>
+    answers.has(rank) ? `never arrived (${answers.get(rank)?.text})` : 'did not answer, being busy, frozen or cut off',
+  );
+  return [...states].map(([state, those]) => `${ranksText(those)} ${state}`).join('; ');
+}

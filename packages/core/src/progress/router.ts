@@ -1,0 +1,196 @@
+import { type Adapted, type AnyEndpoint, adapt, messageOf } from '../backend/adapter.js';
+import type { Failure, Listener, Loss, Waiting } from '../backend/endpoint.js';
+import { type Envelope, type Excerpt, kept, type Payload } from '../backend/envelope.js';
+import type { Inspector } from '../backend/inspector.js';
+import type { Message, MessageBody } from '../backend/message.js';
+import { CclError } from '../errors.js';
+import { type Fault, MAX_CONTEXTS } from '../plan/work.js';
+import { CallTrace } from '../record/call-trace.js';
+import { Fences } from './fences.js';
+import { Progress } from './progress.js';
+import { World } from './world.js';
+
+/** A data link can break just before the message that says why. This long is left for that message. */
+const CAUSE_GRACE_MS = 500;
+
+/** A communicator, as the receiver of what happens to an endpoint. */
+export interface Recipient {
+  deliver(from: number, message: MessageBody, payload: Payload | undefined): void;
+  lost(peer: number, loss: Loss): void;
+  onDeath(): void;
+  isWaiting(): boolean;
+  waiting(): Waiting[];
+}
+
+/** A peer that is further along may use a context before its communicator exists here. */
+class Backlog {
+  readonly messages: Parameters<Recipient['deliver']>[] = [];
+}
+
+/** Core's side of an endpoint. It routes messages to communicators, and remembers which peers are lost. */
+export class Router implements Listener {
+  /** The only world that may be healthy. */
+  world = new World(this);
+  readonly losses = new Map<number, Loss>();
+  ended = false;
+  /** Set once this rank has been made to act as if its process had ended. */
+  death: Failure | undefined;
+  readonly adapted: Adapted;
+  readonly progress: Progress;
+  readonly observer: Pick<Inspector, 'observe'> | undefined;
+  private readonly trace: CallTrace | undefined;
+  /** By context. */
+  private readonly slots: (Recipient | Backlog | undefined)[] = [];
+  /** Set if envelopes travel apart from control messages. */
+  private readonly fences: Fences | undefined;
+  /** For each peer whose data link has broken, what stops the wait for the cause. */
+  private readonly suspects = new Map<number, () => void>();
+
+  constructor(
+    readonly endpoint: AnyEndpoint,
+    readonly isInternal: boolean,
+  ) {
+    this.trace = endpoint.inspector || isInternal ? undefined : CallTrace.join(endpoint);
+    this.observer = endpoint.inspector ?? this.trace;
+    this.adapted = adapt(endpoint);
+    this.progress = new Progress(endpoint);
+    this.fences = endpoint.envelopes && new Fences((from, message) => this.route(from, message.context, message));
+  }
+
+  listen(): void {
+    this.endpoint.listen(this);
+    this.adapted.envelopes.listen((from, context, envelope, payload) => {
+      this.route(from, context, envelope, payload ?? dataOf(envelope));
+      this.fences?.countArrived(from);
+    });
+  }
+
+  /** The world for a communicator that `shrink` has made. */
+  healthyWorld(): World {
+    if (this.world.failure) this.world = new World(this);
+    return this.world;
+  }
+
+  /** A context is never reused after a failure, since its queues may hold stray tiles. */
+  reserve(): number {
+    let context = 0;
+    while (this.slots[context]) context++;
+    if (context === MAX_CONTEXTS) {
+      const limit = `a rank may have ${MAX_CONTEXTS} communicators, counting those that have failed`;
+      throw new CclError('LIMIT', `${limit}. Close those no longer in use.`);
+    }
+    this.slots[context] = new Backlog();
+    return context;
+  }
+
+  settle(context: number, recipient: Recipient): void {
+    const reserved = this.slots[context];
+    this.slots[context] = recipient;
+    if (reserved instanceof Backlog)
+      for (const [from, message, payload] of reserved.messages) this.route(from, context, message, payload);
+    for (const [peer, loss] of this.losses) recipient.lost(peer, loss);
+  }
+
+  vacate(context: number): void {
+    this.slots[context] = undefined;
+  }
+
+  post(to: number, message: Message): void {
+    if (to === this.endpoint.rank) this.postToSelf(message);
+    else if (this.canReach(to)) {
+      const fence = this.fences?.before(to, message);
+      if (fence) this.endpoint.post(to, fence);
+      this.endpoint.post(to, message);
+    }
+  }
+
+  send(to: number, context: number, envelope: Envelope, payload: Excerpt | undefined): void {
+    if (to === this.endpoint.rank) this.postToSelf(messageOf(context, envelope, payload));
+    else if (this.canReach(to)) {
+      this.fences?.countSent(to);
+      this.adapted.envelopes.send(to, context, envelope, payload);
+    }
+  }
+
+  message(from: number, message: Message): void {
+    // What its sender had sent before it failed is still delivered, if that has come.
+    if (message.type === 'revoke' && !this.world.failure) this.progress.drain();
+    if (!this.fences?.takes(from, message)) this.route(from, message.context, message, dataOf(message));
+  }
+
+  lost(peer: number, loss: Loss): void {
+    if (this.ended || this.losses.has(peer)) return;
+    this.progress.drain();
+    this.fences?.lift(peer);
+    if (this.losses.has(peer)) return;
+    this.losses.set(peer, loss);
+    this.suspects.get(peer)?.();
+    for (const slot of this.slots) if (!(slot instanceof Backlog)) slot?.lost(peer, loss);
+  }
+
+  severed(peer: number, fault: Fault): void {
+    if (this.ended || this.losses.has(peer) || this.suspects.has(peer)) return;
+    this.suspects.set(
+      peer,
+      this.endpoint.after(CAUSE_GRACE_MS, () => this.lost(peer, { ...fault, exited: false })),
+    );
+  }
+
+  fail(failure: Failure): void {
+    this.world.fail(failure);
+  }
+
+  crash(failure: Failure): void {
+    this.death ??= failure;
+    this.fail(this.death);
+    for (const recipient of this.recipients()) recipient.onDeath();
+  }
+
+  hurry(): void {
+    for (const member of this.world.members) member.hurry();
+  }
+
+  settled(): Promise<unknown> {
+    const { released, members } = this.world;
+    return Promise.all([released, ...[...members].map((member) => member.settled())]);
+  }
+
+  isWaiting(): boolean {
+    return this.recipients().some((recipient) => recipient.isWaiting());
+  }
+
+  waiting(): Waiting[] {
+    return this.recipients().flatMap((recipient) => recipient.waiting());
+  }
+
+  /** What happens to the other ranks from now on does not concern this one. */
+  async end(): Promise<void> {
+    this.ended = true;
+    for (const stop of this.suspects.values()) stop();
+    // After a failure, whatever else goes wrong in closing is only its effect.
+    await this.endpoint.close().catch((error) => (this.world.failure ? undefined : Promise.reject(error)));
+    this.trace?.leave();
+  }
+
+  private canReach(peer: number): boolean {
+    return !this.ended && (this.losses.size === 0 || !this.losses.get(peer)?.exited);
+  }
+
+  private postToSelf(message: Message): void {
+    queueMicrotask(() => this.route(this.endpoint.rank, message.context, message, dataOf(message)));
+  }
+
+  private route(from: number, context: number, message: MessageBody, payload?: Payload): void {
+    if (this.ended || context >= MAX_CONTEXTS) return;
+    this.slots[context] ??= new Backlog();
+    const slot = this.slots[context];
+    if (slot instanceof Backlog) slot.messages.push([from, message, kept(payload)]);
+    else slot.deliver(from, message, payload);
+  }
+
+  private recipients(): Recipient[] {
+    return this.slots.filter((slot): slot is Recipient => slot !== undefined && !(slot instanceof Backlog));
+  }
+}
+
+const dataOf = (message: MessageBody) => (message as { readonly data?: Uint8Array | undefined }).data;

@@ -1,0 +1,39 @@
+import type { Endpoint, Failure } from '../backend/endpoint.js';
+
+/** A communicator, as its world sees it. */
+export interface WorldMember {
+  /** Tells the other members of the failure. */
+  revoke(failure: Failure): void;
+  /** Ends every pending call with the world's failure. */
+  interrupt(): void;
+  hurry(): void;
+  settled(): Promise<unknown>;
+}
+
+/** Communicators that fail as one, because an endpoint can only cancel all of its work. */
+export class World {
+  failure: Failure | undefined;
+  /** Whether the program has seen the failure. */
+  observed = false;
+  /** Resolves once no buffer is in use after the failure. */
+  released: Promise<void> = Promise.resolve();
+  readonly members = new Set<WorldMember>();
+
+  constructor(private readonly rank: { readonly endpoint: Pick<Endpoint, 'cancel'>; readonly ended: boolean }) {}
+
+  readonly observe = (): void => {
+    this.observed = this.failure !== undefined;
+  };
+
+  /**
+   * Ends every call on every rank. Only the first cause is kept. Each rank passes it on, so that it arrives before the
+   * end of any connection that it brings about.
+   */
+  fail(failure: Failure): void {
+    if (this.failure || this.rank.ended) return;
+    this.failure = failure;
+    for (const member of this.members) member.revoke(failure);
+    this.released = this.rank.endpoint.cancel();
+    for (const member of this.members) member.interrupt();
+  }
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { CclError, type HostDevice } from '@ccl/core';
+import type { AnyEndpoint } from '@ccl/core/internal';
+import { assemble } from '../endpoint.js';
+import { isLoopback } from '../launch/address.js';
+import type { Config, Place } from '../launch/config.js';
+import { addressOn } from '../launch/interfaces.js';
+import { thisMachine } from '../launch/machine.js';
+import { type Addon, loadAddon } from '../native/addon.js';
+import { type SegmentOffer, Segments } from '../native/segments.js';
+import { checkOneFabric } from '../rdma/device.js';
+import { RdmaLinks } from '../rdma/links.js';
+import { checkSameTuning, digestOf, loadTuning } from '../tuning.js';
+import { BootstrapClient } from './client.js';
+import { Mesh, noSockets } from './mesh.js';
+import { agreeOnEngine, agreeOnSharedMemory, checkSameProtocol, PROTOCOL, type Wishes } from './negotiation.js';
+
+/** What each rank tells the others first. */
+interface Card extends Wishes {
+  readonly host: string;
+  readonly port: number;
+  readonly key: string;
+  readonly tuning: string;
+  readonly segment?: SegmentOffer | undefined;
+}
+
+/** What each rank tells the others second: why it has no shared memory, and how to reach it by RDMA. */
+interface Reach {
+  readonly problem: string | null;
+  readonly fabric?: string | undefined;
+  readonly rdma?: readonly number[] | undefined;
+}
+
+function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
+  const loaded = engine === 'portable' ? "its engine is 'portable'." : loadAddon();
+  const [addon, noAddon] = typeof loaded === 'string' ? [undefined, loaded] : [loaded, undefined];
+  if (addon && simd && !addon.simd.includes(simd)) {
+    throw new CclError('UNAVAILABLE', `CCL_SIMD is ${simd}, and this CPU has only ${addon.simd.join(' and ')}`);
+  }
+  return { wishes: { protocol: PROTOCOL, engine, transport, tls, noAddon, machine: thisMachine() }, addon };
+}
+
+/** A world of one, which needs no network. */
+export function startAlone(config: Config): AnyEndpoint<HostDevice> {
+  const { wishes, addon } = wishesOf(config);
+  if (agreeOnEngine([wishes]).transport === 'ib') new RdmaLinks(config.rdma, 0, [wishes.machine]).close();
+  const sockets = noSockets();
+  return assemble(config, {
+    rank: 0,
+    localRank: 0,
+    machines: [wishes.machine],
+    sockets,
+    addon,
+    tuning: loadTuning(config.tuning),
+  });
+}
+
+/** Joins a job in three rounds: the ranks trade cards, say which links work, and say that they are connected. */
+export async function startRank(config: Config, place: Place): Promise<AnyEndpoint<HostDevice>> {
+  const client = await BootstrapClient.join(place, config.settings.timeoutMs);
+  const key = randomUUID();
+  const mesh = new Mesh(place, key);
+  let segments: Segments | undefined;
+  let rdma: RdmaLinks | undefined;
+  let endpoint: AnyEndpoint<HostDevice> | undefined;
+  try {
+    const { wishes, addon } = wishesOf(config);
+    const tuning = loadTuning(config.tuning);
+    const { localHost, serverHost } = client;
+    const chosen = place.interfaces && addressOn(place.interfaces);
+    // A job that meets on loopback may have no token, so its links stay there.
+    const host = chosen && !isLoopback(place.address.host) ? chosen : localHost;
+    // A host's own name often resolves to loopback there, so the server's host has to listen everywhere.
+    const port = await mesh.listen(!chosen && isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
+    segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
+    const cards = await client.trade<Card>({
+      ...wishes,
+      host,
+      port,
+      key,
+      tuning: digestOf(tuning),
+      segment: segments?.offer,
+    });
+
+    checkSameProtocol(cards);
+    const { native, transport } = agreeOnEngine(cards);
+    checkSameTuning(cards.map((card) => card.tuning));
+    const machines = cards.map(({ machine }) => machine);
+    const spansHosts = machines.some((machine) => machine.host !== wishes.machine.host);
+    // A job on one host that asks for RDMA would otherwise use none.
+    const tries = native && transport !== 'tcp' && (transport !== 'ib' || spansHosts);
+    cards.forEach(({ machine, segment }, peer) => {
+      if (tries && peer !== place.rank && machine.host === wishes.machine.host) segments?.open(peer, segment);
+    });
+    rdma = transport === 'ib' ? new RdmaLinks(config.rdma, place.rank, machines) : undefined;
+    const reach = { problem: segments?.problem ?? null, fabric: rdma?.device.port.fabric, rdma: rdma?.card };
+    const reaches = await client.trade<Reach>(reach);
+    const shares =
+      agreeOnSharedMemory(
+        transport,
+        reaches.map(({ problem }) => problem),
+      ) && tries;
+    checkOneFabric(reaches.map(({ fabric }) => fabric));
+    rdma?.connect(reaches.map((other) => other.rdma ?? []));
+
+    const reachable = cards.map((card) => ({
+      ...card,
+      host: isLoopback(card.host) && !isLoopback(host) ? serverHost : card.host,
+    }));
+    const sockets = await client.during(mesh.connect(reachable));
+    endpoint = assemble(config, {
+      ...place,
+      machines,
+      sockets,
+      addon: native ? addon : undefined,
+      segments: shares ? segments : undefined,
+      rdma,
+      tuning,
+    });
+    // No rank sends a tile before every engine has its sockets, or Node would read it.
+    await client.trade(null);
+    return endpoint;
+  } catch (error) {
+    const reported = await client.fail(error);
+    mesh.destroy();
+    await endpoint?.close();
+    rdma?.close();
+    throw reported;
+  } finally {
+    segments?.close();
+    client.leave();
+  }
+}

@@ -1,0 +1,160 @@
+// Envelopes as the frames of docs/wire.md. An eager send and the counts of a V call are on the path of real programs, so
+// their headers are written and read here in place, and their data goes between the link and the caller's buffer.
+// All other envelopes, and whatever is malformed, go through the general codec.
+
+import { CclError, type DType } from '@ccl/core';
+import type { Deliver, Envelope, Excerpt, Message, Payload } from '@ccl/core/backend';
+import { DTYPE_CODES, DTYPES, type EnvelopeType, elementBytes, readBytes } from '@ccl/core/internal';
+import { decodeFrame, decodeMessage, type FrameHeader, HEADER_BYTES, MessageEncoder } from '@ccl/wire';
+
+/** A larger message is better off as tiles, which both ends work on at once. */
+export const MOST_PAYLOAD_BYTES = 64 * 1024;
+
+/** That, with a header and a count for each of 4,096 ranks, fits into this. */
+export const MOST_ENVELOPE_BYTES = 100 * 1024;
+
+/** The queue of an eager send is this plus the receiver's context. */
+export const SEND_QUEUES = 1 << 16;
+
+/** A header's first word is `CCLF`, and the second starts with version 1 and the kind of data frames. */
+const [MAGIC, DATA_FRAME] = [0x464c4343, 1];
+const [NO_FLAGS, COUNTS, DEFERRED_COUNTS] = [0, 1, 3];
+const AT = { flags: 6, dtype: 7, queue: 8, call: 12, fingerprint: 16, count: 24, payload: 32, blocks: 40 };
+
+const ENVELOPE_TYPES = new Set<string>([
+  'send',
+  'accept',
+  'allowance',
+  'counts',
+  'put',
+  'landed',
+  'get',
+  'got',
+  'signal',
+  'receipt',
+] satisfies EnvelopeType[]);
+
+/** The longest head of a job's envelopes: a header, and a count for each rank. */
+export const headBytesFor = (ranks: number): number => HEADER_BYTES + 8 * ranks;
+
+export const isEnvelope = ({ kind, prefix, queue }: FrameHeader): boolean =>
+  kind === 'control' || (kind === 'data' && (prefix !== undefined || queue >= SEND_QUEUES));
+
+function setInteger(head: DataView, at: number, value: number): void {
+  head.setInt32(at, value | 0, true);
+  head.setInt32(at + 4, Math.floor(value / 2 ** 32), true);
+}
+
+function getInteger(head: DataView, at: number): number {
+  const high = head.getInt32(at + 4, true);
+  return high === 0 ? head.getUint32(at, true) : head.getUint32(at, true) + high * 2 ** 32;
+}
+
+function writeHeader(
+  head: DataView,
+  flags: number,
+  dtype: DType,
+  queue: number,
+  count: number,
+  blocks: number,
+  bytes: number,
+) {
+  head.setInt32(0, MAGIC, true);
+  head.setInt32(4, DATA_FRAME | (flags << 16) | (DTYPE_CODES[dtype] << 24), true);
+  head.setInt32(AT.queue, queue, true);
+  setInteger(head, AT.count, count);
+  setInteger(head, AT.payload, 8 * blocks + bytes);
+  setInteger(head, AT.blocks, blocks);
+}
+
+/**
+ * Writes all of an envelope's frame but its payload, and gives the length of that. It gives 0 for an envelope that is
+ * to go as a {@link controlFrameOf}.
+ */
+export function writeHead(head: DataView, context: number, envelope: Envelope, payload: Excerpt | undefined): number {
+  if (envelope.type === 'send' && payload && !envelope.shape) {
+    writeHeader(head, NO_FLAGS, envelope.dtype, SEND_QUEUES + context, envelope.count, 0, payload.byteLength);
+    head.setInt32(AT.call, 0, true);
+    setInteger(head, AT.fingerprint, envelope.tag);
+    return HEADER_BYTES;
+  }
+  if (envelope.type !== 'counts') return 0;
+  const { counts } = envelope;
+  let total = 0;
+  for (let rank = 0; rank < counts.length; total += counts[rank++]) setInteger(head, headBytesFor(rank), counts[rank]);
+  writeHeader(
+    head,
+    payload ? COUNTS : DEFERRED_COUNTS,
+    envelope.dtype,
+    context,
+    total,
+    counts.length,
+    payload?.byteLength ?? 0,
+  );
+  head.setUint32(AT.call, envelope.call, true);
+  head.setBigUint64(AT.fingerprint, envelope.fingerprint, true);
+  return headBytesFor(counts.length);
+}
+
+const encoder = new MessageEncoder();
+
+/** The bytes hold only until the next call. */
+export function controlFrameOf(context: number, envelope: Envelope, payload: Excerpt | undefined): Uint8Array {
+  const data = payload && readBytes(payload.span, payload.byteOffset, payload.byteLength);
+  return encoder.encode(Object.assign({ context, data }, envelope) as Message);
+}
+
+/** A frame that has come, in two parts. The head is its header and any counts. */
+export interface IncomingFrame {
+  readonly head: DataView;
+  readonly headBytes: number;
+  readonly body: Payload;
+  readonly bodyBytes: number;
+}
+
+/** Decodes a frame and delivers its envelope. It throws `PROTOCOL` if the frame is malformed. */
+export function deliverFrame(from: number, frame: IncomingFrame, deliver: Deliver): void {
+  const { head, headBytes, body, bodyBytes } = frame;
+  const flags = head.getUint8(AT.flags);
+  const dtype: DType | undefined = DTYPES[head.getUint8(AT.dtype)];
+  const queue = head.getUint32(AT.queue, true);
+  const count = getInteger(head, AT.count);
+  const blocks = getInteger(head, AT.blocks);
+  const isData = head.getUint16(4, true) === DATA_FRAME && dtype !== undefined && headBytes === headBytesFor(blocks);
+  if (isData && bodyBytes === (flags === DEFERRED_COUNTS ? 0 : count * elementBytes(dtype))) {
+    if (flags === NO_FLAGS && blocks === 0 && queue >= SEND_QUEUES) {
+      const tag = getInteger(head, AT.fingerprint);
+      deliver(from, queue - SEND_QUEUES, { type: 'send', id: 0, dtype, count, tag, shape: undefined }, body);
+      return;
+    }
+    const counts = flags === COUNTS || flags === DEFERRED_COUNTS ? countsIn(head, blocks, count, dtype) : undefined;
+    if (counts) {
+      const call = head.getUint32(AT.call, true);
+      const fingerprint = head.getBigUint64(AT.fingerprint, true);
+      deliver(from, queue, { type: 'counts', call, fingerprint, dtype, counts }, flags === COUNTS ? body : undefined);
+      return;
+    }
+  }
+  const message = decodeMessage(decodeFrame(joined(frame)));
+  if (!ENVELOPE_TYPES.has(message.type)) throw new CclError('PROTOCOL', `a ${message.type} came on a data link`);
+  deliver(from, message.context, message as Envelope, 'data' in message ? message.data : undefined);
+}
+
+/** The counts of a prefix, if they are sizes that add up to `total`. */
+function countsIn(head: DataView, blocks: number, total: number, dtype: DType): number[] | undefined {
+  const counts = new Array<number>(blocks);
+  let left = total;
+  for (let rank = 0; rank < blocks; left -= counts[rank++]) {
+    counts[rank] = getInteger(head, headBytesFor(rank));
+    if (counts[rank] < 0) return undefined;
+  }
+  return left === 0 && Number.isSafeInteger(total * elementBytes(dtype)) ? counts : undefined;
+}
+
+function joined({ head, headBytes, body, bodyBytes }: IncomingFrame): Uint8Array {
+  const memory = Buffer.allocUnsafe(headBytes + bodyBytes);
+  memory.set(new Uint8Array(head.buffer, head.byteOffset, headBytes));
+  if (ArrayBuffer.isView(body)) memory.set(body, headBytes);
+  else body.copyTo({ memory, dtype: 'u8', byteLength: memory.length, inHeap: false }, headBytes);
+  return memory;
+}

@@ -1,0 +1,15 @@
+// A buffer must stay where it is while the engine's thread or an adapter uses it.
+
+import { markAsUntransferable } from 'node:worker_threads';
+
+function refuseTransfer(): never {
+  throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
+}
+
+/** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */
+export function forbidTransfer(buffer: ArrayBufferLike): void {
+  markAsUntransferable(buffer);
+  for (const name of ['transfer', 'transferToFixedLength']) {
+    if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });
+  }
+}
