@@ -1,23 +1,28 @@
 import type { Socket } from 'node:net';
-import type { HostDevice } from '@ccl/core';
-import { newHostDevice } from '@ccl/core/backend';
-import type { AnyEndpoint } from '@ccl/core/internal';
-import type { Sockets } from './bootstrap/mesh.js';
-import { Control } from './control/control.js';
-import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
-import { isLoopback } from './launch/address.js';
-import type { Config } from './launch/config.js';
-import { isCrowded, isRationed, type Machine } from './launch/machine.js';
+import { type Machine, isCrowded, isRationed } from './launch/machine.js';
+import { type Sockets } from './bootstrap/mesh.js';
 import { type Addon, natively } from './native/addon.js';
-import { NativePlane } from './native/native-plane.js';
-import type { Segments } from './native/segments.js';
+import { Segments } from './native/segments.js';
+import { RdmaLinks } from './rdma/links.js';
+import { type Tuning, checkFits } from './tuning.js';
+import { type Config } from './launch/config.js';
+import { type AnyEndpoint } from '@ccl/core/internal';
+import { type HostDevice } from '@ccl/core';
+import { capacityOf, tileBytesFor, type DataPlane, type Capacity } from './data-plane.js';
 import { PortablePlane } from './portable/portable-plane.js';
-import type { RdmaLinks } from './rdma/links.js';
+import { Control } from './control/control.js';
+import { newHostDevice } from '@ccl/core/backend';
 import { afterReading } from './timers.js';
-import { checkFits, type Tuning } from './tuning.js';
+import { isLoopback } from './launch/address.js';
+import { NativePlane } from './native/native-plane.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
 const MAX_ARENAS = 512;
+
+/** How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing. */
+const LONGEST_SPIN_MS = 2;
+/** Under a CPU quota, polling uses up time that the ranks need. This still covers a peer's waking from its sleep. */
+const RATIONED_SPIN_MS = 0.2;
 
 /** All that is known once the ranks have agreed and connected. `segments` and `rdma` are set if they are in use. */
 export interface Connected {
@@ -118,8 +123,8 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, cap
     simd: config.simd ?? addon.simd[0],
     lends: neighbours > 0 && neighbours * threadMates <= MAX_ARENAS,
     crowded: isCrowded(own, machines),
-    sharesThread: threadMates > 1,
-    rationed: isRationed(own, machines),
+    // Polling would keep the ranks that share this thread from answering.
+    longestSpinMs: threadMates > 1 ? 0 : isRationed(own, machines) ? RATIONED_SPIN_MS : LONGEST_SPIN_MS,
   });
   for (const socket of sockets.data.values()) socket.destroy();
   connected.rdma?.connections.close();

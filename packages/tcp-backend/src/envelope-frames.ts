@@ -2,10 +2,10 @@
 // their headers are written and read here in place, and their data goes between the link and the caller's buffer.
 // All other envelopes, and whatever is malformed, go through the general codec.
 
-import { CclError, type DType } from '@ccl/core';
-import type { Deliver, Envelope, Excerpt, Message, Payload } from '@ccl/core/backend';
-import { DTYPE_CODES, DTYPES, type EnvelopeType, elementBytes, readBytes } from '@ccl/core/internal';
-import { decodeFrame, decodeMessage, type FrameHeader, HEADER_BYTES, MessageEncoder } from '@ccl/wire';
+import { type EnvelopeType, dtypeCode, readBytes, DTYPES, elementBytes, spanOfBytes } from '@ccl/core/internal';
+import { HEADER_BYTES, type FrameHeader, MessageEncoder, decodeMessage, decodeFrame } from '@ccl/wire';
+import { type DType, CclError } from '@ccl/core';
+import { type Envelope, type Excerpt, type Message, type Payload, type Deliver } from '@ccl/core/backend';
 
 /** A larger message is better off as tiles, which both ends work on at once. */
 export const MOST_PAYLOAD_BYTES = 64 * 1024;
@@ -60,7 +60,7 @@ function writeHeader(
   bytes: number,
 ) {
   head.setInt32(0, MAGIC, true);
-  head.setInt32(4, DATA_FRAME | (flags << 16) | (DTYPE_CODES[dtype] << 24), true);
+  head.setInt32(4, DATA_FRAME | (flags << 16) | (dtypeCode(dtype) << 24), true);
   head.setInt32(AT.queue, queue, true);
   setInteger(head, AT.count, count);
   setInteger(head, AT.payload, 8 * blocks + bytes);
@@ -155,6 +155,6 @@ function joined({ head, headBytes, body, bodyBytes }: IncomingFrame): Uint8Array
   const memory = Buffer.allocUnsafe(headBytes + bodyBytes);
   memory.set(new Uint8Array(head.buffer, head.byteOffset, headBytes));
   if (ArrayBuffer.isView(body)) memory.set(body, headBytes);
-  else body.copyTo({ memory, dtype: 'u8', byteLength: memory.length, inHeap: false }, headBytes);
+  else body.copyTo(spanOfBytes(memory), headBytes);
   return memory;
 }

@@ -1,6 +1,6 @@
-import { codesOf } from '../codes.js';
-import type { Pattern } from '../plan/pattern.js';
-import type { Plan } from '../plan/plan.js';
+import { codesOf } from '../lookup.js';
+import { type Pattern } from '../plan/pattern.js';
+import { type Plan } from '../plan/plan.js';
 
 /** Every {@link Algorithm}. The wire format stores one as its index here, so new ones go at the end. */
 export const ALGORITHMS = ['direct', 'ring', 'tree', 'butterfly', 'hierarchical'] as const;
@@ -8,7 +8,7 @@ export const ALGORITHMS = ['direct', 'ring', 'tree', 'butterfly', 'hierarchical'
 /** A way to carry out a collective. All but `'ring'` give the same bits. */
 export type Algorithm = (typeof ALGORITHMS)[number];
 
-export const ALGORITHM_CODES = codesOf(ALGORITHMS);
+export const algorithmCode = codesOf(ALGORITHMS);
 
 /** All that an algorithm knows. */
 export interface Position {

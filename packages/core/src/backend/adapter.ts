@@ -1,17 +1,17 @@
 // Core has one way to run a plan and one way to send an envelope. This gives both to an endpoint that has only the
 // members that every endpoint must have.
 
-import { cached } from '../cached.js';
-import type { Device } from '../data/buffer.js';
-import { DTYPE_CODES } from '../data/dtype.js';
-import type { Memory } from '../data/memory.js';
-import { readBytes } from '../data/span.js';
-import type { Bound, Routine, Start, Work } from '../plan/work.js';
+import { type Device } from '../data/buffer.js';
+import { type Endpoint, type CompilingEndpoint, type Compiled, type Task } from './endpoint.js';
+import { type Routine, type Work, type Bound, type Start } from '../plan/work.js';
+import { type EnvelopeLink, type Envelope, type Excerpt } from './envelope.js';
 import { realTimeMs } from '../runtime.js';
-import type { Compiled, CompilingEndpoint, Endpoint, Task } from './endpoint.js';
-import type { Envelope, EnvelopeLink, Excerpt } from './envelope.js';
+import { type Message } from './message.js';
+import { readBytes } from '../data/span.js';
+import { type Memory } from '../data/memory.js';
+import { cached } from '../cached.js';
 import { Fingerprint } from './fingerprint.js';
-import type { Message } from './message.js';
+import { dtypeCode } from '../data/dtype.js';
 
 export type AnyEndpoint<D extends Device = Device> = Endpoint<D> | CompilingEndpoint<D>;
 
@@ -74,7 +74,7 @@ function bindingEachTask(endpoint: Endpoint, { plan, pattern, route, stream, tog
 }
 
 function keyOf({ fingerprint, blocks, output, yields }: Task): number {
-  const key = new Fingerprint().add(fingerprint).addWord(2 * DTYPE_CODES[output.dtype] + Number(yields));
+  const key = new Fingerprint().add(fingerprint).addWord(2 * dtypeCode(output.dtype) + Number(yields));
   for (const { offset, length } of blocks) key.addWord(offset | 0).addWord(length | 0);
   return key.low;
 }

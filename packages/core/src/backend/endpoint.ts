@@ -1,16 +1,16 @@
-import type { Device } from '../data/buffer.js';
-import type { ReduceOp } from '../data/reduction.js';
-import type { Span } from '../data/span.js';
-import type { ErrorCode } from '../errors.js';
-import type { Block } from '../plan/plan.js';
-import type { Bound, Fault, Route, Routine, Start, Work } from '../plan/work.js';
-import type { Topology } from '../select/select.js';
-import type { CallEvent } from './call-event.js';
-import type { DirectWindow } from './direct-window.js';
-import type { EnvelopeLink } from './envelope.js';
-import type { Fingerprint } from './fingerprint.js';
-import type { Inspector } from './inspector.js';
-import type { Message } from './message.js';
+import { type Fault, type Work, type Bound, type Route, type Start, type Routine } from '../plan/work.js';
+import { type ErrorCode } from '../errors.js';
+import { type CallEvent } from './call-event.js';
+import { type Message } from './message.js';
+import { type Device } from '../data/buffer.js';
+import { type Topology } from '../select/select.js';
+import { type Inspector } from './inspector.js';
+import { type EnvelopeLink } from './envelope.js';
+import { type DirectWindow } from './direct-window.js';
+import { type Span } from '../data/span.js';
+import { type ReduceOp } from '../data/reduction.js';
+import { type Block } from '../plan/plan.js';
+import { Fingerprint } from './fingerprint.js';
 
 /** What carries a communicator's calls. */
 export interface Info {

@@ -1,8 +1,8 @@
-import { ALGORITHM_CODES } from '../algorithms/algorithm.js';
-import { codesOf } from '../codes.js';
-import { DTYPE_CODES } from '../data/dtype.js';
-import { OP_CODES } from '../data/reduction.js';
+import { codesOf } from '../lookup.js';
 import { CALL_NAMES, type Descriptor } from './descriptor.js';
+import { dtypeCode } from '../data/dtype.js';
+import { opCode } from '../data/reduction.js';
+import { algorithmCode } from '../algorithms/algorithm.js';
 
 const converter = new DataView(new ArrayBuffer(8));
 
@@ -31,16 +31,18 @@ export class Fingerprint {
 
   /** For a safe integer that is not negative. */
   addCount(count: number): this {
-    return this.addWord(count | 0).addWord((count / 2 ** 32) | 0);
+    return count < 2 ** 31 ? this.addWord(count) : this.addWord(count | (1 << 31)).addWord((count / 2 ** 31) | 0);
   }
 
   addCounts(counts: readonly number[]): this {
-    for (const count of counts) this.addCount(count);
+    for (let index = 0; index < counts.length; index++) this.addCount(counts[index]);
     return this;
   }
 
   add({ low, high }: Fingerprint): this {
-    return this.addWord(low).addWord(high);
+    this.low = (Math.imul(this.low, 0x9e3779b1) + low) | 0;
+    this.high = (Math.imul(this.high, 0x85ebca6b) + high) | 0;
+    return this;
   }
 
   toBigInt(): bigint {
@@ -48,32 +50,56 @@ export class Fingerprint {
   }
 }
 
-const CALL_CODES = codesOf(CALL_NAMES);
+const callCode = codesOf(CALL_NAMES);
 
 /** What each tile of a call carries in place of its descriptor. All refused calls are alike. */
 export function fingerprintFor(descriptor: Descriptor): Fingerprint {
-  const { call, refused, dtype, outputDtype, op, count, digest, rowLength, root, algorithm, label } = descriptor;
+  const {
+    call,
+    refused,
+    dtype,
+    outputDtype,
+    op,
+    count = 0,
+    digest,
+    rowLength,
+    root = 0,
+    algorithm,
+    label,
+  } = descriptor;
   const fingerprint = new Fingerprint();
   if (refused) return fingerprint;
   const codes =
-    CALL_CODES[call] |
-    (dtype === undefined ? 0 : (DTYPE_CODES[dtype] + 1) << 6) |
-    (outputDtype === undefined ? 0 : (DTYPE_CODES[outputDtype] + 1) << 11) |
-    (op === undefined ? 0 : (OP_CODES[op] + 1) << 16) |
-    (algorithm === undefined ? 0 : (ALGORITHM_CODES[algorithm] + 1) << 21) |
-    (digest === undefined ? 0 : 1 << 25) |
-    (rowLength === undefined ? 0 : 1 << 26) |
-    (label === undefined ? 0 : 1 << 27);
+    callCode(call) |
+    (dtype === undefined ? 0 : (dtypeCode(dtype) + 1) << 5) |
+    (op === undefined ? 0 : (opCode(op) + 1) << 10);
+  // A root has at most 16 bits.
+  fingerprint.addWord(codes | (root << 15)).addCount(count);
+  const isPlain =
+    outputDtype === undefined &&
+    algorithm === undefined &&
+    digest === undefined &&
+    rowLength === undefined &&
+    label === undefined;
+  return isPlain ? fingerprint : addRest(fingerprint, descriptor);
+}
+
+function addRest(
+  fingerprint: Fingerprint,
+  { outputDtype, algorithm, digest, rowLength, label }: Descriptor,
+): Fingerprint {
+  const codes =
+    (outputDtype === undefined ? 0 : dtypeCode(outputDtype) + 1) |
+    (algorithm === undefined ? 0 : (algorithmCode(algorithm) + 1) << 5);
   fingerprint
-    .addWord(codes)
-    .addWord(root ?? 0)
-    .addCount(count ?? 0);
-  if (rowLength !== undefined) fingerprint.addCount(rowLength);
+    .addWord(codes | (digest === undefined ? 0 : 1 << 10) | ((label?.length ?? -1) << 11))
+    .addCount(rowLength ?? 0);
   if (digest !== undefined) {
     converter.setBigUint64(0, digest, true);
     fingerprint.addWord(converter.getInt32(0, true)).addWord(converter.getInt32(4, true));
   }
-  if (label !== undefined) for (let i = 0; i < label.length; i++) fingerprint.addWord(label.charCodeAt(i));
+  for (let index = 0; label !== undefined && index < label.length; index++)
+    fingerprint.addWord(label.charCodeAt(index));
   return fingerprint;
 }
 

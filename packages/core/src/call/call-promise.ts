@@ -1,13 +1,6 @@
 const ignore = () => {};
 
 let isPeeking = false;
-let resolveLatest: (value: never) => void = ignore;
-let rejectLatest: (error: unknown) => void = ignore;
-
-function keepSettlers(resolve: typeof resolveLatest, reject: typeof rejectLatest): void {
-  resolveLatest = resolve;
-  rejectLatest = reject;
-}
 
 /**
  * The promise of a call that did not finish at once. It notices being awaited, so that a failure that nobody saw is not
@@ -35,12 +28,15 @@ class WatchedPromise<T> extends Promise<T> {
 
 /** A call's promise, and the means to settle it. */
 export class CallOutcome<T> {
-  readonly promise: Promise<T> = new WatchedPromise<T>(keepSettlers);
-  readonly resolve = resolveLatest as (value: T) => void;
-  private readonly rejectPromise = rejectLatest;
+  readonly promise: Promise<T>;
+  resolve!: (value: T) => void;
+  private rejectPromise!: (error: unknown) => void;
 
   constructor() {
-    keepSettlers(ignore, ignore);
+    this.promise = new WatchedPromise<T>((resolve, reject) => {
+      this.resolve = resolve;
+      this.rejectPromise = reject;
+    });
   }
 
   /**

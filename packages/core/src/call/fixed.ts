@@ -1,28 +1,10 @@
+import { collectiveAnd, checkNames, readCommon, checkLabel, checkLimits, type Unchecked } from './options.js';
+import { newView, viewOf, outputViewOf, type View, checkOverlap, newViewLike, OUTPUT_IN_DATA, DATA_IN_OUTPUT } from './view.js';
+import { type Pattern, patternTraits, type PatternTraits } from '../plan/pattern.js';
+import { type Caller, type FixedRequest, checkOp, checkAlgorithm, checkLength, checkCapacity } from './request.js';
+import { checkRank, checkInteger } from '../data/scalars.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
-import { checkInteger, checkRank } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import { PATTERN_TRAITS, type Pattern } from '../plan/pattern.js';
-import {
-  type CommonOptions,
-  checkLabel,
-  checkLimits,
-  checkNames,
-  collectiveAnd,
-  readCommon,
-  type Unchecked,
-} from './options.js';
-import { type Caller, checkAlgorithm, checkCapacity, checkLength, checkOp, type FixedRequest } from './request.js';
-import {
-  checkOverlap,
-  DATA_IN_OUTPUT,
-  newView,
-  newViewLike,
-  OUTPUT_IN_DATA,
-  outputViewOf,
-  reducedViewOf,
-  type View,
-  viewOf,
-} from './view.js';
 
 const OPTIONS = collectiveAnd();
 const STRIDED_OPTIONS = collectiveAnd('count', 'stride');
@@ -32,101 +14,109 @@ const NO_DATA = newView('u8', 0);
 
 /** Checks a collective in which every block has the same length. */
 export function checkFixed(pattern: Pattern, data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
-  const { divided, reduces, rootOnly } = PATTERN_TRAITS[pattern];
+  const { divided, reduces, rootOnly } = patternTraits(pattern);
   const isStrided = divided !== undefined && rootOnly === undefined;
   const given = checkNames(unchecked, isStrided ? STRIDED_OPTIONS : OPTIONS);
   const options = readCommon(given);
   const root = rootOnly && checkRank('root', options.root ?? 0, caller.size);
-  const absent = root === caller.rank ? undefined : rootOnly;
-  const { input, output, result, allocated, count, stride } =
-    pattern === 'barrier'
-      ? only(NO_DATA)
-      : absent === 'input' && (data === undefined || options.output !== undefined)
-        ? only(viewOf('output', options.output, options.dtype))
-        : checkBuffers(pattern, absent === 'output', data, options, isStrided ? spacingOf(given) : undefined, caller);
+  const absent = rootOnly === undefined || root === caller.rank ? 'none' : rootOnly;
+  const hasOnlyOutput = absent === 'input' && (data === undefined || options.output !== undefined);
+  const isBarrier = pattern === 'barrier';
+  const input = isBarrier
+    ? NO_DATA
+    : hasOnlyOutput
+      ? viewOf('output', options.output, options.dtype)
+      : viewOf('data', data, options.dtype, reduces);
+
+  let count = input.length;
+  let stride = count;
+  let output = input;
+  if (divided !== undefined && !hasOnlyOutput) {
+    const spacing = isStrided ? spacingOf(given) : undefined;
+    count = checkCount(input, divided !== 'output', spacing, caller.size);
+    stride = spacing ? checkStride(input, divided !== 'output', count, spacing, caller.size) : count;
+    output = checkDividedOutput(pattern, absent, input, options.output, count, stride, spacing, caller);
+  } else if (options.output !== undefined && !hasOnlyOutput && !isBarrier) {
+    output = outputViewOf(options.output, input, reduces);
+    if (absent !== 'output') checkWholeOutput(input, output);
+  }
+
   const descriptor = {
     call: pattern,
-    dtype: pattern === 'barrier' ? undefined : input.dtype,
+    dtype: isBarrier ? undefined : input.dtype,
     // Where results do not travel, each rank may choose for itself.
-    outputDtype: pattern === 'allReduce' && output.dtype !== input.dtype ? output.dtype : undefined,
+    outputDtype: output.dtype !== input.dtype && pattern === 'allReduce' ? output.dtype : undefined,
     op: reduces ? checkOp(options.op, input.dtype) : undefined,
-    count: pattern === 'barrier' ? undefined : count,
+    count: isBarrier ? undefined : count,
     root,
     algorithm: options.algorithm === undefined ? undefined : checkAlgorithm(options.algorithm, algorithmsFor(pattern)),
-    label: checkLabel(options.label),
+    label: options.label === undefined ? undefined : checkLabel(options.label),
   };
-  const limits = checkLimits(options);
   return {
     pattern,
     descriptor,
-    limits,
+    limits: checkLimits(options),
     input,
-    output,
-    result,
-    allocated,
+    output: absent === 'output' ? input : output,
+    result: output.data,
+    allocated: divided !== undefined && (options.output === undefined || absent === 'output'),
     stride,
     blocks: undefined,
     counts: undefined,
   };
 }
 
-interface Buffers extends Pick<FixedRequest, 'input' | 'output' | 'result' | 'allocated' | 'stride'> {
-  readonly count: number;
-}
-
-/** For a rank that has one buffer. */
-function only(view: View): Buffers {
-  return { input: view, output: view, result: view.data, allocated: false, count: view.length, stride: view.length };
-}
-
 /** The options `count` and `stride`, where either is given. */
-type Spacing = { readonly count: unknown; readonly stride: unknown } | undefined;
+interface Spacing {
+  readonly count: unknown;
+  readonly stride: unknown;
+}
 
-function spacingOf({ count, stride }: Unchecked): Spacing {
+function spacingOf({ count, stride }: Unchecked): Spacing | undefined {
   return count === undefined && stride === undefined ? undefined : { count, stride };
 }
 
-function checkBuffers(
-  pattern: Pattern,
-  lacksOutput: boolean,
-  data: unknown,
-  options: CommonOptions,
-  spacing: Spacing,
-  { rank, size, device }: Caller,
-): Buffers {
-  const { divided, reduces } = PATTERN_TRAITS[pattern];
-  const input = reduces ? reducedViewOf(data, options.dtype) : viewOf('data', data, options.dtype);
-  const { count, stride } = checkBlocks(input, divided === 'input' || divided === 'both', spacing, size);
-  const given = options.output === undefined ? undefined : outputViewOf(options.output, input, reduces);
-  if (lacksOutput) {
-    const result = divided ? newViewLike(input, 0, device) : (given ?? input);
-    return { input, output: input, result: result.data, allocated: divided !== undefined, count, stride };
-  }
-
-  const manyBlocks = divided === 'output' || divided === 'both';
-  if (given) {
-    if (manyBlocks) checkDivided('output', given, count, spacing?.stride, size);
-    else checkLength('output', given, count, divided ? 'one block' : 'that of data');
-    checkOverlap(input, given, divided ? IN_PLACE[divided] : 'identical', divided ? rank * stride : 0);
-  }
-  const length = divided === 'both' ? input.length : manyBlocks ? stride * size : count;
-  const output = given ?? (divided ? newViewLike(input, length, device) : input);
-  return { input, output, result: output.data, allocated: !given && divided !== undefined, count, stride };
+/** The length of one block. `isDivided` says whether the input has one for each rank. */
+function checkCount(input: View, isDivided: boolean, spacing: Spacing | undefined, size: number): number {
+  if (spacing) return checkInteger('count', spacing.count ?? (isDivided ? undefined : input.length));
+  const count = isDivided ? input.length / size : input.length;
+  if (!Number.isInteger(count)) throw invalid('the length of data', `a multiple of the ${size} ranks`, input.length);
+  return count;
 }
 
-const IN_PLACE = { input: OUTPUT_IN_DATA, output: DATA_IN_OUTPUT, both: undefined };
-
-function checkBlocks(input: View, divided: boolean, spacing: Spacing, size: number) {
-  if (!spacing) {
-    const count = divided ? input.length / size : input.length;
-    if (!Number.isInteger(count)) throw invalid('the length of data', `a multiple of the ${size} ranks`, input.length);
-    return { count, stride: count };
-  }
-  const count = checkInteger('count', spacing.count ?? (divided ? undefined : input.length));
+function checkStride(input: View, isDivided: boolean, count: number, spacing: Spacing, size: number): number {
   const stride = checkInteger('stride', spacing.stride ?? count, count);
-  if (divided) checkDivided('data', input, count, spacing.stride, size);
+  if (isDivided) checkDivided('data', input, count, spacing.stride, size);
   else checkLength('data', input, count, 'count');
-  return { count, stride };
+  return stride;
+}
+
+function checkWholeOutput(input: View, output: View): void {
+  checkLength('output', output, input.length, 'that of data');
+  checkOverlap(input, output, 'identical');
+}
+
+/** The output of a pattern in which some buffer has a block for each rank. It is allocated if it is not `given`. */
+function checkDividedOutput(
+  pattern: Pattern,
+  absent: PatternTraits['rootOnly'],
+  input: View,
+  given: unknown,
+  count: number,
+  stride: number,
+  spacing: Spacing | undefined,
+  { rank, size, device }: Caller,
+): View {
+  const { divided, reduces } = patternTraits(pattern);
+  const output = given === undefined ? undefined : outputViewOf(given, input, reduces);
+  if (absent === 'output') return newViewLike(input, 0, device);
+  if (!output)
+    return newViewLike(input, divided === 'both' ? input.length : divided === 'output' ? stride * size : count, device);
+  if (divided === 'input') checkLength('output', output, count, 'one block');
+  else checkDivided('output', output, count, spacing?.stride, size);
+  const inPlace = divided === 'input' ? OUTPUT_IN_DATA : divided === 'output' ? DATA_IN_OUTPUT : undefined;
+  checkOverlap(input, output, inPlace, rank * stride);
+  return output;
 }
 
 /** The words of an error are put together only if there is one. */

@@ -1,13 +1,13 @@
-import { algorithmsFor } from '../algorithms/catalogue.js';
-import type { Descriptor } from '../backend/descriptor.js';
-import { checkDType } from '../data/scalars.js';
+import { collectiveAnd, type Limits, readCommon, checkNames, checkLabel, checkLimits } from './options.js';
+import { type Descriptor } from '../backend/descriptor.js';
+import { type View, lasting, viewOf, outputViewOf, startsAt } from './view.js';
 import { CclError, invalid } from '../errors.js';
-import type { Block } from '../plan/plan.js';
+import { type Block } from '../plan/plan.js';
 import { collide } from './learned.js';
-import { checkLabel, checkLimits, checkNames, collectiveAnd, type Limits, readCommon } from './options.js';
-import { checkAlgorithm, checkLength, checkOp, sum } from './request.js';
+import { checkLength, checkOp, sum, checkAlgorithm } from './request.js';
+import { checkDType } from '../data/scalars.js';
 import { digestOf } from './shared-counts.js';
-import { lasting, outputViewOf, reducedViewOf, startsAt, type View } from './view.js';
+import { algorithmsFor } from '../algorithms/catalogue.js';
 
 const OPTIONS = collectiveAnd();
 
@@ -35,16 +35,16 @@ function viewsOf(name: string, list: readonly unknown[], check: (item: unknown, 
 
 function anyOverlap(views: readonly View[]): boolean {
   const byBuffer = new Map<object, Block[]>();
-  for (const { memory } of views) {
-    const block = { offset: memory.byteOffset, length: memory.byteLength };
-    if (!byBuffer.get(memory.buffer)?.push(block)) byBuffer.set(memory.buffer, [block]);
+  for (const { memory, buffer, byteLength } of views) {
+    const block = { offset: memory.byteOffset, length: byteLength };
+    if (!byBuffer.get(buffer)?.push(block)) byBuffer.set(buffer, [block]);
   }
   return [...byBuffer.values()].some((blocks) => blocks.length > 1 && collide(blocks));
 }
 
 export function checkBufferList(list: readonly unknown[], given: unknown): ListRequest {
   const options = readCommon(checkNames(given, OPTIONS));
-  const inputs = viewsOf('data', list, (item) => reducedViewOf(item, options.dtype));
+  const inputs = viewsOf('data', list, (item) => viewOf('data', item, options.dtype, true));
   const { output } = options;
   if (output !== undefined && (!Array.isArray(output) || output.length !== inputs.length))
     throw invalid('output', `a list of ${inputs.length} buffers, as data is`, output);
@@ -56,7 +56,7 @@ export function checkBufferList(list: readonly unknown[], given: unknown): ListR
         return view;
       });
   const isInPlace = (input: View, index: number) =>
-    input.memory.buffer === outputs[index].memory.buffer && startsAt(input, outputs[index], 0);
+    input.buffer === outputs[index].buffer && startsAt(input, outputs[index], 0);
   if (anyOverlap(output ? [...outputs, ...inputs.filter((input, index) => !isInPlace(input, index))] : inputs))
     throw new CclError('INVALID_ARGUMENT', 'the buffers of a list must not overlap, unless an output is its own input');
 

@@ -1,10 +1,10 @@
-import type { Algorithm } from '../algorithms/algorithm.js';
-import { MAX_LABEL_BYTES } from '../backend/descriptor.js';
-import type { Data } from '../data/buffer.js';
-import type { DType } from '../data/dtype.js';
-import type { ReduceOp } from '../data/reduction.js';
+import { type Algorithm } from '../algorithms/algorithm.js';
+import { type Data } from '../data/buffer.js';
+import { type DType } from '../data/dtype.js';
+import { type ReduceOp } from '../data/reduction.js';
+import { invalid, CclError } from '../errors.js';
 import { checkTimeout } from '../data/scalars.js';
-import { CclError, invalid } from '../errors.js';
+import { MAX_LABEL_BYTES } from '../backend/descriptor.js';
 
 /** When a call may start, and what ends it early. */
 export interface Limits {
@@ -82,11 +82,17 @@ export function checkNames(options: unknown, names: readonly string[]): Unchecke
     throw invalid('options', 'an object', options);
   }
   for (const name in options) {
-    if (names.includes(name) || (options as Unchecked)[name] === undefined) continue;
-    const known = names.join(', ');
-    throw new CclError('INVALID_ARGUMENT', `unknown option ${JSON.stringify(name)}; the options are ${known}`);
+    // The runtime's own search costs more to enter than this takes.
+    let index = 0;
+    while (index < names.length && names[index] !== name) index++;
+    if (index === names.length) checkUnset(options as Unchecked, name, names);
   }
   return options as Unchecked;
+}
+
+function checkUnset(options: Unchecked, name: string, names: readonly string[]): void {
+  if (options[name] === undefined) return;
+  throw new CclError('INVALID_ARGUMENT', `unknown option ${JSON.stringify(name)}; the options are ${names.join(', ')}`);
 }
 
 /** Checks the options' names and copies them, inherited ones and getters included, so that they cannot change later. */
@@ -125,6 +131,10 @@ export const NO_LIMITS: Limits = { timeoutMs: undefined, signal: undefined, stre
 
 export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
   if (timeoutMs === undefined && signal === undefined && stream === undefined) return NO_LIMITS;
+  return limitsOf(timeoutMs, signal, stream);
+}
+
+function limitsOf(timeoutMs: unknown, signal: unknown, stream: unknown): Limits {
   if (stream !== undefined && (typeof stream !== 'bigint' || stream !== BigInt.asUintN(64, stream))) {
     throw invalid('stream', 'a cudaStream_t as a bigint', stream);
   }

@@ -1,25 +1,15 @@
-import type { Algorithm } from '../algorithms/algorithm.js';
-import type { CallName, Descriptor } from '../backend/descriptor.js';
+import { collectiveAnd, type CommonOptions, checkLabel, checkLimits, checkNames, readCommon } from './options.js';
+import { type Algorithm } from '../algorithms/algorithm.js';
+import { type CallName, type Descriptor } from '../backend/descriptor.js';
+import { type View, newViewLike, outputViewOf, viewOf, checkOverlap, OUTPUT_IN_DATA } from './view.js';
+import { checkAlgorithm, checkRows, type Caller, checkCapacity, type FixedRequest, checkRowLength, checkLength, sum, checkOp } from './request.js';
 import { Fingerprint } from '../backend/fingerprint.js';
 import { checkList } from '../data/scalars.js';
 import { invalid } from '../errors.js';
+import { type Pattern } from '../plan/pattern.js';
+import { type Block } from '../plan/plan.js';
 import { blockTable, packedParts } from '../plan/blocks.js';
-import type { Pattern } from '../plan/pattern.js';
-import type { Block } from '../plan/plan.js';
 import { checkFixed } from './fixed.js';
-import { type CommonOptions, checkLabel, checkLimits, checkNames, collectiveAnd, readCommon } from './options.js';
-import {
-  type Caller,
-  checkAlgorithm,
-  checkCapacity,
-  checkLength,
-  checkOp,
-  checkRowLength,
-  checkRows,
-  type FixedRequest,
-  sum,
-} from './request.js';
-import { checkOverlap, newViewLike, OUTPUT_IN_DATA, outputViewOf, reducedViewOf, type View, viewOf } from './view.js';
 
 // Collectives with uneven blocks whose counts every rank passes, so that nothing has to be learned.
 
@@ -92,7 +82,7 @@ function checkAllToAllVC(data: unknown, unchecked: unknown, caller: Caller): Fix
 function checkReduceScatterV(data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
   const given = checkNames(unchecked, COUNTS_OPTIONS);
   const options = readCommon(given);
-  const input = reducedViewOf(data, options.dtype);
+  const input = viewOf('data', data, options.dtype, true);
   const rowLength = checkRowLength(given.rowLength);
   const lengths = checkRows('counts', given.counts, caller.size, rowLength);
   checkLength('data', input, sum(lengths), 'the sum of counts');

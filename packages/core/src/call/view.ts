@@ -1,20 +1,11 @@
-import type { Data, Device } from '../data/buffer.js';
-import { bytesOf, type DType, elementBytes, newArray, TRAITS, type TypedArray } from '../data/dtype.js';
-import { checkLive, HostAllocation } from '../data/host-device.js';
-import { DeviceMemory, type Memory, onHost } from '../data/memory.js';
-import { isAttached, isInHeap, type Span } from '../data/span.js';
-import {
-  allocating,
-  checkCarries,
-  checkElements,
-  checkStaysPut,
-  classOf,
-  dtypesOf,
-  isTypedArray,
-  newArrayLike,
-} from '../data/typed-array.js';
+import { type Span, isInHeap, isAttached } from '../data/span.js';
+import { type Data, type Device } from '../data/buffer.js';
+import { type Memory, DeviceMemory, onHost } from '../data/memory.js';
+import { type DType, elementBytes, type TypedArray, traitsOf, newArray, bytesOf } from '../data/dtype.js';
+import { type ArrayKind, kindOf, checkCarries, checkStaysPut, checkElements, allocating, isTypedArray, newArrayLike } from '../data/typed-array.js';
 import { CclError, invalid } from '../errors.js';
-import type { Block } from '../plan/plan.js';
+import { HostAllocation, checkLive } from '../data/host-device.js';
+import { type Block } from '../plan/plan.js';
 
 /** A buffer that has been checked. */
 export interface View extends Span {
@@ -24,24 +15,30 @@ export interface View extends Span {
   readonly length: number;
 }
 
-function viewOn(data: Data, memory: Memory, dtype: DType, length: number, inHeap = false): View {
-  return { data, memory, dtype, length, byteLength: length * elementBytes(dtype), inHeap };
+function viewOn(data: Data, memory: Memory, dtype: DType, length: number, inHeap?: ArrayKind): View {
+  const buffer = inHeap ? memory : memory.buffer;
+  return { data, memory, buffer, dtype, length, byteLength: length * elementBytes(dtype), inHeap };
 }
 
-export function viewOf(name: string, data: unknown, dtypeOption?: unknown): View {
-  const carried = dtypesOf(data);
-  if (!carried) return viewOfBuffer(name, data, dtypeOption);
-  const dtype = (dtypeOption === undefined ? carried[0] : dtypeOption) as DType;
-  if (dtype !== carried[0]) checkCarries(name, data, dtype);
-  return viewOfArray(name, data as TypedArray, dtype);
+/** Data to reduce must not be a guess between integers and small floats, which would give a wrong sum. */
+export function viewOf(name: string, data: unknown, dtypeOption?: unknown, isReduced = false): View {
+  const kind = kindOf(data);
+  if (!kind) return viewOfBuffer(name, data, dtypeOption);
+  if (dtypeOption !== undefined) checkCarries(name, data, dtypeOption);
+  else if (isReduced && (kind.name === 'Uint8Array' || kind.name === 'Uint16Array')) throw ambiguous(kind);
+  return viewOfArray(name, data as TypedArray, kind, (dtypeOption as DType | undefined) ?? kind.dtypes[0]);
 }
 
-function viewOfArray(name: string, array: TypedArray, dtype: DType): View {
+function ambiguous({ name, dtypes }: ArrayKind): CclError {
+  return new CclError('INVALID_ARGUMENT', `dtype must be given to reduce a ${name}: one of ${dtypes.join(', ')}`);
+}
+
+function viewOfArray(name: string, array: TypedArray, kind: ArrayKind, dtype: DType): View {
   const { byteLength } = array;
-  const inHeap = isInHeap(array, byteLength);
-  if (!inHeap) checkStaysPut(name, array);
-  const length = checkElements(name, array, byteLength, dtype);
-  return { data: array, memory: array, dtype, length, byteLength, inHeap };
+  const inHeap = isInHeap(array, byteLength) ? kind : undefined;
+  const buffer = inHeap ? array : checkStaysPut(name, array, byteLength);
+  const length = dtype === kind.dtypes[0] ? array.length : checkElements(name, array, byteLength, dtype);
+  return { data: array, memory: array, buffer, dtype, length, byteLength, inHeap };
 }
 
 function viewOfBuffer(name: string, data: unknown, dtypeOption: unknown): View {
@@ -56,24 +53,18 @@ function viewOfBuffer(name: string, data: unknown, dtypeOption: unknown): View {
   return viewOn(data, data.array, data.dtype, data.length);
 }
 
-/** A view of data to reduce, for which a guess between integers and small floats would give a wrong sum. */
-export function reducedViewOf(data: unknown, dtypeOption: unknown): View {
-  const kind = dtypeOption === undefined && classOf(data);
-  if (kind === 'Uint8Array' || kind === 'Uint16Array') {
-    const choices = dtypesOf(data)?.join(', ');
-    throw new CclError('INVALID_ARGUMENT', `dtype must be given to reduce a ${kind}: one of ${choices}`);
-  }
-  return viewOf('data', data, dtypeOption);
-}
-
 /** A view of the output for `input`. The reduction of a small float may also go to f32. */
 export function outputViewOf(output: unknown, input: View, reduces: boolean): View {
   if (output === input.data) return input;
-  const carried = dtypesOf(output);
-  if (carried && (carried[0] === input.dtype || carried.includes(input.dtype)))
-    return viewOfArray('output', output as TypedArray, input.dtype);
+  const kind = kindOf(output);
+  if (kind && (kind.dtypes[0] === input.dtype || kind.dtypes.includes(input.dtype)))
+    return viewOfArray('output', output as TypedArray, kind, input.dtype);
+  return otherOutputViewOf(output, input, reduces);
+}
+
+function otherOutputViewOf(output: unknown, input: View, reduces: boolean): View {
   const view = viewOf('output', output);
-  const mayWiden = reduces && TRAITS[input.dtype].family === 'small float';
+  const mayWiden = reduces && traitsOf(input.dtype).family === 'small float';
   if (view.dtype === input.dtype || (mayWiden && view.dtype === 'f32')) return view;
   throw new CclError(
     'INVALID_ARGUMENT',
@@ -85,7 +76,7 @@ export function outputViewOf(output: unknown, input: View, reduces: boolean): Vi
 export function newView(dtype: DType, length: number): View {
   const bytes = length * elementBytes(dtype);
   const memory = allocating(bytes, () => newArray(dtype, length));
-  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes));
+  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes) ? kindOf(memory) : undefined);
 }
 
 /** A zeroed buffer of the same kind as `model`. */
@@ -93,7 +84,7 @@ export function newViewLike({ data, dtype }: View, length: number, device: Devic
   if (!isTypedArray(data)) return viewOf('output', device.alloc(dtype, length));
   const bytes = length * elementBytes(dtype);
   const memory = allocating(bytes, () => newArrayLike(data, bytes));
-  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes));
+  return viewOn(memory, memory, dtype, length, isInHeap(memory, bytes) ? kindOf(memory) : undefined);
 }
 
 /** The same view, for keeping beyond one call. The program may make other views of its array meanwhile. */
@@ -123,10 +114,10 @@ export function isIntact(view: View): boolean {
 }
 
 export function overlaps(first: View, second: View): boolean {
-  const [a, b] = [first.memory, second.memory];
-  if (first.inHeap || second.inHeap) return a === b && first.length > 0;
-  if (a.buffer !== b.buffer) return false;
-  return Math.max(a.byteOffset, b.byteOffset) < Math.min(a.byteOffset + a.byteLength, b.byteOffset + b.byteLength);
+  if (first.buffer !== second.buffer) return false;
+  const a = first.memory.byteOffset;
+  const b = second.memory.byteOffset;
+  return Math.max(a, b) < Math.min(a + first.byteLength, b + second.byteLength);
 }
 
 /** Whether `inner` starts at element `offset` of `outer`, given that they overlap. */

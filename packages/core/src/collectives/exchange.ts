@@ -1,27 +1,29 @@
-import { exchange } from '../algorithms/direct.js';
-import { describe } from '../backend/descriptor.js';
-import type { Compiled } from '../backend/endpoint.js';
-import { kept, type Payload } from '../backend/envelope.js';
-import type { Messages } from '../backend/message.js';
-import { cached } from '../cached.js';
+import { type Messages } from '../backend/message.js';
+import { type Payload, kept } from '../backend/envelope.js';
+import { type LearnedRequest, sum } from '../call/request.js';
+import { Turn, Sequence } from './sequence.js';
+import { type Device } from '../data/buffer.js';
+import { type CountedResult } from '../call/results.js';
+import { type Queued, MatchQueues } from '../p2p/match-queues.js';
+import { Group } from '../progress/group.js';
+import { Messenger } from '../progress/messenger.js';
+import { type Compiled } from '../backend/endpoint.js';
+import { type Basics } from '../progress/context.js';
+import { Mover, excerptOf, checkLearnedSize } from '../p2p/mover.js';
+import { CclError } from '../errors.js';
+import { type LearnedName, checkLearned, placeBlocks, collide, isInPlace } from '../call/learned.js';
+import { isTypedArray } from '../data/typed-array.js';
 import { freeingOnFailure } from '../call/allocations.js';
 import { learnedFootprint } from '../call/footprint.js';
-import { checkLearned, collide, isInPlace, type LearnedName, placeBlocks } from '../call/learned.js';
-import { type LearnedRequest, sum } from '../call/request.js';
-import type { CountedResult } from '../call/results.js';
-import { newViewLike, overlaps, type View } from '../call/view.js';
-import type { Device } from '../data/buffer.js';
 import { elementBytes } from '../data/dtype.js';
-import { isTypedArray } from '../data/typed-array.js';
-import { CclError } from '../errors.js';
-import { checkLearnedSize, excerptOf, type Mover } from '../p2p/mover.js';
-import { blockTable, extentOf } from '../plan/blocks.js';
+import { ANY } from '../call/transfer.js';
+import { type View, newViewLike, overlaps } from '../call/view.js';
+import { type Block } from '../plan/plan.js';
 import { othersAfter } from '../plan/build.js';
-import type { Block } from '../plan/plan.js';
-import type { Basics } from '../progress/context.js';
-import type { Group } from '../progress/group.js';
-import type { Messenger } from '../progress/messenger.js';
-import type { Sequence, Turn } from './sequence.js';
+import { exchange } from '../algorithms/direct.js';
+import { blockTable, extentOf } from '../plan/blocks.js';
+import { cached } from '../cached.js';
+import { describe } from '../backend/descriptor.js';
 
 /** A rank's first word in a call, which has its count and, if the block is small, the block. */
 interface Opening {
@@ -39,10 +41,21 @@ interface Round {
 }
 
 /** The openings of one call, which may come before this rank has issued it. */
-class Arrivals {
-  readonly openings: (Opening | undefined)[] = [];
+class Arrivals implements Queued<Arrivals> {
+  order = 0;
+  previous: Arrivals | undefined = undefined;
+  next: Arrivals | undefined = undefined;
+  readonly openings: (Opening | undefined)[];
   count = 0;
-  round: Round | undefined;
+  round: Round | undefined = undefined;
+
+  /** `tag` is the low 32 bits of the call's number. */
+  constructor(
+    readonly tag: number,
+    ranks: number,
+  ) {
+    this.openings = new Array(ranks);
+  }
 }
 
 const asItIs = (result: CountedResult) => result;
@@ -61,8 +74,7 @@ export class Exchange {
   private readonly group: Group;
   private readonly messenger: Messenger;
   private readonly routines = new Map<string, Compiled>();
-  /** By the low 32 bits of the call's number. */
-  private readonly arrivals = new Map<number, Arrivals>();
+  private readonly arrivals = new MatchQueues<Arrivals>();
 
   constructor(
     { group, messenger }: Omit<Basics, 'calls'>,
@@ -106,8 +118,7 @@ export class Exchange {
     const call = turn.call >>> 0;
     for (let distance = 1; distance < size; distance++) {
       const to = (rank + distance) % size;
-      const counts = new Array<number>(size).fill(0);
-      counts[to] = sends[to].length;
+      const counts = sends.map(({ length }, owner) => (owner === to ? length : 0));
       const envelope = { type: 'counts', call, fingerprint: history, dtype: input.dtype, counts } as const;
       this.messenger.send(to, envelope, this.isDeferred(request, to) ? undefined : excerptOf(input, sends[to]));
     }
@@ -122,17 +133,17 @@ export class Exchange {
   }
 
   private arrivalsOf(call: number): Arrivals {
-    let arrivals = this.arrivals.get(call);
+    let arrivals = this.arrivals.first(ANY, call);
     if (!arrivals) {
-      arrivals = new Arrivals();
-      this.arrivals.set(call, arrivals);
+      arrivals = new Arrivals(call, this.group.size);
+      this.arrivals.add(ANY, arrivals);
     }
     return arrivals;
   }
 
   private conclude(arrivals: Arrivals): void {
     const round = arrivals.round as Round;
-    this.arrivals.delete(round.turn.call >>> 0);
+    this.arrivals.remove(ANY, arrivals);
     try {
       const lengths = this.lengthsIn(round, arrivals.openings);
       if (lengths && !this.group.world.failure) this.deliver(round, arrivals.openings, lengths);
@@ -172,7 +183,8 @@ export class Exchange {
     const places = placeBlocks(lengths, request.offsets);
     const output = this.outputFor(round, places);
     const moves: Promise<void>[] = [];
-    let [needsPlan, sent] = [false, 0];
+    let needsPlan = false;
+    let sent = 0;
     for (let other = 0; other < size; other++) {
       if (other === rank) continue;
       const payload = openings[other]?.payload;

@@ -1,18 +1,17 @@
-import type { Task } from '../backend/endpoint.js';
-import { fingerprintFor } from '../backend/fingerprint.js';
-import type { Inspector } from '../backend/inspector.js';
-import { freeingOnFailure } from '../call/allocations.js';
-import { fixedFootprint } from '../call/footprint.js';
-import type { FixedRequest } from '../call/request.js';
-import type { Prepared, Result } from '../call/results.js';
-import { checkRequest, type FixedName } from '../call/shared-counts.js';
-import { isIntact, lasting } from '../call/view.js';
-import { CclError, inCall, invalid } from '../errors.js';
+import { Group } from '../progress/group.js';
+import { Sequence } from './sequence.js';
+import { Routines, CollectiveRoutine, type RoutineTask } from './routines.js';
+import { type FixedName, checkRequest } from '../call/shared-counts.js';
+import { type Result, type Prepared } from '../call/results.js';
+import { CclError, invalid, inCall } from '../errors.js';
 import { isPattern } from '../plan/pattern.js';
-import type { Start } from '../plan/work.js';
-import type { Group } from '../progress/group.js';
-import type { CollectiveRoutine, Routines } from './routines.js';
-import type { Sequence } from './sequence.js';
+import { freeingOnFailure } from '../call/allocations.js';
+import { lasting, isIntact } from '../call/view.js';
+import { fingerprintFor } from '../backend/fingerprint.js';
+import { type FixedRequest } from '../call/request.js';
+import { type Inspector } from '../backend/inspector.js';
+import { type Start } from '../plan/work.js';
+import { fixedFootprint } from '../call/footprint.js';
 
 /** Issues the collectives whose sizes every rank knows. */
 export class FixedCollectives {
@@ -73,7 +72,7 @@ export class FixedCollectives {
     return this.launch(request, routine, routine.taskOf(request, fingerprintFor(request.descriptor)));
   }
 
-  private launch(request: FixedRequest, routine: CollectiveRoutine, task: Task): Promise<Result> {
+  private launch(request: FixedRequest, routine: CollectiveRoutine, task: RoutineTask): Promise<Result> {
     const { group, sequence } = this;
     const { result: output, counts } = request;
     const start = routine.startOf(task, sequence.repeats(task.fingerprint));
@@ -83,7 +82,13 @@ export class FixedCollectives {
     return this.launchInspected(group.inspector, request, task, start, result);
   }
 
-  private launchInspected(inspector: Inspector, request: FixedRequest, task: Task, start: Start, result: Result) {
+  private launchInspected(
+    inspector: Inspector,
+    request: FixedRequest,
+    task: RoutineTask,
+    start: Start,
+    result: Result,
+  ) {
     const issue = () => this.sequence.start(request, task.fingerprint, start, result);
     return inspector.hold(fixedFootprint(request, this.group), issue);
   }

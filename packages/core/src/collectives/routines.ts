@@ -1,18 +1,18 @@
-import { ALGORITHM_CODES, ALGORITHMS, type Algorithm } from '../algorithms/algorithm.js';
 import { plansFor } from '../algorithms/catalogue.js';
-import type { Compiled, Task } from '../backend/endpoint.js';
-import { type Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
-import { cached } from '../cached.js';
-import type { FixedRequest } from '../call/request.js';
-import type { Stats } from '../call/results.js';
-import { elementBytes } from '../data/dtype.js';
+import { type Form, type Block, type Plan } from '../plan/plan.js';
+import { type Task, type Compiled } from '../backend/endpoint.js';
+import { Group } from '../progress/group.js';
+import { type Pattern, blocksFor, PATTERNS, patternTraits } from '../plan/pattern.js';
+import { type Algorithm, ALGORITHMS, algorithmCode } from '../algorithms/algorithm.js';
+import { WHOLE, blockTable } from '../plan/blocks.js';
+import { type FixedRequest } from '../call/request.js';
+import { Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
+import { type Start } from '../plan/work.js';
+import { type Stats } from '../call/results.js';
 import { accumulatorOf } from '../data/reduction.js';
-import { blockTable, WHOLE } from '../plan/blocks.js';
-import { blocksFor, PATTERN_TRAITS, PATTERNS, type Pattern } from '../plan/pattern.js';
-import type { Form, Plan } from '../plan/plan.js';
-import type { Start } from '../plan/work.js';
-import type { Group } from '../progress/group.js';
+import { elementBytes } from '../data/dtype.js';
 import { select, sizesAlike } from '../select/select.js';
+import { cached } from '../cached.js';
 
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
 const plans = new Map<string, ReturnType<typeof plansFor>>();
@@ -20,10 +20,20 @@ const plans = new Map<string, ReturnType<typeof plansFor>>();
 /** For one pattern, root and request of an algorithm, how many ranges of sizes are remembered. */
 const KEPT_RANGES = 256;
 
+/** How many elements of each form a rank sends. */
+type Sent = Readonly<Record<Form, number>>;
+
+export interface RoutineTask extends Task {
+  readonly sent: Sent;
+}
+
 /** A plan of a collective, compiled for one communicator. It serves every count, dtype and op. */
 export class CollectiveRoutine {
   private readonly sends: { readonly block: number; readonly holds: Form }[];
   private readonly usesParts: boolean;
+  private readonly rounds: number;
+  /** The blocks of the latest call. */
+  private layout = { count: -1, stride: 0, blocks: [] as readonly Block[], input: 0, partial: 0, result: 0 };
   private readonly compiled: (Compiled | undefined)[] = [];
 
   constructor(
@@ -32,6 +42,7 @@ export class CollectiveRoutine {
     private readonly algorithm: Algorithm,
     private readonly plans: ReturnType<typeof plansFor>,
   ) {
+    this.rounds = plans[0].rounds;
     const steps = plans[0].lanes.flatMap((lane) => lane.steps);
     this.sends = steps.flatMap(({ to, block }) =>
       to.flatMap((operand) => ('peer' in operand ? [{ block, holds: operand.holds }] : [])),
@@ -42,11 +53,10 @@ export class CollectiveRoutine {
     );
   }
 
-  taskOf({ descriptor, input, output, stride, blocks }: FixedRequest, fingerprint: Fingerprint): Task {
+  taskOf({ descriptor, input, output, stride, blocks }: FixedRequest, fingerprint: Fingerprint): RoutineTask {
     const { count = 0, op } = descriptor;
-    const table =
-      blocks ?? (this.usesParts ? blocksFor(this.pattern, count, this.group.size, stride) : blockTable(count));
-    return { input, output, op, blocks: table, fingerprint, yields: false };
+    if (blocks || count !== this.layout.count || stride !== this.layout.stride) this.layOut(count, stride, blocks);
+    return { input, output, op, blocks: this.layout.blocks, fingerprint, yields: false, sent: this.layout };
   }
 
   /** A call that repeats the one before it may have less to do. */
@@ -55,14 +65,27 @@ export class CollectiveRoutine {
     return (this.compiled[variant] ?? this.compile(variant))(task);
   }
 
-  statsOf({ input, output, op, blocks }: Task): Stats {
-    let transferredBytes = 0;
-    for (const { block, holds } of this.sends) {
-      const dtype =
-        holds === 'result' ? output.dtype : op && holds === 'partial' ? accumulatorOf(input.dtype, op) : input.dtype;
-      transferredBytes += blocks[block].length * elementBytes(dtype);
+  statsOf({ input, output, op, sent }: RoutineTask): Stats {
+    const partials = sent.partial > 0 && op ? accumulatorOf(input.dtype, op) : input.dtype;
+    const transferredBytes =
+      sent.input * elementBytes(input.dtype) +
+      sent.partial * elementBytes(partials) +
+      sent.result * elementBytes(output.dtype);
+    return { algorithm: this.algorithm, steps: this.rounds, transferredBytes };
+  }
+
+  private layOut(count: number, stride: number, uneven: readonly Block[] | undefined): void {
+    const blocks =
+      uneven ?? (this.usesParts ? blocksFor(this.pattern, count, this.group.size, stride) : blockTable(count));
+    const layout = { count: uneven ? -1 : count, stride, blocks, input: 0, partial: 0, result: 0 };
+    const { sends } = this;
+    for (let index = 0; index < sends.length; index++) {
+      const { block, holds } = sends[index];
+      if (holds === 'input') layout.input += blocks[block].length;
+      else if (holds === 'result') layout.result += blocks[block].length;
+      else layout.partial += blocks[block].length;
     }
-    return { algorithm: this.algorithm, steps: this.plans[0].rounds, transferredBytes };
+    this.layout = layout;
   }
 
   private compile(variant: number): Compiled {
@@ -96,11 +119,14 @@ export class Routines {
     const { count = 0, root = 0 } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const algorithm = blocks ? 'direct' : descriptor.algorithm;
-    const choice = algorithm === undefined ? ALGORITHMS.length : ALGORITHM_CODES[algorithm];
-    const key = (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + PATTERN_TRAITS[pattern].code;
+    const choice = algorithm === undefined ? ALGORITHMS.length : algorithmCode(algorithm);
+    const key = (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + patternTraits(pattern).code;
     const bytes = count * elementBytes(input.dtype);
-    for (const { least, most, routine } of this.ranges.get(key) ?? [])
+    const ranges = this.ranges.get(key);
+    for (let index = 0; ranges && index < ranges.length; index++) {
+      const { least, most, routine } = ranges[index];
       if (least <= bytes && bytes <= most) return routine;
+    }
     return this.selectAnew(key, algorithm ?? 'auto', pattern, bytes, root);
   }
 

@@ -1,17 +1,17 @@
-import { type CallName, type Descriptor, describe } from '../backend/descriptor.js';
+import { type Whereabouts } from '../progress/roll-call.js';
+import { type Wait, Pending } from '../progress/pending.js';
+import { type Deferred, rejected, deferred } from '../call/call-promise.js';
+import { type Descriptor, describe, type CallName } from '../backend/descriptor.js';
 import { Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
-import { type Deferred, deferred, rejected } from '../call/call-promise.js';
-import type { Limits } from '../call/options.js';
-import type { FixedRequest } from '../call/request.js';
-import { type CclError, inCall } from '../errors.js';
-import { Fifo } from '../fifo.js';
-import type { Start } from '../plan/work.js';
-import type { Basics } from '../progress/context.js';
-import type { Group } from '../progress/group.js';
-import type { Pending, Wait } from '../progress/pending.js';
-import type { PendingCalls } from '../progress/pending-calls.js';
-import type { Whereabouts } from '../progress/roll-call.js';
+import { type Start } from '../plan/work.js';
+import { Group } from '../progress/group.js';
+import { PendingCalls } from '../progress/pending-calls.js';
 import { CallLog } from './call-log.js';
+import { Fifo } from '../fifo.js';
+import { type Basics } from '../progress/context.js';
+import { inCall, CclError } from '../errors.js';
+import { type FixedRequest } from '../call/request.js';
+import { type Limits } from '../call/options.js';
 
 /** Finds out why a collective is not finishing. */
 export interface Inquirer {
@@ -31,8 +31,9 @@ export class Turn<T = unknown> implements Wait {
   pending!: Pending<T>;
   /** Whether it has started its last plan, so that later calls may start theirs. */
   isReleased = false;
+  isSettled = false;
   /** Set while it waits for earlier calls to be released. */
-  ready: Deferred | undefined;
+  ready: Deferred | undefined = undefined;
 
   constructor(
     private readonly sequence: Sequence,
@@ -82,6 +83,8 @@ export class Sequence {
   issued = 0;
   /** One more than the number of the last call that was not refused. */
   accepted = 0;
+  /** How many have not settled. */
+  pending = 0;
   readonly inquirer: Inquirer;
   /** A hash of every call so far. Ranks that have made the same calls have the same. */
   readonly history = new Fingerprint();
@@ -90,7 +93,8 @@ export class Sequence {
   private readonly log = new CallLog();
   /** The fingerprint of the last call, if that ran a single plan. */
   private last: Fingerprint | undefined;
-  private readonly unsettled = new Map<number, Descriptor>();
+  /** The calls from the oldest that has not settled. */
+  private readonly unsettled = new Fifo<Turn>();
   /** The calls from the oldest that has yet to start its last plan. */
   private readonly line = new Fifo<Turn>();
 
@@ -103,18 +107,14 @@ export class Sequence {
     });
   }
 
-  get pending(): number {
-    return this.unsettled.size;
-  }
-
   /** The number of the oldest call that has not settled, or of the next if all have. */
   get oldest(): number {
-    const [oldest = this.issued] = this.unsettled.keys();
-    return oldest;
+    return this.unsettled.first?.call ?? this.issued;
   }
 
   descriptorOf(call: number): Descriptor | undefined {
-    return call < this.issued ? (this.log.descriptorOf(call) ?? this.unsettled.get(call)) : undefined;
+    if (call >= this.issued) return undefined;
+    return this.log.descriptorOf(call) ?? this.unsettled.find((turn) => turn.call === call)?.descriptor;
   }
 
   repeats({ low, high }: Fingerprint): boolean {
@@ -205,7 +205,9 @@ export class Sequence {
   }
 
   settle(turn: Turn): void {
-    this.unsettled.delete(turn.call);
+    turn.isSettled = true;
+    this.pending--;
+    while (this.unsettled.first?.isSettled) this.unsettled.shift();
     this.inquirer.settled(turn.call);
     this.release(turn);
   }
@@ -250,7 +252,8 @@ export class Sequence {
 
   private open<T>(descriptor: Descriptor, fingerprint: Fingerprint, call: number, limits: Limits, ticket: number) {
     const turn = new Turn<T>(this, call, descriptor, fingerprint);
-    this.unsettled.set(call, descriptor);
+    this.unsettled.push(turn);
+    this.pending++;
     turn.pending = this.calls.open(turn, limits, ticket);
     return turn;
   }

@@ -1,6 +1,6 @@
-import { invalid } from '../errors.js';
-import { type ArrayOf, type DType, newArray, TRAITS, type TypedArray, viewAs } from './dtype.js';
+import { type DType, type ArrayOf, TRAITS, newArray, traitsOf, type TypedArray, viewAs } from './dtype.js';
 import { checkDType } from './scalars.js';
+import { invalid } from '../errors.js';
 import { SMALL_FLOATS } from './small-float.js';
 import { checkArray } from './typed-array.js';
 
@@ -36,8 +36,8 @@ function converterTo(dtype: DType): (value: number | bigint | boolean) => number
   const format = SMALL_FLOATS[dtype];
   if (format) return (value) => format.round(Number(value));
   if (dtype === 'bool') return (value) => (value ? 1 : 0);
-  if (TRAITS[dtype].family !== 'integer') return Number;
-  if (TRAITS[dtype].bytes < 8) return (value) => Number(typeof value === 'bigint' ? BigInt.asIntN(32, value) : value);
+  if (traitsOf(dtype).family !== 'integer') return Number;
+  if (traitsOf(dtype).bytes < 8) return (value) => Number(typeof value === 'bigint' ? BigInt.asIntN(32, value) : value);
   return (value) => BigInt(typeof value !== 'number' ? value : Number.isFinite(value) ? Math.trunc(value) : 0);
 }
 

@@ -1,4 +1,4 @@
-import { codesOf } from '../codes.js';
+import { codesOf, lookupIn } from '../lookup.js';
 
 /** Every {@link DType}. The wire format stores a dtype as its index here, so new ones go at the end. */
 export const DTYPES = [
@@ -24,7 +24,7 @@ export const DTYPES = [
 /** The type of an element. A complex pair is one element. */
 export type DType = (typeof DTYPES)[number];
 
-export const DTYPE_CODES = codesOf(DTYPES);
+export const dtypeCode = codesOf(DTYPES);
 
 /** Any typed array, `Buffer` and `Float16Array` included. */
 export interface TypedArray extends ArrayBufferView {
@@ -90,25 +90,27 @@ export const TRAITS: { readonly [T in DType]: Traits<T> } = {
   c128: { carrier: Float64Array, bytes: 16, family: 'complex' },
 };
 
+export const traitsOf = lookupIn<DType, unknown>(TRAITS) as <T extends DType>(dtype: T) => Traits<T>;
+
 /** The size of one element. */
 export function elementBytes(dtype: DType): number {
-  return TRAITS[dtype].bytes;
+  return traitsOf(dtype).bytes;
 }
 
 /** A zeroed typed array of `length` elements. */
 export function newArray<T extends DType>(dtype: T, length: number): ArrayOf<T> {
-  const { carrier, bytes } = TRAITS[dtype];
+  const { carrier, bytes } = traitsOf(dtype);
   return new carrier((length * bytes) / carrier.BYTES_PER_ELEMENT);
 }
 
 /** The same memory as an array of `dtype`. It must be aligned for that array's class. */
 export function viewAs<T extends DType>(dtype: T, memory: ArrayBufferView): ArrayOf<T> {
-  const { carrier } = TRAITS[dtype];
+  const { carrier } = traitsOf(dtype);
   return new carrier(memory.buffer, memory.byteOffset, memory.byteLength / carrier.BYTES_PER_ELEMENT);
 }
 
 /** The bytes of `length` elements that start at element `offset`, without a copy. */
 export function bytesOf(memory: ArrayBufferView, dtype: DType, offset: number, length: number): Uint8Array {
-  const { bytes } = TRAITS[dtype];
+  const { bytes } = traitsOf(dtype);
   return new Uint8Array(memory.buffer, memory.byteOffset + offset * bytes, length * bytes);
 }

@@ -1,5 +1,5 @@
+import { type DType, type TypedArray } from './dtype.js';
 import { invalid } from '../errors.js';
-import type { DType, TypedArray } from './dtype.js';
 
 /** The base of a device buffer that JavaScript cannot read. It tells core where it lies, as a typed array would. */
 export abstract class DeviceMemory {
@@ -19,7 +19,6 @@ export type Memory = TypedArray | DeviceMemory;
 
 /** For executors that have no device. */
 export function onHost(memory: Memory): TypedArray {
-  if (memory instanceof DeviceMemory)
-    throw invalid('data', "a typed array or a buffer from this rank's device", memory);
+  if (!ArrayBuffer.isView(memory)) throw invalid('data', "a typed array or a buffer from this rank's device", memory);
   return memory;
 }

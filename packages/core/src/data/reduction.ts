@@ -1,5 +1,5 @@
-import { codesOf } from '../codes.js';
-import { type DType, type Family, TRAITS } from './dtype.js';
+import { codesOf, lookupIn } from '../lookup.js';
+import { type Family, type DType, traitsOf } from './dtype.js';
 
 /** Every {@link ReduceOp}. The wire format stores an op as its index here, so new ones go at the end. */
 export const REDUCE_OPS = ['sum', 'prod', 'min', 'max', 'avg', 'and', 'or', 'xor'] as const;
@@ -7,26 +7,26 @@ export const REDUCE_OPS = ['sum', 'prod', 'min', 'max', 'avg', 'and', 'or', 'xor
 /** How the ranks' values combine. */
 export type ReduceOp = (typeof REDUCE_OPS)[number];
 
-export const OP_CODES = codesOf(REDUCE_OPS);
+export const opCode = codesOf(REDUCE_OPS);
 
 const REAL_OPS: readonly ReduceOp[] = ['sum', 'prod', 'min', 'max', 'avg'];
 
-const OPS_OF: Record<Family, readonly ReduceOp[]> = {
+const opsOfFamily = lookupIn<Family, readonly ReduceOp[]>({
   bool: ['min', 'max', 'and', 'or', 'xor'],
   integer: REDUCE_OPS,
   'small float': REAL_OPS,
   float: REAL_OPS,
   complex: ['sum', 'prod', 'avg'],
-};
+});
 
 /** The ops that can reduce a dtype. */
 export function opsOf(dtype: DType): readonly ReduceOp[] {
-  return OPS_OF[TRAITS[dtype].family];
+  return opsOfFamily(traitsOf(dtype).family);
 }
 
 /** The dtype in which partial results are computed and sent. */
 export function accumulatorOf(dtype: DType, op: ReduceOp): DType {
-  const { family } = TRAITS[dtype];
+  const { family } = traitsOf(dtype);
   if (family === 'small float') return 'f32';
   if (family === 'integer' && op === 'avg') return dtype.startsWith('i') ? 'i64' : 'u64';
   return dtype;

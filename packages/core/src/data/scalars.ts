@@ -1,10 +1,14 @@
-import { invalid } from '../errors.js';
-import { DTYPES, type DType } from './dtype.js';
+import { CclError, invalid } from '../errors.js';
+import { type DType, DTYPES } from './dtype.js';
 
 export function checkInteger(name: string, value: unknown, least = 0, most = Number.MAX_SAFE_INTEGER): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) return value + 0;
-  if (most < Number.MAX_SAFE_INTEGER) throw invalid(name, `an integer from ${least} to ${most}`, value);
-  throw invalid(name, least < 0 ? 'a safe integer' : `an integer of ${least} or more`, value);
+  throw notAnInteger(name, value, least, most);
+}
+
+function notAnInteger(name: string, value: unknown, least: number, most: number): CclError {
+  if (most < Number.MAX_SAFE_INTEGER) return invalid(name, `an integer from ${least} to ${most}`, value);
+  return invalid(name, least < 0 ? 'a safe integer' : `an integer of ${least} or more`, value);
 }
 
 export function checkRank(name: string, value: unknown, size: number): number {
@@ -25,9 +29,15 @@ export function checkTimeout(value: unknown): number {
   throw invalid('timeoutMs', 'a number of milliseconds or Infinity', value);
 }
 
+function copyOf(list: ArrayLike<unknown>): unknown[] {
+  const copy = new Array<unknown>(list.length ?? 0);
+  for (let index = 0; index < copy.length; index++) copy[index] = list[index];
+  return copy;
+}
+
 /** Accepts an array or a typed array, and returns a copy that the caller cannot change. */
 export function checkList(name: string, value: unknown, length?: number): unknown[] {
-  const list = Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<unknown>) : undefined;
+  const list = Array.isArray(value) || ArrayBuffer.isView(value) ? copyOf(value as ArrayLike<unknown>) : undefined;
   if (list && (length === undefined || list.length === length)) return list;
   throw invalid(name, length === undefined ? 'a list' : `a list of ${length}, one for each rank`, list ?? value);
 }

@@ -1,9 +1,26 @@
-import { CclError, invalid } from '../errors.js';
-import { DTYPES, type DType, TRAITS, type TypedArray } from './dtype.js';
+import { type TypedArray, type DType, DTYPES, TRAITS, traitsOf } from './dtype.js';
+import { lookupIn } from '../lookup.js';
+import { invalid, CclError } from '../errors.js';
 import { checkDType } from './scalars.js';
 
-/** For each class of typed array, the dtypes that it can carry. The first is what it means by itself. */
-const CARRIED = new Map<string | undefined, DType[]>([
+interface ArrayClass {
+  new (length: number): TypedArray;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): TypedArray;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** One built-in class of typed array. */
+export interface ArrayKind {
+  readonly name: string;
+  /** A small number that no other kind has. */
+  readonly code: number;
+  /** This realm's class. */
+  readonly BuiltIn: ArrayClass;
+  /** The dtypes that it can carry. The first is what it means by itself. */
+  readonly dtypes: readonly DType[];
+}
+
+const CARRIED = new Map<string, DType[]>([
   ['Uint8Array', ['u8']],
   ['Uint8ClampedArray', ['u8']],
   ['Float16Array', ['f16']],
@@ -13,21 +30,25 @@ for (const dtype of DTYPES) {
   CARRIED.set(name, [...new Set(CARRIED.get(name)).add(dtype)]);
 }
 
+export const ARRAY_KINDS = CARRIED.size;
+
+const kindNamed = lookupIn<string, ArrayKind>(
+  Object.fromEntries(
+    [...CARRIED].map(([name, dtypes], code) => [name, { name, code, BuiltIn: Reflect.get(globalThis, name), dtypes }]),
+  ),
+);
+
 const tagOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag)
   ?.get as () => string | undefined;
 
-/** The built-in class of a typed array, from any realm, and undefined for all else. */
-export function classOf(value: unknown): string | undefined {
-  return tagOf.call(value);
-}
-
-/** The dtypes that a value can carry, if it is a typed array. */
-export function dtypesOf(value: unknown): readonly DType[] | undefined {
-  return CARRIED.get(classOf(value));
+/** The kind of a typed array from any realm, and undefined for all else. */
+export function kindOf(value: unknown): ArrayKind | undefined {
+  const name = tagOf.call(value);
+  return name === undefined ? undefined : kindNamed(name);
 }
 
 export function isTypedArray(value: unknown): value is TypedArray {
-  return classOf(value) !== undefined;
+  return tagOf.call(value) !== undefined;
 }
 
 /** Checks that `array` has memory that stays put and can carry `dtype`, and returns its length in elements. */
@@ -38,22 +59,24 @@ export function checkArray(name: string, array: unknown, dtype: DType): number {
 }
 
 export function checkCarries(name: string, array: unknown, dtype: unknown): asserts array is TypedArray {
-  if (dtypesOf(array)?.includes(dtype as DType)) return;
+  if (kindOf(array)?.dtypes.includes(dtype as DType)) return;
   throw invalid(name, `a ${TRAITS[checkDType(dtype)].carrier.name}, which carries dtype ${dtype}`, array);
 }
 
-export function checkStaysPut(name: string, array: TypedArray): void {
+/** Gives the array's buffer. */
+export function checkStaysPut(name: string, array: TypedArray, byteLength = array.byteLength): ArrayBufferLike {
   const buffer: ArrayBufferLike & { resizable?: boolean; growable?: boolean } = array.buffer;
-  if (buffer.resizable || buffer.growable) {
+  if (buffer.resizable ?? buffer.growable) {
     throw new CclError('INVALID_ARGUMENT', `${name} must be on a buffer of fixed length, but its buffer is resizable`);
   }
-  if (array.length === 0 && isDetached(array)) {
+  if (byteLength === 0 && isDetached(array)) {
     throw new CclError('INVALID_ARGUMENT', `${name} must own its memory, but its buffer is detached (transferred)`);
   }
+  return buffer;
 }
 
 export function checkElements(name: string, array: TypedArray, byteLength: number, dtype: DType): number {
-  const length = byteLength / TRAITS[dtype].bytes;
+  const length = byteLength / traitsOf(dtype).bytes;
   if (!Number.isInteger(length)) throw invalid(`${name}.length`, `even, to hold ${dtype} pairs`, array.length);
   return length;
 }
@@ -67,19 +90,10 @@ function isDetached(array: TypedArray): boolean {
   }
 }
 
-interface ArrayClass {
-  new (length: number): TypedArray;
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): TypedArray;
-}
-
-const BUILT_INS = new Map([...CARRIED.keys()].map((name) => [name, Reflect.get(globalThis, name as string)]));
-
-/** This realm's built-in class for a typed array. */
-export const builtInClassOf = (array: TypedArray): ArrayClass => BUILT_INS.get(classOf(array));
-
 /** A zeroed array of the same class as `model`. A `Buffer` gives a `Buffer`, whose own constructor is deprecated. */
 export function newArrayLike(model: TypedArray, bytes: number): TypedArray {
-  const [BuiltIn, length] = [builtInClassOf(model), bytes / model.BYTES_PER_ELEMENT];
+  const { BuiltIn } = kindOf(model) as ArrayKind;
+  const length = bytes / model.BYTES_PER_ELEMENT;
   return model.constructor === BuiltIn ? new BuiltIn(length) : Reflect.construct(BuiltIn, [length], model.constructor);
 }
 

@@ -1,3 +1,5 @@
+import { ANY } from '../call/transfer.js';
+
 /** Something that waits for its match. The three fields other than `tag` belong to {@link MatchQueues}. */
 export interface Queued<T> {
   readonly tag: number;
@@ -7,49 +9,85 @@ export interface Queued<T> {
   next: T | undefined;
 }
 
-/** Deleting from a map is slow, so this many of a peer's tags stay in it while nothing waits under them. */
-const SPARE_TAGS = 32;
+const FEW_TAGS = 8;
 
-/** Sends or receives that wait for their match, by peer and tag, oldest first. Adding and removing allocate nothing. */
+/** The oldest item of each tag, for one peer. Most programs wait for few tags at a time, and those need no map. */
+class Heads<T extends Queued<T>> {
+  private readonly few: T[] = [];
+  private count = 0;
+  private many: Map<number, T> | undefined;
+
+  get(tag: number): T | undefined {
+    const { few } = this;
+    for (let index = 0; index < this.count; index++) if (few[index].tag === tag) return few[index];
+    return this.many?.get(tag);
+  }
+
+  add(item: T): void {
+    if (this.count < FEW_TAGS) this.few[this.count++] = item;
+    else this.many = (this.many ?? new Map()).set(item.tag, item);
+  }
+
+  /** If `item` is a head, puts `next` in its place, or takes it out. */
+  replace(item: T, next: T | undefined): void {
+    const { few, many } = this;
+    for (let index = 0; index < this.count; index++) {
+      if (few[index] !== item) continue;
+      few[index] = next ?? few[--this.count];
+      if (!next) few[this.count] = undefined as never;
+      return;
+    }
+    if (many?.get(item.tag) !== item) return;
+    if (next) many.set(item.tag, next);
+    else many.delete(item.tag);
+  }
+}
+
+/** Sends or receives that wait for their match, by peer and tag, oldest first. A peer may be `ANY`. */
 export class MatchQueues<T extends Queued<T>> {
-  private readonly byPeer = new Map<number, Map<number, T | undefined>>();
+  private readonly byPeer: (Heads<T> | undefined)[] = [];
+  /** The same, without the gaps. */
+  private readonly all: Heads<T>[] = [];
   private added = 0;
+  private size = 0;
 
   add(peer: number, item: T): void {
-    let byTag = this.byPeer.get(peer);
-    if (!byTag) {
-      byTag = new Map();
-      this.byPeer.set(peer, byTag);
-    }
-    const first = byTag.get(item.tag);
+    const heads = this.byPeer[peer - ANY] ?? this.newHeads(peer);
+    const first = heads.get(item.tag);
     item.order = this.added++;
     item.next = first ?? item;
     item.previous = first?.previous ?? item;
-    item.previous.next = item.next.previous = item;
-    if (!first) byTag.set(item.tag, item);
+    this.size++;
+    if (first) item.previous.next = first.previous = item;
+    else heads.add(item);
   }
 
   first(peer: number, tag: number): T | undefined {
-    return this.byPeer.get(peer)?.get(tag);
+    return this.size === 0 ? undefined : this.byPeer[peer - ANY]?.get(tag);
   }
 
   /** The oldest item of a tag, whatever its peer. */
   oldest(tag: number): T | undefined {
     let oldest: T | undefined;
-    for (const byTag of this.byPeer.values()) oldest = older(oldest, byTag.get(tag));
+    if (this.size > 0) for (const heads of this.all) oldest = older(oldest, heads.get(tag));
     return oldest;
   }
 
   remove(peer: number, item: T): void {
-    const [byTag, previous, next] = [this.byPeer.get(peer), item.previous, item.next];
-    if (!byTag || !previous || !next) return;
+    const { previous, next } = item;
+    if (!previous || !next) return;
     previous.next = next;
     next.previous = previous;
     item.previous = item.next = undefined;
-    if (next !== item) {
-      if (byTag.get(item.tag) === item) byTag.set(item.tag, next);
-    } else if (byTag.size > SPARE_TAGS) byTag.delete(item.tag);
-    else byTag.set(item.tag, undefined);
+    this.size--;
+    this.byPeer[peer - ANY]?.replace(item, next === item ? undefined : next);
+  }
+
+  private newHeads(peer: number): Heads<T> {
+    const heads = new Heads<T>();
+    this.all.push(heads);
+    this.byPeer[peer - ANY] = heads;
+    return heads;
   }
 }
 

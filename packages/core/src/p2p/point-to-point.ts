@@ -1,15 +1,15 @@
-import type { Footprint } from '../backend/inspector.js';
-import { freeingOnFailure } from '../call/allocations.js';
-import { checkLimits, checkNames, type Limits, limitsAnd, readLimits, type Unchecked } from '../call/options.js';
-import { checkPeer, checkShaped, checkTag, type Received, type ReceivedArray } from '../call/transfer.js';
-import { newViewLike, overlaps, type View, viewOf } from '../call/view.js';
+import { limitsAnd, checkNames, checkLimits, readLimits, type Unchecked, type Limits } from '../call/options.js';
+import { Transfer } from './transfer.js';
+import { type Received, type ReceivedArray, checkShaped, checkPeer, checkTag } from '../call/transfer.js';
+import { type View, viewOf, newViewLike, overlaps } from '../call/view.js';
 import { onHost } from '../data/memory.js';
+import { Group } from '../progress/group.js';
+import { type PostingParts, type Present, Posting } from './posting.js';
+import { Mover } from './mover.js';
 import { checkList } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import type { Group } from '../progress/group.js';
-import type { Mover } from './mover.js';
-import { Posting, type PostingParts, type Present } from './posting.js';
-import { Transfer } from './transfer.js';
+import { type Footprint } from '../backend/inspector.js';
+import { freeingOnFailure } from '../call/allocations.js';
 
 const SEND_ARRAY = limitsAnd('to', 'tag');
 const RECV_ARRAY = limitsAnd('from', 'tag');
@@ -18,8 +18,8 @@ const RECV = limitsAnd('from', 'tag', 'dtype');
 const SEND_ITEM = ['send', 'to', 'tag', 'dtype'];
 const RECV_ITEM = ['recv', 'from', 'tag', 'dtype'];
 
-/** In a batch with more pairs of a send and a receive than this, the two overlap if they so much as share a buffer. */
-const MOST_PAIRS_COMPARED = 4096;
+/** In a batch of more transfers than this, two count as overlapping if they so much as share a buffer. */
+const MOST_COMPARED = 128;
 
 const nothing = () => undefined;
 
@@ -62,10 +62,9 @@ export class PointToPoint {
   batch(items: unknown, given: unknown): Promise<(Received | undefined)[]> {
     return this.group.attempt('batch', () => {
       const transfers = checkList('items', items).map((item, index) => this.checkItem(item, index));
-      const [limits, clashing] = [readLimits(given), receivesOverSends(transfers)];
-      return clashing.length > 0
-        ? this.postApart(transfers, clashing, limits)
-        : this.post(transfers, limits, presentAll);
+      const limits = readLimits(given);
+      const clashing = receivesOverSends(transfers);
+      return clashing ? this.postApart(transfers, clashing, limits) : this.post(transfers, limits, presentAll);
     });
   }
 
@@ -99,7 +98,8 @@ export class PointToPoint {
     if (typeof item !== 'object' || item === null || isSend === 'recv' in item)
       throw invalid(`items[${index}]`, 'an object with either send or recv', item);
     const options = checkNames(item, isSend ? SEND_ITEM : RECV_ITEM);
-    const [data, dtype] = [isSend ? options.send : options.recv, options.dtype];
+    const data = isSend ? options.send : options.recv;
+    const { dtype } = options;
     let view: View;
     try {
       view = viewOf('data', data, dtype);
@@ -112,7 +112,14 @@ export class PointToPoint {
 
   private post<T>(transfers: readonly Transfer[], limits: Limits, present: Present<T>): Promise<T> {
     const posting = new Posting(this.parts, transfers, present);
-    return this.group.inspector?.hold(footprintOf(transfers), () => posting.post(limits)) ?? posting.post(limits);
+    return this.group.inspector ? this.postHeld(posting, footprintOf(transfers), limits) : posting.post(limits);
+  }
+
+  private postHeld<T>(posting: Posting<T>, footprint: Footprint, limits: Limits): Promise<T> {
+    return this.group.hold(
+      () => footprint,
+      () => posting.post(limits),
+    );
   }
 
   /**
@@ -132,11 +139,7 @@ export class PointToPoint {
         return results;
       };
       for (const [index, receive] of clashing.entries()) receive.view = views[index];
-      const posting = new Posting(this.parts, transfers, present);
-      return group.hold(
-        () => footprint,
-        () => posting.post(limits),
-      );
+      return this.postHeld(new Posting(this.parts, transfers, present), footprint, limits);
     });
   }
 }
@@ -148,11 +151,17 @@ function footprintOf(transfers: readonly Transfer[]): Footprint {
   return { reads: viewsOf(transfers, true), writes: viewsOf(transfers, false) };
 }
 
-function receivesOverSends(transfers: readonly Transfer[]): Transfer[] {
-  const sent: View[] = [];
-  for (const { isSend, peer, view } of transfers) if (isSend && peer !== null) sent.push(view as View);
-  const isLarge = sent.length * (transfers.length - sent.length) > MOST_PAIRS_COMPARED;
-  const buffers = isLarge ? new Set(sent.map(({ memory }) => memory.buffer)) : undefined;
-  const isSent = (view: View) => buffers?.has(view.memory.buffer) ?? sent.some((other) => overlaps(view, other));
-  return transfers.filter(({ isSend, peer, view }) => !isSend && peer !== null && isSent(view as View));
+/** The receives whose buffers overlap a send's, if there are any. */
+function receivesOverSends(transfers: readonly Transfer[]): Transfer[] | undefined {
+  const sent =
+    transfers.length > MOST_COMPARED ? new Set(viewsOf(transfers, true).map(({ buffer }) => buffer)) : undefined;
+  let clashing: Transfer[] | undefined;
+  for (const receive of transfers) {
+    if (receive.isSend || receive.peer === null) continue;
+    const view = receive.view as View;
+    const clashes =
+      sent?.has(view.buffer) ?? transfers.some((send) => send.isSend && overlaps(view, send.view as View));
+    if (clashes && !clashing?.push(receive)) clashing = [receive];
+  }
+  return clashing;
 }

@@ -1,10 +1,10 @@
-import type { Limits } from '../call/options.js';
+import { type Basics } from '../progress/context.js';
+import { Matcher } from './matcher.js';
+import { Transfer, type TransferCall, subjectOf, describeTransfers } from './transfer.js';
+import { type Wait, Pending } from '../progress/pending.js';
+import { type Limits } from '../call/options.js';
 import { ANY } from '../call/transfer.js';
-import type { ErrorCode } from '../errors.js';
-import type { Basics } from '../progress/context.js';
-import type { Pending, Wait } from '../progress/pending.js';
-import type { Matcher } from './matcher.js';
-import { describeTransfers, subjectOf, type Transfer, type TransferCall } from './transfer.js';
+import { type ErrorCode } from '../errors.js';
 
 /** What a posting needs of its communicator. */
 export interface PostingParts extends Omit<Basics, 'messenger'> {
@@ -17,7 +17,7 @@ export type Present<T> = (transfers: readonly Transfer[]) => T | Promise<T>;
 /** The transfers of one call, from when they are posted until the last has finished. */
 export class Posting<T> implements Wait, TransferCall {
   private unfinished: number;
-  private pending: Pending<T> | undefined;
+  private pending: Pending<T> | undefined = undefined;
 
   constructor(
     private readonly parts: PostingParts,
@@ -83,7 +83,8 @@ export class Posting<T> implements Wait, TransferCall {
   }
 
   onEnd(): void {
-    for (const transfer of this.transfers) transfer.forget();
+    const { transfers } = this;
+    for (let index = 0; index < transfers.length; index++) transfers[index].forget();
   }
 
   private postAll(): void {
@@ -92,9 +93,9 @@ export class Posting<T> implements Wait, TransferCall {
     const link = transfers.length > 1 ? group.adapted.envelopes : undefined;
     link?.cork?.(true);
     try {
-      for (const transfer of transfers) {
-        transfer.call = this;
-        matcher.post(transfer);
+      for (let index = 0; index < transfers.length; index++) {
+        transfers[index].call = this;
+        matcher.post(transfers[index]);
       }
     } finally {
       link?.cork?.(false);
@@ -115,7 +116,8 @@ export class Posting<T> implements Wait, TransferCall {
 
   private bytes(): number {
     let bytes = 0;
-    for (const { view } of this.transfers) bytes += view?.byteLength ?? 0;
+    const { transfers } = this;
+    for (let index = 0; index < transfers.length; index++) bytes += transfers[index].view?.byteLength ?? 0;
     return bytes;
   }
 

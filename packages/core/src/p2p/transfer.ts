@@ -1,9 +1,9 @@
+import { type Queued } from './match-queues.js';
+import { type Offer } from './mover.js';
+import { type DType } from '../data/dtype.js';
+import { type View } from '../call/view.js';
 import { ANY } from '../call/transfer.js';
-import type { View } from '../call/view.js';
-import type { DType } from '../data/dtype.js';
-import type { Worded } from '../record/recorder.js';
-import type { Queued } from './match-queues.js';
-import type { Offer } from './mover.js';
+import { type Worded } from '../record/recorder.js';
 
 const TRANSFERS_SHOWN = 4;
 
@@ -16,11 +16,11 @@ export interface TransferCall {
 /** One send or receive. It outlives its call in the history, and by then has let go of its buffer. */
 export class Transfer implements Queued<Transfer>, Offer {
   order = 0;
-  previous: Transfer | undefined;
-  next: Transfer | undefined;
+  previous: Transfer | undefined = undefined;
+  next: Transfer | undefined = undefined;
   /** A receive is `unmatched` while it is in the matcher's queues. */
   state: 'unposted' | 'unmatched' | 'moving' | 'done' = 'unposted';
-  call: TransferCall | undefined;
+  call: TransferCall | undefined = undefined;
   /** The rank that a receive has heard from. */
   from: number | null = null;
   private readonly dtype: DType | undefined;

@@ -1,5 +1,6 @@
+import { lookupIn } from '../lookup.js';
+import { type Block } from './plan.js';
 import { blockTable, evenParts, stridedParts } from './blocks.js';
-import type { Block } from './plan.js';
 
 /** Every {@link Pattern}. */
 export const PATTERNS = [
@@ -34,7 +35,7 @@ const traits = (pattern: Pattern, { divided, reduces = false, rootOnly }: Partia
   rootOnly,
 });
 
-export const PATTERN_TRAITS: Record<Pattern, PatternTraits> = {
+const PATTERN_TRAITS: Record<Pattern, PatternTraits> = {
   allReduce: traits('allReduce', { reduces: true }),
   reduce: traits('reduce', { reduces: true, rootOnly: 'output' }),
   broadcast: traits('broadcast', { rootOnly: 'none' }),
@@ -46,15 +47,17 @@ export const PATTERN_TRAITS: Record<Pattern, PatternTraits> = {
   barrier: traits('barrier', {}),
 };
 
+export const patternTraits = lookupIn(PATTERN_TRAITS);
+
 export function isPattern(name: unknown): name is Pattern {
   return typeof name === 'string' && Object.hasOwn(PATTERN_TRAITS, name);
 }
 
-export const isReduction = (pattern: Pattern): boolean => PATTERN_TRAITS[pattern].reduces;
-export const hasRoot = (pattern: Pattern): boolean => PATTERN_TRAITS[pattern].rootOnly !== undefined;
+export const isReduction = (pattern: Pattern): boolean => patternTraits(pattern).reduces;
+export const hasRoot = (pattern: Pattern): boolean => patternTraits(pattern).rootOnly !== undefined;
 
 /** The block table of a call on `count` elements, or on blocks of that many. */
 export function blocksFor(pattern: Pattern, count: number, size: number, stride = count): Block[] {
   if (pattern === 'allReduce') return blockTable(count, evenParts(count, size));
-  return blockTable(count, PATTERN_TRAITS[pattern].divided && stridedParts(count, stride, size));
+  return blockTable(count, patternTraits(pattern).divided && stridedParts(count, stride, size));
 }

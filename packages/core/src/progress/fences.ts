@@ -1,4 +1,4 @@
-import type { Message, MessageType } from '../backend/message.js';
+import { type MessageType, type Message } from '../backend/message.js';
 import { Fifo } from '../fifo.js';
 
 /** The control messages that say that their sender has sent all that it will, and so must not overtake an envelope. */
@@ -48,7 +48,7 @@ export class Fences {
   /** Called after an envelope has been delivered. */
   countArrived(from: number): void {
     const counts = this.countsOf(from);
-    this.releaseUpTo(from, counts.held, ++counts.arrived);
+    if (++counts.arrived <= counts.due) this.releaseUpTo(from, counts.held, counts.arrived);
   }
 
   /** No more envelopes will come from the peer. */

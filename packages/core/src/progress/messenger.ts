@@ -1,7 +1,7 @@
-import type { Envelope, Excerpt, Payload } from '../backend/envelope.js';
-import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
+import { type MessageType, type Messages, type Message, type MessageBody } from '../backend/message.js';
+import { type Payload, type Envelope, type Excerpt } from '../backend/envelope.js';
+import { Group } from './group.js';
 import { CclError } from '../errors.js';
-import type { Group } from './group.js';
 
 type Handler<T extends MessageType> = (from: number, message: Messages[T], payload: Payload | undefined) => void;
 
@@ -13,7 +13,10 @@ export interface Carrier {
 
 /** One communicator's control messages and envelopes, by its own numbering of the ranks. */
 export class Messenger {
-  private readonly handlers = new Map<MessageType, { handle: Handler<never>; outlastsFailure: boolean }[]>();
+  private readonly handlers = {} as Record<
+    MessageType,
+    { handle: Handler<never>; outlastsFailure: boolean }[] | undefined
+  >;
 
   constructor(
     private readonly group: Group,
@@ -22,12 +25,12 @@ export class Messenger {
 
   /** A handler that throws a `CclError` fails the world. */
   on<T extends MessageType>(type: T, handle: Handler<T>): void {
-    this.handlers.set(type, [...(this.handlers.get(type) ?? []), { handle, outlastsFailure: false }]);
+    this.handlers[type] = [...(this.handlers[type] ?? []), { handle, outlastsFailure: false }];
   }
 
   /** Such a handler goes before the others. */
   onEvenAfterFailure<T extends MessageType>(type: T, handle: Handler<T>): void {
-    this.handlers.set(type, [{ handle, outlastsFailure: true }, ...(this.handlers.get(type) ?? [])]);
+    this.handlers[type] = [{ handle, outlastsFailure: true }, ...(this.handlers[type] ?? [])];
   }
 
   post(to: number, body: MessageBody): void {
@@ -52,9 +55,12 @@ export class Messenger {
 
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void {
     const { group } = this;
+    const handlers = this.handlers[message.type];
     try {
-      for (const { handle, outlastsFailure } of this.handlers.get(message.type) ?? [])
+      for (let index = 0; handlers && index < handlers.length; index++) {
+        const { handle, outlastsFailure } = handlers[index];
         if (outlastsFailure || !group.world.failure) handle(from, message as never, payload);
+      }
     } catch (error) {
       if (!(error instanceof CclError)) throw error;
       group.fail(error.code, error.message, error.ranks.length > 0 ? error.ranks : [from]);

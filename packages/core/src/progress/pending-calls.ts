@@ -1,12 +1,12 @@
-import { never, quietly } from '../call/call-promise.js';
-import { type Limits, NO_LIMITS } from '../call/options.js';
-import type { Fault, Start } from '../plan/work.js';
-import type { Recorder } from '../record/recorder.js';
-import { Deadlines } from './deadlines.js';
-import type { Group } from './group.js';
+import { type Fault, type Start } from '../plan/work.js';
 import { type Owner, Pending, type Wait } from './pending.js';
-import type { Progress } from './progress.js';
-import type { RollCall } from './roll-call.js';
+import { Deadlines } from './deadlines.js';
+import { Group } from './group.js';
+import { Recorder } from '../record/recorder.js';
+import { RollCall } from './roll-call.js';
+import { Progress } from './progress.js';
+import { type Limits, NO_LIMITS } from '../call/options.js';
+import { quietly, never } from '../call/call-promise.js';
 
 /** What the pending calls tell the parts of their communicator that deal with failure and closing. */
 export interface CallHooks {
@@ -46,13 +46,13 @@ export class PendingCalls implements Owner {
 
   /** Gives a call its deadline, and ends it if the world fails. Its caller resolves it. */
   open<T>(wait: Wait, limits: Limits, ticket?: number): Pending<T> {
-    const nowMs = this.group.adapted.now();
-    const pending = new Pending<T>(this, wait, limits, ticket, nowMs);
+    const issuedMs = limits.timeoutMs === undefined ? undefined : this.group.adapted.now();
+    const pending = new Pending<T>(this, wait, limits, ticket, issuedMs);
     pending.previous = this.last;
     if (this.last) this.last.next = pending;
     this.last = pending;
     this.size++;
-    this.progress.begin(this, nowMs);
+    this.progress.begin(this);
     pending.watch();
     return pending;
   }

@@ -1,12 +1,12 @@
+import { type Whereabouts, RollCall, type Roll, rollCallMs, absenceText } from './roll-call.js';
+import { type ErrorCode, reasonText, CclError } from '../errors.js';
+import { Group } from './group.js';
+import { Recorder } from '../record/recorder.js';
+import { Progress } from './progress.js';
+import { Deadlines, type Expiring } from './deadlines.js';
 import { CallOutcome } from '../call/call-promise.js';
-import type { Limits } from '../call/options.js';
-import { type CclError, type ErrorCode, reasonText } from '../errors.js';
-import type { Recorder } from '../record/recorder.js';
+import { type Limits } from '../call/options.js';
 import { onAbort } from './abort-signal.js';
-import type { Deadlines, Expiring } from './deadlines.js';
-import type { Group } from './group.js';
-import type { Progress } from './progress.js';
-import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {
@@ -47,12 +47,12 @@ export class Pending<T = unknown> implements Expiring {
   dueMs = 0;
   place = -1;
   /** Its neighbours in the order of issue. */
-  previous: Pending | undefined;
-  next: Pending | undefined;
+  previous: Pending | undefined = undefined;
+  next: Pending | undefined = undefined;
   stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
   private readonly outcome = new CallOutcome<unknown>();
-  private stopListening: (() => void) | undefined;
-  private roll: Roll | undefined;
+  private stopListening: (() => void) | undefined = undefined;
+  private roll: Roll | undefined = undefined;
 
   /** `ticket` is that of its record, if it has one. */
   constructor(
@@ -60,7 +60,7 @@ export class Pending<T = unknown> implements Expiring {
     readonly wait: Wait,
     private readonly limits: Limits,
     readonly ticket: number | undefined,
-    private readonly issuedMs: number,
+    private issuedMs: number | undefined,
   ) {}
 
   get promise(): Promise<T> {
@@ -79,7 +79,9 @@ export class Pending<T = unknown> implements Expiring {
     else if (signal) this.listenTo(signal);
   }
 
+  /** The backend's own deadline is long, so it may as well count from when the call turns out to wait. */
   startTimer(): void {
+    this.issuedMs ??= this.owner.group.adapted.now();
     this.enter('waiting', this.issuedMs + Math.min(INQUIRE_AFTER_MS, this.timeoutMs / 2));
   }
 
@@ -115,7 +117,7 @@ export class Pending<T = unknown> implements Expiring {
     const { group, rollCall } = this.owner;
     const lastMs = rollCallMs(timeoutMs);
     if (stage === 'waiting') {
-      this.enter('inquiring', this.issuedMs + timeoutMs - lastMs);
+      this.enter('inquiring', (this.issuedMs as number) + timeoutMs - lastMs);
       wait.inquire?.();
     } else if (stage === 'inquiring') {
       this.enter('expiring', group.adapted.now() + Math.max(lastMs, wait.blame ? LEAST_ANSWER_MS : 0));

@@ -1,8 +1,8 @@
-import type { Endpoint, Polling } from '../backend/endpoint.js';
-import { afterMicrotasks, afterTurn, realTimeMs } from '../runtime.js';
+import { type Polling, type Endpoint } from '../backend/endpoint.js';
+import { afterTurn, realTimeMs, afterMicrotasks } from '../runtime.js';
 
 /** The longest that calls which end without the event loop may keep it from its timers and I/O. */
-const TURN_MS = 2;
+const TURN_MS = 4;
 /** Reading the clock would be a tenth of a small call, so it is read about this often, and at least every so many calls. */
 const [LOOK_MS, MOST_CALLS_PER_LOOK] = [0.25, 64];
 /** A call counts as one more for each this many bytes. */
@@ -10,8 +10,10 @@ const BYTES_PER_CALL = 1024;
 /** Real time must not decide anything on the simulator, so there the event loop turns after this many calls. */
 const SIMULATED_CALLS_PER_TURN = 4096;
 
+/** How long a new call's first look lasts. An answer over shared memory mostly comes within that. */
+const FIRST_LOOK_MS = 0.004;
 /** How long one poll keeps the thread, between two turns of the event loop. */
-const SLICE_MS = 0.05;
+const SLICE_MS = 0.25;
 /** How many envelopes that no call waits for are delivered in one turn. */
 const ENVELOPES_PER_TURN = 256;
 
@@ -26,21 +28,26 @@ const RESOLVED = Promise.resolve();
  * Decides when one rank polls, sleeps and lets the event loop turn.
  *
  * Polling starts only after the program's synchronous code, since that may have yet to send what the peer is waiting
- * for. It takes one look in a microtask, and spins only once no other microtask is left. It goes on in slices, with a
+ * for. It takes one short look in a microtask, and spins only once no other microtask is left. It goes on in slices, with a
  * turn of the event loop after each, for as long as its patience lasts. Patience is full while waits are shorter than
  * that, and halves with each longer one.
  */
 export class Progress {
   /** The pending calls of all the rank's communicators. */
   private waiting = 0;
-  private readonly untimed = new Set<Timed>();
+  private readonly untimed: Timed[] = [];
   private readonly polling: Polling | undefined;
   private patienceMs: number;
   /** When a call last began or something last came. It is NaN until the clock is next read. */
   private heardMs = NaN;
   private isAsleep = false;
+  /** Whether a call has begun, and none has ended or been looked for in vain since. */
+  private isFresh = false;
   private willLook = false;
   private willSpin = false;
+  /** How many windows are open. Their accesses are served even while no call is pending. */
+  private windows = 0;
+  private willRest = false;
 
   /** Set while the event loop is owed a turn. No call resolves meanwhile. */
   private turn: Promise<void> | undefined;
@@ -57,19 +64,23 @@ export class Progress {
   }
 
   /** A call has become pending. */
-  begin(timed: Timed, nowMs: number): void {
+  begin(timed: Timed): void {
     this.waiting++;
     if (this.endpoint.inspector) this.callsLeft = SIMULATED_CALLS_PER_TURN;
-    else if (nowMs - this.turnedMs > TURN_MS) this.callsLeft = 0;
-    if (this.polling) this.untimed.add(timed);
-    else timed.startTimers();
-    this.heardMs = nowMs;
+    if (!this.polling) timed.startTimers();
+    else if (this.untimed[0] !== timed && !this.untimed.includes(timed)) this.untimed.push(timed);
+    this.heardMs = NaN;
     this.isAsleep = false;
+    this.isFresh = true;
     this.lookSoon();
   }
 
   end(): void {
     this.waiting--;
+  }
+
+  countWindows(change: number): void {
+    this.windows += change;
   }
 
   /** The promise of a call that has finished as it was issued. */
@@ -81,6 +92,7 @@ export class Progress {
 
   /** What a call that has ended must wait for before it resolves, if the event loop is due a turn. */
   turnBefore(bytes: number): Promise<void> | undefined {
+    if (this.windows > 0 && this.polling && !this.willRest) this.restOnceIdle();
     this.callsLeft -= bytes < BYTES_PER_CALL ? 1 : 1 + Math.floor(bytes / BYTES_PER_CALL);
     return this.callsLeft > 0 ? this.turn : (this.turn ?? this.considerTurn());
   }
@@ -88,6 +100,15 @@ export class Progress {
   /** Delivers all that has come, up to a bound, since peers may go on sending. */
   drain(most = 1 << 16): void {
     for (let left = most; left > 0 && this.polling?.poll(0) === 'heard'; left--) this.heardMs = NaN;
+  }
+
+  /** An endpoint also finds by itself that core has stopped polling, but later than an access should have to wait. */
+  private restOnceIdle(): void {
+    this.willRest = true;
+    afterTurn(() => {
+      this.willRest = false;
+      if (this.waiting === 0 && !this.turn) this.polling?.rest();
+    });
   }
 
   private considerTurn(): Promise<void> | undefined {
@@ -139,18 +160,22 @@ export class Progress {
 
   private readonly look = (): void => {
     this.willLook = false;
-    if (this.poll(0) === 'heard' || this.willSpin || this.waiting === 0) return;
+    const { waiting } = this;
+    const outcome = this.poll(this.isFresh ? Math.min(this.patienceMs, FIRST_LOOK_MS) : 0);
+    this.isFresh &&= outcome === 'heard' && this.waiting === waiting;
+    if (outcome === 'heard' || this.willSpin || this.waiting === 0) return;
     this.willSpin = true;
     afterMicrotasks(this.spin);
   };
 
   private readonly spin = (): void => {
     this.willSpin = false;
-    const outcome = this.poll(Math.min(this.patienceMs, SLICE_MS));
+    const spinMs = Math.min(this.patienceMs, SLICE_MS);
+    const outcome = this.poll(spinMs);
     if (outcome === 'heard' || outcome === undefined) return;
     this.startTimers();
     const nowMs = realTimeMs();
-    this.heardMs ||= nowMs;
+    this.heardMs ||= nowMs - spinMs;
     if (outcome === 'idle' && nowMs - this.heardMs < this.patienceMs) {
       this.willSpin = true;
       afterTurn(this.spinAfterTurn);
@@ -176,7 +201,6 @@ export class Progress {
   }
 
   private startTimers(): void {
-    for (const timed of this.untimed) timed.startTimers();
-    this.untimed.clear();
+    for (const timed of this.untimed.splice(0)) timed.startTimers();
   }
 }

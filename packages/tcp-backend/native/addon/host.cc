@@ -18,12 +18,12 @@ constexpr size_t kStageBytes = 64;
 // The start of the shared memory. The head of an outgoing envelope follows, then that of an incoming one, and then a
 // call's table of blocks.
 struct Shared {
-  std::byte input_stage[kStageBytes], output_stage[kStageBytes];
-  double program, byte_offset, spin_ms;
+  std::byte input_stage[kStageBytes], output_stage[kStageBytes], body_stage[kStageBytes];
+  double program, byte_offset, spin_ms, input_bytes, output_bytes;
   int32_t outcome, call, fingerprint_low, fingerprint_high, dtypes[3], op, block_count, is_in_place, yields;
-  int32_t peer, head_bytes, body_bytes, is_corked, ticket, unused[10];
+  int32_t peer, head_bytes, body_bytes, is_corked, ticket, unused[6];
 };
-static_assert(sizeof(Shared) == 256);
+static_assert(sizeof(Shared) == 320);
 
 namespace {
 
@@ -32,6 +32,8 @@ enum Outcome { kIdle, kBusy, kEnvelope, kEnded, kFailed };
 void Require(bool holds) {
   if (!holds) throw std::invalid_argument("the engine was given a number that is out of range");
 }
+
+Clock::duration DurationOf(double ms) { return std::chrono::nanoseconds(static_cast<int64_t>(ms * 1e6)); }
 
 size_t RanksOf(const Napi::Object& options) { return options.Get("peers").As<Napi::Array>().Length(); }
 
@@ -108,7 +110,7 @@ Host::Host(Napi::Env env, const Napi::Object& options, const Napi::Function& wak
   wake_ = Napi::ThreadSafeFunction::New(env, wake, "ccl", 0, 1);
   wake_.Unref(env);
   const Engine::Options engine_options{&variant_, CapacityOf(options).tile_bytes, FlagAt(options, "crowded"),
-                                       FlagAt(options, "sharesThread")};
+                                       DurationOf(options.Get("longestSpinMs").As<Napi::Number>())};
   engine_.emplace(std::move(links), engine_options, [this] { wake_.NonBlockingCall(); });
   // Hooks run last first, so the thread is joined while the function that it calls still exists.
   napi_add_env_cleanup_hook(env, OnCleanup, this);
@@ -134,15 +136,12 @@ Engine& Host::engine() {
   return *engine_;
 }
 
-std::span<std::byte> Host::MemoryOf(napi_value array, std::byte* stage) const {
-  // By napi_typedarray_type, of which the last is Float16Array.
-  static constexpr uint8_t kElementBytes[] = {1, 1, 1, 2, 2, 4, 4, 4, 8, 8, 8, 2};
-  auto type = static_cast<napi_typedarray_type>(std::size(kElementBytes) - 1);
-  size_t length = 0;
+// Asking Node-API for an array's length too would take as long again.
+std::span<std::byte> Host::MemoryOf(napi_value array, double bytes, std::byte* stage) const {
   void* data = nullptr;
-  if (napi_get_typedarray_info(env_, array, &type, &length, &data, nullptr, nullptr) != napi_ok)
-    return {stage, kStageBytes};
-  return {static_cast<std::byte*>(data), length * kElementBytes[type]};
+  if (napi_get_typedarray_info(env_, array, nullptr, nullptr, &data, nullptr, nullptr) != napi_ok)
+    return {stage, stage ? kStageBytes : 0};
+  return {static_cast<std::byte*>(data), data ? static_cast<size_t>(static_cast<int64_t>(bytes)) : 0};
 }
 
 const Kernels* Host::KernelsFor(DType dtype, int op) {
@@ -168,8 +167,8 @@ void Host::Start(napi_value input, napi_value output) {
       uint64_t{static_cast<uint32_t>(shared_.fingerprint_high)} << 32 | static_cast<uint32_t>(shared_.fingerprint_low);
   call.kernels = KernelsFor(call.dtypes[0], shared_.op);
   call.blocks = blocks_.first(std::min(2 * static_cast<size_t>(shared_.block_count), blocks_.size()));
-  call.buffers.input = MemoryOf(input, shared_.input_stage);
-  call.buffers.output = shared_.is_in_place ? call.buffers.input : MemoryOf(output, shared_.output_stage);
+  call.buffers.input = MemoryOf(input, shared_.input_bytes, shared_.input_stage);
+  call.buffers.output = shared_.is_in_place ? call.buffers.input : MemoryOf(output, shared_.output_bytes, shared_.output_stage);
   call.buffers.is_staged =
       call.buffers.output.data() == shared_.input_stage || call.buffers.output.data() == shared_.output_stage;
   call.yields = shared_.yields;
@@ -178,12 +177,12 @@ void Host::Start(napi_value input, napi_value output) {
 
 void Host::Park(const Napi::Value& input, const Napi::Value& output, uint32_t ticket) {
   Require(input.IsTypedArray() && output.IsTypedArray());
-  engine().Park(ProgramAt(shared_.program), {MemoryOf(input, nullptr), MemoryOf(output, nullptr)}, ticket);
+  engine().Park(ProgramAt(shared_.program), {MemoryOf(input, shared_.input_bytes, nullptr), MemoryOf(output, shared_.output_bytes, nullptr)}, ticket);
 }
 
 void Host::Send(napi_value body, napi_value) {
   Engine& running = engine();
-  const auto memory = MemoryOf(body, shared_.input_stage);
+  const auto memory = MemoryOf(body, shared_.input_bytes, shared_.input_stage);
   const auto offset = static_cast<size_t>(static_cast<int64_t>(shared_.byte_offset));
   const auto head_bytes = static_cast<size_t>(shared_.head_bytes), bytes = static_cast<size_t>(shared_.body_bytes);
   Require(head_bytes <= head_bytes_ && offset <= memory.size() && bytes <= memory.size() - offset);
@@ -192,16 +191,18 @@ void Host::Send(napi_value body, napi_value) {
 
 void Host::Poll(napi_value, napi_value) {
   Engine& running = engine();
-  const std::chrono::duration<double, std::milli> spin(shared_.spin_ms);
-  Engine::Event event = running.Poll(std::chrono::duration_cast<Clock::duration>(spin));
+  Engine::Event event = running.Poll(DurationOf(shared_.spin_ms));
   if (const auto* arrival = std::get_if<Envelopes::Arrival>(&event)) {
     // A longer head has too many counts, which TypeScript finds from its header.
     memcpy(incoming_head_, arrival->head.data(), std::min(arrival->head.size(), head_bytes_));
-    arrival_ = *arrival;
     shared_.outcome = kEnvelope;
     shared_.peer = arrival->peer;
     shared_.head_bytes = static_cast<int32_t>(std::min(arrival->head.size(), head_bytes_));
     shared_.body_bytes = static_cast<int32_t>(arrival->body.size());
+    if (arrival->body.size() <= kStageBytes)
+      running.Take(*arrival, shared_.body_stage);
+    else
+      arrival_ = *arrival;
   } else if (auto* ending = std::get_if<Ending>(&event)) {
     shared_.outcome = ending->fault ? kFailed : kEnded;
     shared_.ticket = static_cast<int32_t>(ending->ticket);
@@ -217,7 +218,7 @@ void Host::Take(napi_value target, napi_value) {
   Engine& running = engine();
   const Envelopes::Arrival arrival = std::exchange(arrival_, std::nullopt).value();
   if (shared_.byte_offset < 0) return running.Take(arrival, nullptr);
-  const auto memory = MemoryOf(target, shared_.output_stage);
+  const auto memory = MemoryOf(target, shared_.output_bytes, nullptr);
   const auto offset = static_cast<size_t>(static_cast<int64_t>(shared_.byte_offset));
   const bool fits = offset <= memory.size() && arrival.body.size() <= memory.size() - offset;
   running.Take(arrival, fits ? memory.data() + offset : nullptr);

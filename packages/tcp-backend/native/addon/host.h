@@ -41,7 +41,7 @@ class Host {
 
  private:
   static void OnCleanup(void* self);
-  std::span<std::byte> MemoryOf(napi_value array, std::byte* stage) const;
+  std::span<std::byte> MemoryOf(napi_value array, double bytes, std::byte* stage) const;
   const Kernels* KernelsFor(DType dtype, int op);
 
   const napi_env env_;

@@ -14,11 +14,14 @@ constexpr auto kInlineLimit = 2ms;
 constexpr size_t kInlineBytes = 16 << 20;
 // One that touches at most this is over too soon for the clock to be worth reading.
 constexpr size_t kSmallCallBytes = 256 << 10;
-// How long a new call waits for a peer before the program may go on. On a crowded host that peer first needs a core.
-constexpr Clock::duration kInlinePatience = 50us, kCrowdedPatience = 1ms;
+// How long a new call waits for a peer before the program may go on, unless longer waits have been paying. On a crowded
+// host that peer first needs a core.
+constexpr Clock::duration kLeastPatience = 50us, kCrowdedPatience = 1ms;
+// After this many long waits, one is cut short again, to see whether the program still has nothing else to do.
+constexpr uint32_t kLongWaitsPerTrial = 64;
 // How long the caller may stay away before the engine's thread takes charge. It is short while work is fresh, since
-// peers are then likely to be waiting for it, and otherwise longer than the caller takes between two polls.
-constexpr Clock::duration kUrgentAlarm = 200us, kAlarm = 4ms;
+// peers are then likely to be waiting for it, and otherwise longer than a busy caller takes between two polls.
+constexpr Clock::duration kUrgentAlarm = 100us, kFreshness = 4ms, kAlarm = 12ms;
 
 }  // namespace
 
@@ -47,7 +50,7 @@ Engine::Lock Engine::Enter() {
     thread_in_charge_ = false;
     SetSleeping(false);
     const auto now = Clock::now();
-    SetAlarm(now + (now < urgent_until_ ? kUrgentAlarm : kAlarm));
+    SetAlarm(now + (now < fresh_until_ && HasWork() ? kUrgentAlarm : kAlarm));
   }
   return lock;
 }
@@ -69,16 +72,21 @@ bool Engine::Start(Program& program, const Call& call) {
 [[gnu::flatten]] bool Engine::RunInline(bool yields) {
   const bool is_small = inline_run_.touched_bytes() <= kSmallCallBytes;
   const Clock::time_point began = is_small ? Clock::time_point() : Clock::now();
-  const auto patience = options_.crowded ? kCrowdedPatience : kInlinePatience;
+  const auto least = std::min(options_.crowded ? kCrowdedPatience : kLeastPatience, options_.longest_spin);
+  const auto patience = long_waits_left_ > 0 ? options_.longest_spin : least;
   for (spinner_.Reset();;) {
     if (inline_run_.Advance()) {
       inline_run_.Nudge();
+      if (long_waits_left_ > 0 && spinner_.HasLasted(least)) long_waits_left_--;
       spinner_.Reset();
       if (inline_run_.Done()) return true;
       if ((inline_is_long_ = !is_small && Clock::now() - began > kInlineLimit)) return false;
     } else if (inline_run_.Done()) {
       return true;
-    } else if (options_.shares_thread || yields || !spinner_.Pause(patience, inline_run_.awaited())) {
+    } else if (yields) {
+      return false;
+    } else if (!spinner_.Pause(patience, inline_run_.awaited())) {
+      long_waits_left_ = 0;
       return false;
     } else if (spinner_.IsLooking() && AdvanceOthers()) {
       return false;
@@ -99,7 +107,9 @@ void Engine::Park(std::shared_ptr<Program> program, const Buffers& buffers, uint
   if (!inline_fault_) inline_fault_ = FaultOf([&] { inline_run_.Move(buffers); });
   streams_.Add({std::move(program), std::exchange(inline_run_, Run(*options_.variant, options_.tile_bytes)), ticket,
                 std::exchange(inline_fault_, {})});
-  inline_is_long_ ? HandOver() : ExpectCallerSoon();
+  parked_at_ = Clock::now();
+  was_awaited_ = false;
+  inline_is_long_ ? HandOver() : ExpectCallerSoon(parked_at_);
 }
 
 void Engine::Cancel() {
@@ -124,21 +134,37 @@ void Engine::Flush() {
 
 void Engine::FlushLocked() {
   envelopes_.Flush();
-  if (!envelopes_.IsFlushed()) ExpectCallerSoon();
+  if (!envelopes_.IsFlushed()) ExpectCallerSoon(Clock::now());
 }
 
 Engine::Event Engine::Poll(Clock::duration spin) {
   const Lock lock = Enter();
   caller_woken_ = false;
+  if (!HasWork()) return Await(spin);
+  if (spin > spin.zero()) {
+    const auto now = Clock::now();
+    was_awaited_ |= now - parked_at_ < kUrgentAlarm && streams_.size() == 1;
+    if (!thread_in_charge_ && alarm_at_ < now + spin) SetAlarm(now + kAlarm);
+  }
+  Event event = Await(spin);
+  const auto now = Clock::now();
+  if (HasWork()) {
+    if (now < fresh_until_) HastenAlarm(now);
+    return event;
+  }
+  // A program that went straight on to wait for its only call would have lost nothing by waiting inside it.
+  if (was_awaited_ && now - parked_at_ < options_.longest_spin) long_waits_left_ = kLongWaitsPerTrial;
+  fresh_until_ = {};
+  PutOffAlarm(now);
+  return event;
+}
+
+Engine::Event Engine::Await(Clock::duration spin) {
   std::optional<Clock::time_point> began;
   for (spinner_.Reset();;) {
     if (!endings_.empty()) {
       Ending ending = std::move(endings_.front());
       endings_.pop_front();
-      if (!streams_.IsActive() && envelopes_.IsFlushed() && !thread_in_charge_) {
-        urgent_until_ = {};
-        PutOffAlarm(Clock::now());
-      }
       return ending;
     }
     if (auto arrival = envelopes_.Peek()) return *arrival;
@@ -148,18 +174,13 @@ Engine::Event Engine::Poll(Clock::duration spin) {
     if (!thread_working_ && streams_.IsActive() && streams_.Sweep(endings_)) {
       moved = true;
       const auto now = Clock::now();
-      urgent_until_ = now + kAlarm;
-      if (now - (began = began.value_or(now)).value() > kInlineLimit)
-        HandOver();
-      else
-        PutOffAlarm(now);
+      fresh_until_ = now + kFreshness;
+      if (now - (began = began.value_or(now)).value() > kInlineLimit) HandOver();
     }
     if (moved) {
       spinner_.Reset();
     } else if (!spinner_.Pause(spin, nullptr)) {
-      PutOffAlarm(spinner_.now());
-      // A peer that has been waiting for this core all along has had no chance to say so.
-      if (spin >= kInlinePatience / 2) sched_yield();
+      if (spinner_.now() >= fresh_until_) PutOffAlarm(spinner_.now());
       return Idle{};
     }
   }
@@ -189,17 +210,18 @@ void Engine::SetAlarm(Clock::time_point at) {
   alarm_.Set(at);
 }
 
-void Engine::ExpectCallerSoon() {
-  if (thread_in_charge_) return;
-  const auto now = Clock::now();
-  urgent_until_ = now + kAlarm;
-  if (alarm_at_ > now + kUrgentAlarm) SetAlarm(now + kUrgentAlarm);
+void Engine::ExpectCallerSoon(Clock::time_point now) {
+  fresh_until_ = now + kFreshness;
+  HastenAlarm(now);
+}
+
+void Engine::HastenAlarm(Clock::time_point now) {
+  if (!thread_in_charge_ && alarm_at_ > now + kUrgentAlarm) SetAlarm(now + kUrgentAlarm);
 }
 
 // Setting the alarm is a system call, so it is left alone until it comes near.
 void Engine::PutOffAlarm(Clock::time_point now) {
-  const auto delay = now < urgent_until_ ? kUrgentAlarm : kAlarm;
-  if (alarm_at_ - now < delay * 5 / 8 || alarm_at_ - now > delay) SetAlarm(now + delay);
+  if (!thread_in_charge_ && alarm_at_ < now + kAlarm * 3 / 4) SetAlarm(now + kAlarm);
 }
 
 void Engine::SetSleeping(bool sleeping) {

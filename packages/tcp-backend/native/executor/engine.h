@@ -31,7 +31,8 @@ class Engine {
     const Variant* variant;
     size_t tile_bytes;
     bool crowded;        // The host has more ranks than cores, so a waiting rank gives way at once.
-    bool shares_thread;  // Other ranks start their calls on this thread, so it must never wait for them.
+    // The longest that a new call waits for a peer. It is zero if other ranks start their calls on the same thread.
+    Clock::duration longest_spin;
   };
 
   struct Idle {};
@@ -69,10 +70,12 @@ class Engine {
   Lock Enter();
   bool RunInline(bool yields);
   bool AdvanceOthers();
+  Event Await(Clock::duration spin);
   void FlushLocked();
   void HandOver();
   void SetAlarm(Clock::time_point at);
-  void ExpectCallerSoon();
+  void ExpectCallerSoon(Clock::time_point now);
+  void HastenAlarm(Clock::time_point now);
   void PutOffAlarm(Clock::time_point now);
 
   // The engine's thread.
@@ -80,10 +83,11 @@ class Engine {
   Lock Acquire();
   std::optional<int> Serve();
   void ReadWatched();
+  void WakeCaller();
 
   // Both.
+  bool HasWork() const { return streams_.IsActive() || !envelopes_.IsFlushed(); }
   void SetSleeping(bool sleeping);
-  void WakeCaller();
 
   const Links links_;
   const Options options_;
@@ -95,6 +99,9 @@ class Engine {
   std::optional<Fault> inline_fault_;
   bool inline_is_long_ = false;
   Spinner spinner_;
+  uint32_t long_waits_left_ = 0;  // While there are any, a new call waits for the longest spin.
+  Clock::time_point parked_at_;
+  bool was_awaited_ = false;  // Whether the caller began to poll as soon as that call was parked.
 
   // The engine's thread's alone. After the alarm it has an entry for each rank.
   std::vector<pollfd> watched_;
@@ -105,7 +112,7 @@ class Engine {
   Streams streams_;
   Envelopes envelopes_;
   Clock::time_point alarm_at_ = Clock::time_point::max();
-  Clock::time_point urgent_until_;  // Until then the caller's absence is soon noticed.
+  Clock::time_point fresh_until_;  // Until then the caller's absence is soon noticed.
   Clock::time_point last_moved_;
   bool thread_in_charge_ = true;
   bool thread_working_ = false;  // It is moving data, or was a moment ago.

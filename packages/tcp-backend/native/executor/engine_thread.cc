@@ -53,8 +53,8 @@ std::optional<int> Engine::Serve() {
   const bool moved = (!envelopes_.IsFlushed() && envelopes_.Flush()) || swept;
   const auto now = Clock::now();
   if (moved) last_moved_ = now;
-  const bool has_work = streams_.IsActive() || !envelopes_.IsFlushed();
-  const auto patience = options_.shares_thread ? kThreadPatience / 10 : kThreadPatience;
+  const bool has_work = HasWork();
+  const auto patience = std::clamp<Clock::duration>(options_.longest_spin, kThreadPatience / 10, kThreadPatience);
   // A stream that has ended says nothing about the others, which may have been stalled for long.
   thread_working_ =
       has_work && (thread_working_ || (moved && endings_.size() == ended)) && now - last_moved_ < patience;

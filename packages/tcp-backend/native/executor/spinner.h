@@ -39,6 +39,11 @@ class Spinner {
       if (!std::exchange(is_timed_, true)) since_ = now_;
       if (now_ - since_ >= limit) return false;
       if (!crowded_ && now_ - compared_ > kCompareEvery) CompareCores();
+      // A peer that has been moved to this core while it was not running has had no chance to say so.
+      if (now_ - std::max(since_, yielded_) > kYieldEvery) {
+        yielded_ = now_;
+        sched_yield();
+      }
     }
     if (yields_)
       sched_yield();
@@ -49,6 +54,7 @@ class Spinner {
     return true;
   }
 
+  bool HasLasted(Clock::duration time) const { return is_timed_ && now_ - since_ > time; }
   // Whether this is one of the rounds in which a wait has time for other things.
   bool IsLooking() const { return rounds_ % kRoundsPerLook == 0; }
   // The time when Pause last returned false.
@@ -56,7 +62,7 @@ class Spinner {
 
  private:
   static constexpr uint32_t kRoundsPerLook = 8;
-  static constexpr std::chrono::microseconds kCompareEvery{10};
+  static constexpr std::chrono::microseconds kCompareEvery{10}, kYieldEvery{200};
 
   void CompareCores() {
     compared_ = now_;
@@ -70,7 +76,7 @@ class Spinner {
   int core_ = -1;
   uint32_t rounds_ = 0;
   bool is_timed_ = false;
-  Clock::time_point since_, now_, compared_;
+  Clock::time_point since_, now_, compared_, yielded_;
 };
 
 }  // namespace ccl

@@ -31,6 +31,8 @@ class Streams {
   // Whether a new call of this stream has to wait its turn.
   bool Blocks(uint64_t stream) const { return halted_ || (!streams_.empty() && streams_.contains(stream)); }
 
+  size_t size() const { return streams_.size(); }
+
   void Add(Job job) { streams_[job.program->stream].push_back(std::move(job)); }
 
   // Advances the first call of each stream, and returns whether any moved or ended.

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
-import { CclError, type ErrorCode, type TypedArray } from '@ccl/core';
-import type { Fault } from '@ccl/core/backend';
-import { ERROR_CODES, reasonText } from '@ccl/core/internal';
-import type { Capacity } from '../data-plane.js';
-import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
+import { type TypedArray, type ErrorCode, CclError } from '@ccl/core';
+import { type Fault } from '@ccl/core/backend';
+import { type Capacity } from '../data-plane.js';
+import { type Connections, type DeviceOptions, type NativeDevice } from '../rdma/native.js';
+import { reasonText, ERROR_CODES } from '@ccl/core/internal';
 
 /** Its functions take most of their arguments, and give their outcome, in the engine's {@link Shared} memory. */
 export interface NativeEngine {
@@ -18,7 +18,7 @@ export interface NativeEngine {
   send(body: TypedArray | undefined): void;
   flush(): void;
   poll(): void;
-  /** Must follow a poll that has found an envelope. */
+  /** Must follow a poll that has found an envelope, unless its body fits the stage and is there already. */
   take(target: TypedArray | undefined): void;
   lastFault(): Fault;
   rest(): void;
@@ -39,9 +39,7 @@ export interface EngineOptions extends Capacity {
   /** Whether `allocate` gives memory. Each rank that reads such memory maps 64 GiB of addresses for it. */
   readonly lends: boolean;
   readonly crowded: boolean;
-  readonly sharesThread: boolean;
-  /** Whether a CPU quota makes polling costly. */
-  readonly rationed: boolean;
+  readonly longestSpinMs: number;
 }
 
 export interface Addon {

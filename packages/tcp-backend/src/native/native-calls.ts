@@ -1,20 +1,10 @@
-import type { TypedArray } from '@ccl/core';
-import type { Fault, Start } from '@ccl/core/backend';
-import {
-  accumulatorOf,
-  type Compiled,
-  DETACHED,
-  DTYPE_CODES,
-  isAttached,
-  OP_CODES,
-  onHost,
-  type Routine,
-  type Task,
-} from '@ccl/core/internal';
-import type { NativeEngine } from './addon.js';
+import { type Task, type Routine, type Compiled, onHost, isAttached, DETACHED, dtypeCode, accumulatorOf, opCode } from '@ccl/core/internal';
+import { type Fault, type Block, type Start } from '@ccl/core/backend';
+import { type NativeEngine } from './addon.js';
+import { Shared, Real, Word, Outcome } from './shared.js';
 import { encodeProgram } from './encode-program.js';
+import { type TypedArray } from '@ccl/core';
 import { forbidTransfer } from './pinning.js';
-import { Outcome, Real, type Shared, Word } from './shared.js';
 
 interface Parked {
   readonly task: Task;
@@ -25,6 +15,8 @@ interface Parked {
 export class NativeCalls {
   private readonly parked = new Map<number, Parked>();
   private lastTicket = 0;
+  /** The table that is in the shared memory. */
+  private blocks: readonly Block[] = [];
 
   constructor(
     private readonly engine: NativeEngine,
@@ -39,8 +31,8 @@ export class NativeCalls {
       const replies = input.dtype === output.dtype ? 1 : 0;
       programs[replies] ??= this.engine.compile(encodeProgram(routine, replies === 1));
       const program = programs[replies];
-      if (!input.inHeap) onHost(input.memory);
-      if (output !== input) onHost(output.memory);
+      onHost(input.memory);
+      onHost(output.memory);
       return (call) => this.start(program.address, task, call);
     };
   }
@@ -56,28 +48,27 @@ export class NativeCalls {
   }
 
   private start(address: number, task: Task, call: number): ReturnType<Start> {
-    const { reals, words, blocks: table, inputStage, outputStage } = this.shared;
+    const { reals, words, inputStage, outputStage } = this.shared;
     const { input, output, op, blocks, fingerprint } = task;
     const isInPlace = input.memory === output.memory;
-    const dtype = DTYPE_CODES[input.dtype];
+    const dtype = dtypeCode(input.dtype);
     reals[Real.Program] = address;
     words[Word.Call] = call;
     words[Word.FingerprintLow] = fingerprint.low;
     words[Word.FingerprintHigh] = fingerprint.high;
     words[Word.Dtype] = dtype;
-    words[Word.PartialDtype] = op === undefined ? dtype : DTYPE_CODES[accumulatorOf(input.dtype, op)];
-    words[Word.OutputDtype] = output.dtype === input.dtype ? dtype : DTYPE_CODES[output.dtype];
-    words[Word.Op] = op === undefined ? -1 : OP_CODES[op];
-    words[Word.BlockCount] = blocks.length;
+    words[Word.PartialDtype] = op === undefined ? dtype : dtypeCode(accumulatorOf(input.dtype, op));
+    words[Word.OutputDtype] = output.dtype === input.dtype ? dtype : dtypeCode(output.dtype);
+    words[Word.Op] = op === undefined ? -1 : opCode(op);
     words[Word.IsInPlace] = isInPlace ? 1 : 0;
     words[Word.Yields] = task.yields ? 1 : 0;
-    for (let index = 0; index < blocks.length; index++) {
-      table[2 * index] = blocks[index].offset;
-      table[2 * index + 1] = blocks[index].length;
-    }
-    // An array can only have left the heap since it was checked, and been detached, if this call had to wait its turn.
-    const stagesInput = input.inHeap && isAttached(input);
-    const stagesOutput = isInPlace ? stagesInput : output.inHeap && isAttached(output);
+    if (blocks !== this.blocks) this.writeBlocks(blocks);
+    // A buffer can lose its memory while its call waits for its turn.
+    if (!isAttached(input) || (!isInPlace && !isAttached(output))) return Promise.resolve(DETACHED);
+    reals[Real.InputBytes] = input.byteLength;
+    reals[Real.OutputBytes] = output.byteLength;
+    const stagesInput = input.inHeap !== undefined;
+    const stagesOutput = isInPlace ? stagesInput : output.inHeap !== undefined;
     if (stagesInput) inputStage.load(input);
     if (stagesOutput && !isInPlace) outputStage.load(output);
     this.engine.start(
@@ -86,6 +77,16 @@ export class NativeCalls {
     );
     if (stagesOutput) (isInPlace ? inputStage : outputStage).store(output);
     return words[Word.Outcome] === Outcome.Ended ? undefined : this.park(task);
+  }
+
+  private writeBlocks(blocks: readonly Block[]): void {
+    const { words, blocks: table } = this.shared;
+    this.blocks = blocks;
+    words[Word.BlockCount] = blocks.length;
+    for (let index = 0; index < blocks.length; index++) {
+      table[2 * index] = blocks[index].offset;
+      table[2 * index + 1] = blocks[index].length;
+    }
   }
 
   private park(task: Task): Promise<Fault | undefined> {

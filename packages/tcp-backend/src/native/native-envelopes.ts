@@ -1,9 +1,9 @@
-import type { TypedArray } from '@ccl/core';
-import type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload } from '@ccl/core/backend';
-import type { Span } from '@ccl/core/internal';
-import { controlFrameOf, deliverFrame, type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
-import type { NativeEngine } from './addon.js';
-import { Real, type Shared, Word } from './shared.js';
+import { type EnvelopeLink, type LentPayload, type Deliver, type Envelope, type Excerpt } from '@ccl/core/backend';
+import { type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead, controlFrameOf, deliverFrame } from '../envelope-frames.js';
+import { type NativeEngine } from './addon.js';
+import { Shared, Word, Real, STAGE_BYTES } from './shared.js';
+import { type TypedArray } from '@ccl/core';
+import { type Span, writeBytes, spanOfBytes } from '@ccl/core/internal';
 
 /** Envelopes on the native engine's links. It is also the frame and the payload of the one that is being delivered. */
 export class NativeEnvelopes implements EnvelopeLink, IncomingFrame, LentPayload {
@@ -35,6 +35,7 @@ export class NativeEnvelopes implements EnvelopeLink, IncomingFrame, LentPayload
     else if (payload?.span.inHeap) inputStage.load(payload.span);
     else body = payload?.span.memory as TypedArray | undefined;
     words[Word.Peer] = to;
+    reals[Real.InputBytes] = body?.byteLength ?? 0;
     words[Word.HeadBytes] = headBytes;
     words[Word.BodyBytes] = (headBytes === 0 ? body : payload)?.byteLength ?? 0;
     reals[Real.ByteOffset] = headBytes > 0 && payload?.byteLength ? payload.byteOffset : 0;
@@ -53,7 +54,7 @@ export class NativeEnvelopes implements EnvelopeLink, IncomingFrame, LentPayload
     const { words, reals } = this.shared;
     this.headBytes = words[Word.HeadBytes];
     this.bodyBytes = words[Word.BodyBytes];
-    this.isTaken = false;
+    this.isTaken = this.bodyBytes <= STAGE_BYTES;
     try {
       deliverFrame(from, this, this.deliver);
     } finally {
@@ -65,20 +66,19 @@ export class NativeEnvelopes implements EnvelopeLink, IncomingFrame, LentPayload
   }
 
   copyTo(target: Span, byteOffset: number): void {
-    const { reals, outputStage } = this.shared;
-    reals[Real.ByteOffset] = byteOffset;
-    if (!target.inHeap) {
+    const { reals, bodyStage } = this.shared;
+    const { bodyBytes } = this;
+    if (bodyBytes > STAGE_BYTES) {
+      reals[Real.ByteOffset] = byteOffset;
+      reals[Real.OutputBytes] = target.memory.byteLength;
       this.take(target.memory as TypedArray);
-      return;
-    }
-    if (this.bodyBytes < target.byteLength) outputStage.load(target);
-    this.take(undefined);
-    outputStage.store(target);
+    } else if (target.inHeap && bodyBytes === target.byteLength) bodyStage.store(target);
+    else writeBytes(target, byteOffset, bodyStage.bytes.subarray(0, bodyBytes));
   }
 
   copyOut(): Uint8Array {
     const memory = Buffer.allocUnsafe(this.bodyBytes);
-    this.copyTo({ memory, dtype: 'u8', byteLength: memory.length, inHeap: false }, 0);
+    this.copyTo(spanOfBytes(memory), 0);
     return memory;
   }
 

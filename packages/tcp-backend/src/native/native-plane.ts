@@ -1,17 +1,12 @@
 import { constants } from 'node:buffer';
-import { CclError } from '@ccl/core';
-import type { Fault, Polling } from '@ccl/core/backend';
+import { type DataPlane } from '../data-plane.js';
+import { type Polling, type Fault } from '@ccl/core/backend';
 import { type Routine, useHeapProbe } from '@ccl/core/internal';
-import type { DataPlane } from '../data-plane.js';
-import type { Addon, EngineOptions, NativeEngine } from './addon.js';
-import { NativeCalls } from './native-calls.js';
 import { NativeEnvelopes } from './native-envelopes.js';
-import { Outcome, Real, Shared, Word } from './shared.js';
-
-/** How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing. */
-const LONGEST_SPIN_MS = 2;
-/** Under a CPU quota, polling uses up time that the ranks need. This still covers a peer's waking from its sleep. */
-const RATIONED_SPIN_MS = 0.2;
+import { Shared, Real, Word, Outcome } from './shared.js';
+import { type NativeEngine, type Addon, type EngineOptions } from './addon.js';
+import { NativeCalls } from './native-calls.js';
+import { CclError } from '@ccl/core';
 
 /** The addon's engine, which executes plans and carries envelopes. */
 export class NativePlane implements DataPlane, Polling {
@@ -28,8 +23,7 @@ export class NativePlane implements DataPlane, Polling {
   constructor(addon: Addon, options: EngineOptions) {
     const { listeners } = this;
     useHeapProbe(addon.isInHeap);
-    // Polling would keep the ranks that share this thread from answering.
-    this.longestSpinMs = options.sharesThread ? 0 : options.rationed ? RATIONED_SPIN_MS : LONGEST_SPIN_MS;
+    this.longestSpinMs = options.longestSpinMs;
     this.shared = new Shared(options.peers.length);
     this.engine = addon.createEngine({ ...options, shared: this.shared.buffer }, () => listeners.wake?.());
     this.calls = new NativeCalls(this.engine, this.shared);

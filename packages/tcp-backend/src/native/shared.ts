@@ -1,14 +1,16 @@
 import { Stage } from '@ccl/core/internal';
 import { headBytesFor } from '../envelope-frames.js';
 
-const STAGE_BYTES = 64;
-const FIXED_BYTES = 256;
+export const STAGE_BYTES = 64;
+const FIXED_BYTES = 320;
 
 /** The places in `reals`. */
 export enum Real {
   Program,
   ByteOffset,
   SpinMs,
+  InputBytes,
+  OutputBytes,
 }
 
 /** The places in `words`. */
@@ -44,6 +46,7 @@ export class Shared {
   readonly buffer: ArrayBuffer;
   readonly inputStage: Stage;
   readonly outputStage: Stage;
+  readonly bodyStage: Stage;
   readonly reals: Float64Array;
   readonly words: Int32Array;
   readonly outgoingHead: DataView;
@@ -57,8 +60,9 @@ export class Shared {
     this.buffer = buffer;
     this.inputStage = new Stage(buffer, 0);
     this.outputStage = new Stage(buffer, STAGE_BYTES);
-    this.reals = new Float64Array(buffer, 2 * STAGE_BYTES, Real.SpinMs + 1);
-    this.words = new Int32Array(buffer, 2 * STAGE_BYTES + this.reals.byteLength, Word.Ticket + 1);
+    this.bodyStage = new Stage(buffer, 2 * STAGE_BYTES);
+    this.reals = new Float64Array(buffer, 3 * STAGE_BYTES, Real.OutputBytes + 1);
+    this.words = new Int32Array(buffer, 3 * STAGE_BYTES + this.reals.byteLength, Word.Ticket + 1);
     this.outgoingHead = new DataView(buffer, FIXED_BYTES, headBytes);
     this.incomingHead = new DataView(buffer, FIXED_BYTES + headBytes, headBytes);
     this.blocks = new Float64Array(buffer, FIXED_BYTES + 2 * headBytes, tableLength);

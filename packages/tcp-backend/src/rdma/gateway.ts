@@ -1,9 +1,9 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import type { CclError } from '@ccl/core';
-import type { Fault } from '@ccl/core/backend';
+import { type NativeGateway, type Place } from './native.js';
+import { type Fault } from '@ccl/core/backend';
+import { RdmaDevice } from './device.js';
 import { natively } from '../native/addon.js';
-import type { RdmaDevice } from './device.js';
-import type { NativeGateway, Place } from './native.js';
+import { CclError } from '@ccl/core';
 
 /** For this long after a completion the next is polled for, on every turn of the event loop, and then slept on. */
 const EAGER_POLL_MS = 0.3;
