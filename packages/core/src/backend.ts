@@ -4,16 +4,25 @@
  * @module core/backend
  */
 
-export { type DirectWindow } from './backend/direct-window.js';
-export { type Endpoint, type Failure, type Listener, type Loss, type Polling, type Settings, type Waiting } from './backend/endpoint.js';
-export { type Deliver, type Envelope, type EnvelopeLink, type Excerpt, type LentPayload, type Payload } from './backend/envelope.js';
-export { type Message } from './backend/message.js';
+export type { DirectWindow } from './backend/direct-window.js';
+export type { Endpoint, Failure, Listener, Loss, Polling, Settings, Waiting } from './backend/endpoint.js';
+export type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload, Payload } from './backend/envelope.js';
+export type { Message } from './backend/message.js';
 export { afterRealTime, type BackendOptions, settingsOf } from './backend/settings.js';
 export { communicatorOf } from './communicator/member.js';
 export { newHostDevice } from './data/host-device.js';
 export { DeviceMemory, type Memory } from './data/memory.js';
 export { Executor } from './executor/executor.js';
-export { type Inbox, type Links, type Outbox, type Tile, type TileLabel } from './executor/links.js';
-export { type Block, type Form, type Lane, LEAST_QUEUE_DEPTH, type Operand, type PeerOperand, type Plan, type Step } from './plan/plan.js';
+export type { Inbox, Links, Outbox, Tile, TileLabel } from './executor/links.js';
+export {
+  type Block,
+  type Form,
+  type Lane,
+  LEAST_QUEUE_DEPTH,
+  type Operand,
+  type PeerOperand,
+  type Plan,
+  type Step,
+} from './plan/plan.js';
 export { type Bound, type Fault, MAX_CONTEXTS, type Route, type Start, type Work } from './plan/work.js';
-export { type Topology } from './select/select.js';
+export type { Topology } from './select/select.js';

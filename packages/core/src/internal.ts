@@ -4,11 +4,11 @@ export { ALGORITHMS } from './algorithms/algorithm.js';
 export { algorithmsFor, planFor } from './algorithms/catalogue.js';
 export { type AnyEndpoint, messageOf } from './backend/adapter.js';
 export { CALL_NAMES, type Descriptor, describe, MAX_LABEL_BYTES } from './backend/descriptor.js';
-export { type Compiled, type CompilingEndpoint, type Task } from './backend/endpoint.js';
-export { type EnvelopeType } from './backend/envelope.js';
+export type { Compiled, CompilingEndpoint, Shape, Shaped } from './backend/endpoint.js';
+export type { EnvelopeType } from './backend/envelope.js';
 export { fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
-export { type Footprint, type Inspector, type Region } from './backend/inspector.js';
-export { type Elements, type Messages, type MessageType } from './backend/message.js';
+export type { Footprint, Inspector, Region } from './backend/inspector.js';
+export type { Elements, Messages, MessageType } from './backend/message.js';
 export { LONGEST_TIMER_MS } from './backend/settings.js';
 export { type Deferred, deferred, whenSettled } from './call/call-promise.js';
 export { readOptions } from './call/options.js';
@@ -21,17 +21,32 @@ export { onHost } from './data/memory.js';
 export { accumulatorOf, opCode, opsOf, REDUCE_OPS } from './data/reduction.js';
 export { checkChoice, checkDType, checkInteger } from './data/scalars.js';
 export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
-export { isAttached, readBytes, type Span, Stage, useHeapProbe, writeBytes } from './data/span.js';
+export { isAttached, readBytes, type Span, Stage, spanOfBytes, useHeapProbe, writeBytes } from './data/span.js';
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, ranksText, reasonText } from './errors.js';
 export { combine } from './executor/combine.js';
 export { Fifo } from './fifo.js';
-export { combines, formTypesOf, type Instruction, lower, NO_QUEUE, type Port, type Program, queueEndsOf } from './plan/lower.js';
+export {
+  combines,
+  formTypesOf,
+  type Instruction,
+  lower,
+  NO_QUEUE,
+  type Port,
+  type Program,
+  queueEndsOf,
+} from './plan/lower.js';
 export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern } from './plan/pattern.js';
 export { CHANNELS, formOf } from './plan/plan.js';
 export { DETACHED, type Routine } from './plan/work.js';
 export { rankTracePath } from './record/call-trace.js';
 export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
 export { afterMicrotasks, afterTurn, variable } from './runtime.js';
-export { type Choice, eligibleAlgorithms, type Facts, select, type TunedRule, type TunedRules } from './select/select.js';
-export { spanOfBytes } from './data/span.js';
+export {
+  type Choice,
+  eligibleAlgorithms,
+  type Facts,
+  select,
+  type TunedRule,
+  type TunedRules,
+} from './select/select.js';

@@ -1,5 +1,5 @@
-import { type Endpoint, type EnvelopeLink, type Polling, type Fault } from '@ccl/core/backend';
-import { type CompilingEndpoint } from '@ccl/core/internal';
+import type { Endpoint, EnvelopeLink, Fault, Polling } from '@ccl/core/backend';
+import type { CompilingEndpoint } from '@ccl/core/internal';
 
 /** An engine with its links: the half of an endpoint that executes plans and carries envelopes. */
 export interface DataPlane {

@@ -2,16 +2,16 @@
 
 import { statfsSync } from 'node:fs';
 import { reasonText } from '@ccl/core/internal';
+import { addressText } from './launch/address.js';
+import { configure } from './launch/config.js';
+import { Environment } from './launch/environment.js';
+import { launcherOf } from './launch/launchers.js';
+import { limitOn } from './launch/limits.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { Segments } from './native/segments.js';
-import { Environment } from './launch/environment.js';
-import { readPorts, portText } from './rdma/ports.js';
 import { rdmaSettingsOf } from './rdma/choose.js';
 import { RdmaDevice } from './rdma/device.js';
-import { limitOn } from './launch/limits.js';
-import { configure } from './launch/config.js';
-import { launcherOf } from './launch/launchers.js';
-import { addressText } from './launch/address.js';
+import { portText, readPorts } from './rdma/ports.js';
 
 export interface Finding {
   readonly topic: string;

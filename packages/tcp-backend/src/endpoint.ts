@@ -1,20 +1,20 @@
 import type { Socket } from 'node:net';
-import { type Machine, isCrowded, isRationed } from './launch/machine.js';
-import { type Sockets } from './bootstrap/mesh.js';
-import { type Addon, natively } from './native/addon.js';
-import { Segments } from './native/segments.js';
-import { RdmaLinks } from './rdma/links.js';
-import { type Tuning, checkFits } from './tuning.js';
-import { type Config } from './launch/config.js';
-import { type AnyEndpoint } from '@ccl/core/internal';
-import { type HostDevice } from '@ccl/core';
-import { capacityOf, tileBytesFor, type DataPlane, type Capacity } from './data-plane.js';
-import { PortablePlane } from './portable/portable-plane.js';
-import { Control } from './control/control.js';
+import type { HostDevice } from '@ccl/core';
 import { newHostDevice } from '@ccl/core/backend';
-import { afterReading } from './timers.js';
+import type { AnyEndpoint } from '@ccl/core/internal';
+import type { Sockets } from './bootstrap/mesh.js';
+import { Control } from './control/control.js';
+import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
 import { isLoopback } from './launch/address.js';
+import type { Config } from './launch/config.js';
+import { isCrowded, isRationed, type Machine } from './launch/machine.js';
+import { type Addon, natively } from './native/addon.js';
 import { NativePlane } from './native/native-plane.js';
+import type { Segments } from './native/segments.js';
+import { PortablePlane } from './portable/portable-plane.js';
+import type { RdmaLinks } from './rdma/links.js';
+import { afterReading } from './timers.js';
+import { checkFits, type Tuning } from './tuning.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
 const MAX_ARENAS = 512;

@@ -2,10 +2,10 @@
 // their headers are written and read here in place, and their data goes between the link and the caller's buffer.
 // All other envelopes, and whatever is malformed, go through the general codec.
 
-import { type EnvelopeType, dtypeCode, readBytes, DTYPES, elementBytes, spanOfBytes } from '@ccl/core/internal';
-import { HEADER_BYTES, type FrameHeader, MessageEncoder, decodeMessage, decodeFrame } from '@ccl/wire';
-import { type DType, CclError } from '@ccl/core';
-import { type Envelope, type Excerpt, type Message, type Payload, type Deliver } from '@ccl/core/backend';
+import { CclError, type DType } from '@ccl/core';
+import type { Deliver, Envelope, Excerpt, Message, Payload } from '@ccl/core/backend';
+import { DTYPES, dtypeCode, type EnvelopeType, elementBytes, readBytes, spanOfBytes } from '@ccl/core/internal';
+import { decodeFrame, decodeMessage, type FrameHeader, HEADER_BYTES, MessageEncoder } from '@ccl/wire';
 
 /** A larger message is better off as tiles, which both ends work on at once. */
 export const MOST_PAYLOAD_BYTES = 64 * 1024;
@@ -19,7 +19,18 @@ export const SEND_QUEUES = 1 << 16;
 /** A header's first word is `CCLF`, and the second starts with version 1 and the kind of data frames. */
 const [MAGIC, DATA_FRAME] = [0x464c4343, 1];
 const [NO_FLAGS, COUNTS, DEFERRED_COUNTS] = [0, 1, 3];
-const AT = { flags: 6, dtype: 7, queue: 8, call: 12, fingerprint: 16, count: 24, payload: 32, blocks: 40 };
+
+/** Where a header's fields are. */
+enum At {
+  Flags = 6,
+  Dtype = 7,
+  Queue = 8,
+  Call = 12,
+  Fingerprint = 16,
+  Count = 24,
+  PayloadBytes = 32,
+  Blocks = 40,
+}
 
 const ENVELOPE_TYPES = new Set<string>([
   'send',
@@ -42,12 +53,13 @@ export const isEnvelope = ({ kind, prefix, queue }: FrameHeader): boolean =>
 
 function setInteger(head: DataView, at: number, value: number): void {
   head.setInt32(at, value | 0, true);
-  head.setInt32(at + 4, Math.floor(value / 2 ** 32), true);
+  head.setInt32(at + 4, (value | 0) === value ? value >> 31 : Math.floor(value / 2 ** 32), true);
 }
 
 function getInteger(head: DataView, at: number): number {
+  const low = head.getInt32(at, true);
   const high = head.getInt32(at + 4, true);
-  return high === 0 ? head.getUint32(at, true) : head.getUint32(at, true) + high * 2 ** 32;
+  return high === low >> 31 ? low : (low >>> 0) + high * 2 ** 32;
 }
 
 function writeHeader(
@@ -61,10 +73,10 @@ function writeHeader(
 ) {
   head.setInt32(0, MAGIC, true);
   head.setInt32(4, DATA_FRAME | (flags << 16) | (dtypeCode(dtype) << 24), true);
-  head.setInt32(AT.queue, queue, true);
-  setInteger(head, AT.count, count);
-  setInteger(head, AT.payload, 8 * blocks + bytes);
-  setInteger(head, AT.blocks, blocks);
+  head.setInt32(At.Queue, queue, true);
+  setInteger(head, At.Count, count);
+  setInteger(head, At.PayloadBytes, 8 * blocks + bytes);
+  setInteger(head, At.Blocks, blocks);
 }
 
 /**
@@ -74,8 +86,8 @@ function writeHeader(
 export function writeHead(head: DataView, context: number, envelope: Envelope, payload: Excerpt | undefined): number {
   if (envelope.type === 'send' && payload && !envelope.shape) {
     writeHeader(head, NO_FLAGS, envelope.dtype, SEND_QUEUES + context, envelope.count, 0, payload.byteLength);
-    head.setInt32(AT.call, 0, true);
-    setInteger(head, AT.fingerprint, envelope.tag);
+    head.setInt32(At.Call, 0, true);
+    setInteger(head, At.Fingerprint, envelope.tag);
     return HEADER_BYTES;
   }
   if (envelope.type !== 'counts') return 0;
@@ -91,8 +103,8 @@ export function writeHead(head: DataView, context: number, envelope: Envelope, p
     counts.length,
     payload?.byteLength ?? 0,
   );
-  head.setUint32(AT.call, envelope.call, true);
-  head.setBigUint64(AT.fingerprint, envelope.fingerprint, true);
+  head.setUint32(At.Call, envelope.call, true);
+  head.setBigUint64(At.Fingerprint, envelope.fingerprint, true);
   return headBytesFor(counts.length);
 }
 
@@ -115,22 +127,22 @@ export interface IncomingFrame {
 /** Decodes a frame and delivers its envelope. It throws `PROTOCOL` if the frame is malformed. */
 export function deliverFrame(from: number, frame: IncomingFrame, deliver: Deliver): void {
   const { head, headBytes, body, bodyBytes } = frame;
-  const flags = head.getUint8(AT.flags);
-  const dtype: DType | undefined = DTYPES[head.getUint8(AT.dtype)];
-  const queue = head.getUint32(AT.queue, true);
-  const count = getInteger(head, AT.count);
-  const blocks = getInteger(head, AT.blocks);
+  const flags = head.getUint8(At.Flags);
+  const dtype: DType | undefined = DTYPES[head.getUint8(At.Dtype)];
+  const queue = head.getUint32(At.Queue, true);
+  const count = getInteger(head, At.Count);
+  const blocks = getInteger(head, At.Blocks);
   const isData = head.getUint16(4, true) === DATA_FRAME && dtype !== undefined && headBytes === headBytesFor(blocks);
   if (isData && bodyBytes === (flags === DEFERRED_COUNTS ? 0 : count * elementBytes(dtype))) {
     if (flags === NO_FLAGS && blocks === 0 && queue >= SEND_QUEUES) {
-      const tag = getInteger(head, AT.fingerprint);
+      const tag = getInteger(head, At.Fingerprint);
       deliver(from, queue - SEND_QUEUES, { type: 'send', id: 0, dtype, count, tag, shape: undefined }, body);
       return;
     }
     const counts = flags === COUNTS || flags === DEFERRED_COUNTS ? countsIn(head, blocks, count, dtype) : undefined;
     if (counts) {
-      const call = head.getUint32(AT.call, true);
-      const fingerprint = head.getBigUint64(AT.fingerprint, true);
+      const call = head.getUint32(At.Call, true);
+      const fingerprint = head.getBigUint64(At.Fingerprint, true);
       deliver(from, queue, { type: 'counts', call, fingerprint, dtype, counts }, flags === COUNTS ? body : undefined);
       return;
     }

@@ -4,6 +4,6 @@
  * @module tcp-backend
  */
 
-export { type TcpOptions } from './launch/config.js';
+export type { TcpOptions } from './launch/config.js';
 export { tcp } from './tcp.js';
-export { type Tuning } from './tuning.js';
+export type { Tuning } from './tuning.js';

@@ -8,6 +8,6 @@ export { parseCpuList, readCpuList, thisMachine } from './launch/machine.js';
 export { rdmaSettingsOf } from './rdma/choose.js';
 export { checkOneFabric, RdmaDevice } from './rdma/device.js';
 export { Gateway } from './rdma/gateway.js';
-export { type Place, type Region } from './rdma/native.js';
+export type { Place, Region } from './rdma/native.js';
 export { seatOf } from './rdma/ports.js';
 export { openEndpoints } from './tcp.js';

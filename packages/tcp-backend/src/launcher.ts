@@ -5,10 +5,10 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { BootstrapServer } from './bootstrap/server.js';
 import { checkInteger } from '@ccl/core/internal';
-import { MAX_RANKS } from './launch/config.js';
+import { BootstrapServer } from './bootstrap/server.js';
 import { addressText } from './launch/address.js';
+import { MAX_RANKS } from './launch/config.js';
 
 /** A rendezvous on loopback for processes that the caller starts. */
 export interface LocalJob {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { type TcpOptions, configure, type Config, type Place } from './launch/config.js';
-import { type Backend, type HostDevice } from '@ccl/core';
+import type { Backend, HostDevice } from '@ccl/core';
 import { communicatorOf } from '@ccl/core/backend';
-import { type AnyEndpoint } from '@ccl/core/internal';
-import { Environment } from './launch/environment.js';
-import { startRank, startAlone } from './bootstrap/start-up.js';
+import type { AnyEndpoint } from '@ccl/core/internal';
 import { BootstrapServer } from './bootstrap/server.js';
+import { startAlone, startRank } from './bootstrap/start-up.js';
+import { type Config, configure, type Place, type TcpOptions } from './launch/config.js';
+import { Environment } from './launch/environment.js';
 
 /**
  * Ranks on host memory, over shared memory within a host and TCP between hosts.

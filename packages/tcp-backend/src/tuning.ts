@@ -1,8 +1,20 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { type TunedRules, type Reader, read, invalid, ALGORITHMS, type Pattern, type TunedRule, eligibleAlgorithms, PATTERNS, reasonText, ranksText } from '@ccl/core/internal';
-import { TILE_SIZES } from './data-plane.js';
 import { type Algorithm, CclError } from '@ccl/core';
+import {
+  ALGORITHMS,
+  eligibleAlgorithms,
+  invalid,
+  PATTERNS,
+  type Pattern,
+  type Reader,
+  ranksText,
+  read,
+  reasonText,
+  type TunedRule,
+  type TunedRules,
+} from '@ccl/core/internal';
+import { TILE_SIZES } from './data-plane.js';
 import { startUpError } from './launch/environment.js';
 
 const MAX_FILE_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 import { codesOf } from '../lookup.js';
-import { type Pattern } from '../plan/pattern.js';
-import { type Plan } from '../plan/plan.js';
+import type { Pattern } from '../plan/pattern.js';
+import type { Plan } from '../plan/plan.js';
 
 /** Every {@link Algorithm}. The wire format stores one as its index here, so new ones go at the end. */
 export const ALGORITHMS = ['direct', 'ring', 'tree', 'butterfly', 'hierarchical'] as const;

@@ -2,10 +2,10 @@
 // group beside it, so all is done in log N rounds. Starting with neighbours combines values in pairwise order. When N
 // is not a power of two the last group is short, and its members stand in for the missing ones in turn.
 
-import { range, doublings, input, scratch, peer, formAfter, step, output } from '../plan/build.js';
-import { type Position, type Planners } from './algorithm.js';
-import { type Plan, type Lane, type Step, type Operand } from '../plan/plan.js';
-import { WHOLE, part, arrival } from '../plan/blocks.js';
+import { arrival, part, WHOLE } from '../plan/blocks.js';
+import { doublings, formAfter, input, output, peer, range, scratch, step } from '../plan/build.js';
+import type { Lane, Operand, Plan, Step } from '../plan/plan.js';
+import type { Planners, Position } from './algorithm.js';
 
 /** The group of `width` that holds `rank`, or would hold it. It may be short or empty. */
 function groupOf(rank: number, width: number, size: number): number[] {

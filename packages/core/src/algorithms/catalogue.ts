@@ -1,12 +1,12 @@
-import { type Algorithm, type Planners, ALGORITHMS, type Position } from './algorithm.js';
+import { withNeighbourCheck } from '../plan/neighbours.js';
+import { PATTERNS, type Pattern } from '../plan/pattern.js';
+import type { Plan } from '../plan/plan.js';
+import { ALGORITHMS, type Algorithm, type Planners, type Position } from './algorithm.js';
+import { butterfly } from './butterfly.js';
 import { direct } from './direct.js';
+import { hierarchical } from './hierarchical.js';
 import { ring } from './ring.js';
 import { tree } from './tree.js';
-import { butterfly } from './butterfly.js';
-import { hierarchical } from './hierarchical.js';
-import { PATTERNS, type Pattern } from '../plan/pattern.js';
-import { type Plan } from '../plan/plan.js';
-import { withNeighbourCheck } from '../plan/neighbours.js';
 
 const PLANNERS: Record<Algorithm, Planners> = { direct, ring, tree, butterfly, hierarchical };
 

@@ -2,10 +2,10 @@
 // fewest rounds, but each rank talks to every other. An all-reduce either sends the whole buffer to everyone, N−1
 // buffers a rank in one round, or has each rank reduce one part and hand it back, 2(N−1)/N buffers in two.
 
-import { type Position, type Planners } from './algorithm.js';
-import { type Form, type Operand, type Lane, type Step, type Plan } from '../plan/plan.js';
-import { othersAfter, peer, range, input, step, output } from '../plan/build.js';
-import { part, WHOLE, arrival } from '../plan/blocks.js';
+import { arrival, part, WHOLE } from '../plan/blocks.js';
+import { input, othersAfter, output, peer, range, step } from '../plan/build.js';
+import type { Form, Lane, Operand, Plan, Step } from '../plan/plan.js';
+import type { Planners, Position } from './algorithm.js';
 
 type Place = Pick<Position, 'rank' | 'size'>;
 

@@ -3,10 +3,10 @@
 // The result comes back through the agents. So each part crosses between two runs once in each direction. Runs are
 // aligned and their length is a power of two, which keeps the pairwise order.
 
-import { range, peer, input, scratch, formAfter, step, output } from '../plan/build.js';
-import { type Position, type Planners } from './algorithm.js';
-import { type Operand, type Lane } from '../plan/plan.js';
 import { part, WHOLE } from '../plan/blocks.js';
+import { formAfter, input, output, peer, range, scratch, step } from '../plan/build.js';
+import type { Lane, Operand } from '../plan/plan.js';
+import type { Planners, Position } from './algorithm.js';
 
 const [TO_AGENT, TO_OWNER, FROM_OWNER, FROM_AGENT] = range(0, 4);
 

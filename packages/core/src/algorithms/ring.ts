@@ -3,10 +3,10 @@
 // 2(N−1)/N buffers, the least possible, in 2(N−1) rounds. Values combine in the order of travel, so floats may differ
 // from the other algorithms' in their last bits.
 
-import { type Position, type Planners } from './algorithm.js';
-import { type Form, type Operand, type Step, type Plan } from '../plan/plan.js';
-import { peer, input, formAfter, step, output, range } from '../plan/build.js';
 import { part, WHOLE } from '../plan/blocks.js';
+import { formAfter, input, output, peer, range, step } from '../plan/build.js';
+import type { Form, Operand, Plan, Step } from '../plan/plan.js';
+import type { Planners, Position } from './algorithm.js';
 
 const behind = ({ rank, size }: Position, hops: number) => (rank + size - hops) % size;
 const fromPrevious = (at: Position, holds: Form) => peer(behind(at, 1), holds);

@@ -3,11 +3,11 @@
 // the other half is its child. Values flow up to the root and results flow down, in log N rounds each way, and a rank
 // has at most log N + 1 neighbours. Whole buffers travel, so it suits small messages among many ranks.
 
-import { type Position, type Planners } from './algorithm.js';
 import { pairwiseSplit } from '../data/reduction.js';
-import { type Operand, type Step, type Plan } from '../plan/plan.js';
-import { peer, formAfter, step, input, scratch, output, range, doublings } from '../plan/build.js';
-import { WHOLE, part } from '../plan/blocks.js';
+import { part, WHOLE } from '../plan/blocks.js';
+import { doublings, formAfter, input, output, peer, range, scratch, step } from '../plan/build.js';
+import type { Operand, Plan, Step } from '../plan/plan.js';
+import type { Planners, Position } from './algorithm.js';
 
 interface Span {
   readonly leader: number;

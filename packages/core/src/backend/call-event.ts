@@ -1,4 +1,4 @@
-import { CclError } from '../errors.js';
+import type { CclError } from '../errors.js';
 
 /** One call of one rank. */
 export interface CallRecord {

@@ -1,6 +1,6 @@
-import { type DType } from '../data/dtype.js';
-import { type ReduceOp } from '../data/reduction.js';
-import { type Algorithm } from '../algorithms/algorithm.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { DType } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
 
 /** Every {@link CallName}. The wire format stores a name as its index here, so new ones go at the end. */
 export const CALL_NAMES = [

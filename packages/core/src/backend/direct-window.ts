@@ -1,4 +1,4 @@
-import { type Fault } from '../plan/work.js';
+import type { Fault } from '../plan/work.js';
 
 /** One rank's buffer in a window, on a backend that can reach the other members' buffers without their help. */
 export interface DirectWindow {

@@ -1,16 +1,15 @@
-import { type Fault, type Work, type Bound, type Route, type Start, type Routine } from '../plan/work.js';
-import { type ErrorCode } from '../errors.js';
-import { type CallEvent } from './call-event.js';
-import { type Message } from './message.js';
-import { type Device } from '../data/buffer.js';
-import { type Topology } from '../select/select.js';
-import { type Inspector } from './inspector.js';
-import { type EnvelopeLink } from './envelope.js';
-import { type DirectWindow } from './direct-window.js';
-import { type Span } from '../data/span.js';
-import { type ReduceOp } from '../data/reduction.js';
-import { type Block } from '../plan/plan.js';
-import { Fingerprint } from './fingerprint.js';
+import type { Device } from '../data/buffer.js';
+import type { Span } from '../data/span.js';
+import type { ErrorCode } from '../errors.js';
+import type { Block } from '../plan/plan.js';
+import type { Bound, Fault, Route, Routine, Start, Work } from '../plan/work.js';
+import type { Topology } from '../select/select.js';
+import type { CallEvent } from './call-event.js';
+import type { DirectWindow } from './direct-window.js';
+import type { EnvelopeLink } from './envelope.js';
+import type { Fingerprint } from './fingerprint.js';
+import type { Inspector } from './inspector.js';
+import type { Message } from './message.js';
 
 /** What carries a communicator's calls. */
 export interface Info {
@@ -125,20 +124,18 @@ export interface Endpoint<D extends Device = Device> {
   close(): Promise<void>;
 }
 
-/** What one call brings to a {@link Routine}. The dtypes are those of its buffers. */
-export interface Task {
-  readonly input: Span;
-  readonly output: Span;
-  readonly op: ReduceOp | undefined;
+/** The numbers that a call brings to a {@link Routine}. */
+export interface Shape extends Pick<Work, 'dtype' | 'outputDtype' | 'op' | 'yields'> {
   /** It may end after the last block that the plan uses. */
   readonly blocks: readonly Block[];
   readonly fingerprint: Fingerprint;
-  /** As in {@link Work}. */
-  readonly yields: boolean;
 }
 
-/** Gives a routine a task. It throws `INVALID_ARGUMENT` if the buffers are of another device. */
-export type Compiled = (task: Task) => Start;
+/** Gives a shape its buffers. It throws `INVALID_ARGUMENT` if they are of another device. */
+export type Shaped = (input: Span, output: Span) => Start;
+
+/** A routine that is ready to run. Giving it a new shape is to cost next to nothing. */
+export type Compiled = (shape: Shape) => Shaped;
 
 /** An endpoint that readies each plan once, whatever the counts, in place of binding it for each new count. */
 export interface CompilingEndpoint<D extends Device = Device> extends Omit<Endpoint<D>, 'bind'> {

@@ -1,5 +1,5 @@
-import { type MessageBody } from './message.js';
-import { type Span } from '../data/span.js';
+import type { Span } from '../data/span.js';
+import type { MessageBody } from './message.js';
 
 /** The messages that programs wait for. All others are rare, and are called control messages. */
 export type EnvelopeType =

@@ -1,8 +1,8 @@
-import { codesOf } from '../lookup.js';
-import { CALL_NAMES, type Descriptor } from './descriptor.js';
+import { algorithmCode } from '../algorithms/algorithm.js';
 import { dtypeCode } from '../data/dtype.js';
 import { opCode } from '../data/reduction.js';
-import { algorithmCode } from '../algorithms/algorithm.js';
+import { codesOf } from '../lookup.js';
+import { CALL_NAMES, type Descriptor } from './descriptor.js';
 
 const converter = new DataView(new ArrayBuffer(8));
 

@@ -1,6 +1,6 @@
-import { type Memory } from '../data/memory.js';
-import { type DType } from '../data/dtype.js';
-import { type CallEvent } from './call-event.js';
+import type { DType } from '../data/dtype.js';
+import type { Memory } from '../data/memory.js';
+import type { CallEvent } from './call-event.js';
 
 export interface Region {
   readonly memory: Memory;

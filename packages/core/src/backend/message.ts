@@ -1,6 +1,6 @@
-import { type DType } from '../data/dtype.js';
-import { type Descriptor } from './descriptor.js';
-import { type Failure } from './endpoint.js';
+import type { DType } from '../data/dtype.js';
+import type { Descriptor } from './descriptor.js';
+import type { Failure } from './endpoint.js';
 
 /** Elements on their way to one rank. Without `data` it is an offer, and a plan moves them once it is accepted. */
 export interface Elements {

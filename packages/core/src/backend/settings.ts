@@ -1,5 +1,5 @@
-import { type Settings, type Endpoint } from './endpoint.js';
-import { checkTimeout, checkInteger } from '../data/scalars.js';
+import { checkInteger, checkTimeout } from '../data/scalars.js';
+import type { Endpoint, Settings } from './endpoint.js';
 
 /** The options that every backend takes. */
 export interface BackendOptions {

@@ -1,6 +1,6 @@
-import { type DeviceBuffer, type Device } from '../data/buffer.js';
-import { type Caller } from './request.js';
+import type { Device, DeviceBuffer } from '../data/buffer.js';
 import { whenSettled } from './call-promise.js';
+import type { Caller } from './request.js';
 
 /** The device buffers that one call has allocated. */
 export class Allocations {

@@ -1,10 +1,19 @@
-import { collectiveAnd, checkNames, readCommon, checkLabel, checkLimits, type Unchecked } from './options.js';
-import { newView, viewOf, outputViewOf, type View, checkOverlap, newViewLike, OUTPUT_IN_DATA, DATA_IN_OUTPUT } from './view.js';
-import { type Pattern, patternTraits, type PatternTraits } from '../plan/pattern.js';
-import { type Caller, type FixedRequest, checkOp, checkAlgorithm, checkLength, checkCapacity } from './request.js';
-import { checkRank, checkInteger } from '../data/scalars.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
+import { checkInteger, checkRank } from '../data/scalars.js';
 import { invalid } from '../errors.js';
+import { type Pattern, type PatternTraits, patternTraits } from '../plan/pattern.js';
+import { checkLabel, checkLimits, checkNames, collectiveAnd, readCommon, type Unchecked } from './options.js';
+import { type Caller, checkAlgorithm, checkCapacity, checkLength, checkOp, type FixedRequest } from './request.js';
+import {
+  checkOverlap,
+  DATA_IN_OUTPUT,
+  newView,
+  newViewLike,
+  OUTPUT_IN_DATA,
+  outputViewOf,
+  type View,
+  viewOf,
+} from './view.js';
 
 const OPTIONS = collectiveAnd();
 const STRIDED_OPTIONS = collectiveAnd('count', 'stride');

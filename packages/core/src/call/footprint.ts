@@ -1,7 +1,7 @@
-import { type FixedRequest, type Caller, type LearnedRequest } from './request.js';
-import { type Footprint } from '../backend/inspector.js';
-import { type View, sliceOf } from './view.js';
+import type { Footprint } from '../backend/inspector.js';
 import { stridedParts } from '../plan/blocks.js';
+import type { Caller, FixedRequest, LearnedRequest } from './request.js';
+import { sliceOf, type View } from './view.js';
 
 /** Gaps between strided blocks are no part of it, and nor is an output that the caller has yet to see. */
 export function fixedFootprint(request: FixedRequest, { rank, size }: Caller): Footprint {

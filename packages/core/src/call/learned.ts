@@ -1,12 +1,29 @@
-import { collectiveAnd, type CommonOptions, type Unchecked, checkNames, readCommon, checkLimits } from './options.js';
-import { type LearnedRequest, type Caller, checkRowLength, checkCapacity, checkRows, checkLength, sum } from './request.js';
-import { COUNTS_OPTIONS, unevenDescriptor } from './shared-counts.js';
-import { checkRank, checkDType } from '../data/scalars.js';
-import { extentOf, NO_BLOCK, packedParts } from '../plan/blocks.js';
+import { checkDType, checkRank } from '../data/scalars.js';
 import { CclError } from '../errors.js';
-import { type Block } from '../plan/plan.js';
-import { type View, startsAt, outputViewOf, viewOf, checkOverlap, DATA_IN_OUTPUT, OUTPUT_IN_DATA, newView } from './view.js';
+import { extentOf, NO_BLOCK, packedParts } from '../plan/blocks.js';
 import { range } from '../plan/build.js';
+import type { Block } from '../plan/plan.js';
+import { type CommonOptions, checkLimits, checkNames, collectiveAnd, readCommon, type Unchecked } from './options.js';
+import {
+  type Caller,
+  checkCapacity,
+  checkLength,
+  checkRowLength,
+  checkRows,
+  type LearnedRequest,
+  sum,
+} from './request.js';
+import { COUNTS_OPTIONS, unevenDescriptor } from './shared-counts.js';
+import {
+  checkOverlap,
+  DATA_IN_OUTPUT,
+  newView,
+  OUTPUT_IN_DATA,
+  outputViewOf,
+  startsAt,
+  type View,
+  viewOf,
+} from './view.js';
 
 // Collectives in which each rank says how much it sends, and the receivers learn it.
 

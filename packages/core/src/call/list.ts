@@ -1,13 +1,13 @@
-import { collectiveAnd, type Limits, readCommon, checkNames, checkLabel, checkLimits } from './options.js';
-import { type Descriptor } from '../backend/descriptor.js';
-import { type View, lasting, viewOf, outputViewOf, startsAt } from './view.js';
-import { CclError, invalid } from '../errors.js';
-import { type Block } from '../plan/plan.js';
-import { collide } from './learned.js';
-import { checkLength, checkOp, sum, checkAlgorithm } from './request.js';
-import { checkDType } from '../data/scalars.js';
-import { digestOf } from './shared-counts.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
+import type { Descriptor } from '../backend/descriptor.js';
+import { checkDType } from '../data/scalars.js';
+import { CclError, invalid } from '../errors.js';
+import type { Block } from '../plan/plan.js';
+import { collide } from './learned.js';
+import { checkLabel, checkLimits, checkNames, collectiveAnd, type Limits, readCommon } from './options.js';
+import { checkAlgorithm, checkLength, checkOp, sum } from './request.js';
+import { digestOf } from './shared-counts.js';
+import { lasting, outputViewOf, startsAt, type View, viewOf } from './view.js';
 
 const OPTIONS = collectiveAnd();
 

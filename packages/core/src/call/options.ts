@@ -1,10 +1,10 @@
-import { type Algorithm } from '../algorithms/algorithm.js';
-import { type Data } from '../data/buffer.js';
-import { type DType } from '../data/dtype.js';
-import { type ReduceOp } from '../data/reduction.js';
-import { invalid, CclError } from '../errors.js';
-import { checkTimeout } from '../data/scalars.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
 import { MAX_LABEL_BYTES } from '../backend/descriptor.js';
+import type { Data } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
+import { checkTimeout } from '../data/scalars.js';
+import { CclError, invalid } from '../errors.js';
 
 /** When a call may start, and what ends it early. */
 export interface Limits {

@@ -1,8 +1,8 @@
 // Readers for the files that people write. A mistake is an `INVALID_ARGUMENT` that gives its path.
 
-import { invalid, CclError, reasonText } from '../errors.js';
-import { parseBytes } from './sizes.js';
 import { checkChoice, checkInteger } from '../data/scalars.js';
+import { CclError, invalid, reasonText } from '../errors.js';
+import { parseBytes } from './sizes.js';
 
 export type Reader<T> = (path: string, value: unknown) => T;
 

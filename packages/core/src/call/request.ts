@@ -1,14 +1,14 @@
-import { type Device, type Data } from '../data/buffer.js';
-import { type Pattern } from '../plan/pattern.js';
-import { type Descriptor } from '../backend/descriptor.js';
-import { type Limits } from './options.js';
-import { type View } from './view.js';
-import { type Block } from '../plan/plan.js';
-import { type Algorithm } from '../algorithms/algorithm.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { Descriptor } from '../backend/descriptor.js';
+import type { Data, Device } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import { opsOf, type ReduceOp } from '../data/reduction.js';
+import { checkChoice, checkCounts, checkInteger } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import { type DType } from '../data/dtype.js';
-import { type ReduceOp, opsOf } from '../data/reduction.js';
-import { checkChoice, checkInteger, checkCounts } from '../data/scalars.js';
+import type { Pattern } from '../plan/pattern.js';
+import type { Block } from '../plan/plan.js';
+import type { Limits } from './options.js';
+import type { View } from './view.js';
 
 /** The rank that checks a call. */
 export interface Caller {

@@ -1,5 +1,5 @@
-import { type Algorithm } from '../algorithms/algorithm.js';
-import { type Data } from '../data/buffer.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { Data } from '../data/buffer.js';
 
 /** What a collective did. */
 export interface Stats {

@@ -1,15 +1,25 @@
-import { collectiveAnd, type CommonOptions, checkLabel, checkLimits, checkNames, readCommon } from './options.js';
-import { type Algorithm } from '../algorithms/algorithm.js';
-import { type CallName, type Descriptor } from '../backend/descriptor.js';
-import { type View, newViewLike, outputViewOf, viewOf, checkOverlap, OUTPUT_IN_DATA } from './view.js';
-import { checkAlgorithm, checkRows, type Caller, checkCapacity, type FixedRequest, checkRowLength, checkLength, sum, checkOp } from './request.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { CallName, Descriptor } from '../backend/descriptor.js';
 import { Fingerprint } from '../backend/fingerprint.js';
 import { checkList } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import { type Pattern } from '../plan/pattern.js';
-import { type Block } from '../plan/plan.js';
 import { blockTable, packedParts } from '../plan/blocks.js';
+import type { Pattern } from '../plan/pattern.js';
+import type { Block } from '../plan/plan.js';
 import { checkFixed } from './fixed.js';
+import { type CommonOptions, checkLabel, checkLimits, checkNames, collectiveAnd, readCommon } from './options.js';
+import {
+  type Caller,
+  checkAlgorithm,
+  checkCapacity,
+  checkLength,
+  checkOp,
+  checkRowLength,
+  checkRows,
+  type FixedRequest,
+  sum,
+} from './request.js';
+import { checkOverlap, newViewLike, OUTPUT_IN_DATA, outputViewOf, type View, viewOf } from './view.js';
 
 // Collectives with uneven blocks whose counts every rank passes, so that nothing has to be learned.
 

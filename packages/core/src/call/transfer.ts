@@ -1,11 +1,11 @@
-import { type DType } from '../data/dtype.js';
-import { type Limits } from './options.js';
-import { type Data } from '../data/buffer.js';
-import { type ShapedArray, checkHead, elementsIn } from '../data/shaped-array.js';
-import { invalid } from '../errors.js';
+import type { Data } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
 import { checkInteger } from '../data/scalars.js';
-import { type View, viewOf } from './view.js';
+import { checkHead, elementsIn, type ShapedArray } from '../data/shaped-array.js';
+import { invalid } from '../errors.js';
+import type { Limits } from './options.js';
 import { checkLength } from './request.js';
+import { type View, viewOf } from './view.js';
 
 interface Tagged {
   /** An integer. The default is 0. */

@@ -1,11 +1,20 @@
-import { type Span, isInHeap, isAttached } from '../data/span.js';
-import { type Data, type Device } from '../data/buffer.js';
-import { type Memory, DeviceMemory, onHost } from '../data/memory.js';
-import { type DType, elementBytes, type TypedArray, traitsOf, newArray, bytesOf } from '../data/dtype.js';
-import { type ArrayKind, kindOf, checkCarries, checkStaysPut, checkElements, allocating, isTypedArray, newArrayLike } from '../data/typed-array.js';
+import type { Data, Device } from '../data/buffer.js';
+import { bytesOf, type DType, elementBytes, newArray, type TypedArray, traitsOf } from '../data/dtype.js';
+import { checkLive, HostAllocation } from '../data/host-device.js';
+import { DeviceMemory, type Memory, onHost } from '../data/memory.js';
+import { isAttached, isInHeap, type Span } from '../data/span.js';
+import {
+  type ArrayKind,
+  allocating,
+  checkCarries,
+  checkElements,
+  checkStaysPut,
+  isTypedArray,
+  kindOf,
+  newArrayLike,
+} from '../data/typed-array.js';
 import { CclError, invalid } from '../errors.js';
-import { HostAllocation, checkLive } from '../data/host-device.js';
-import { type Block } from '../plan/plan.js';
+import type { Block } from '../plan/plan.js';
 
 /** A buffer that has been checked. */
 export interface View extends Span {

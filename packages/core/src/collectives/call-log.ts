@@ -1,4 +1,4 @@
-import { type Descriptor } from '../backend/descriptor.js';
+import type { Descriptor } from '../backend/descriptor.js';
 import { REMEMBERED_CALLS } from '../record/recorder.js';
 
 /**

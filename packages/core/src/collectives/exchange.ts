@@ -1,29 +1,29 @@
-import { type Messages } from '../backend/message.js';
-import { type Payload, kept } from '../backend/envelope.js';
-import { type LearnedRequest, sum } from '../call/request.js';
-import { Turn, Sequence } from './sequence.js';
-import { type Device } from '../data/buffer.js';
-import { type CountedResult } from '../call/results.js';
-import { type Queued, MatchQueues } from '../p2p/match-queues.js';
-import { Group } from '../progress/group.js';
-import { Messenger } from '../progress/messenger.js';
-import { type Compiled } from '../backend/endpoint.js';
-import { type Basics } from '../progress/context.js';
-import { Mover, excerptOf, checkLearnedSize } from '../p2p/mover.js';
-import { CclError } from '../errors.js';
-import { type LearnedName, checkLearned, placeBlocks, collide, isInPlace } from '../call/learned.js';
-import { isTypedArray } from '../data/typed-array.js';
+import { exchange } from '../algorithms/direct.js';
+import { describe } from '../backend/descriptor.js';
+import type { Compiled } from '../backend/endpoint.js';
+import { kept, type Payload } from '../backend/envelope.js';
+import type { Messages } from '../backend/message.js';
+import { cached } from '../cached.js';
 import { freeingOnFailure } from '../call/allocations.js';
 import { learnedFootprint } from '../call/footprint.js';
-import { elementBytes } from '../data/dtype.js';
+import { checkLearned, collide, isInPlace, type LearnedName, placeBlocks } from '../call/learned.js';
+import { type LearnedRequest, sum } from '../call/request.js';
+import type { CountedResult } from '../call/results.js';
 import { ANY } from '../call/transfer.js';
-import { type View, newViewLike, overlaps } from '../call/view.js';
-import { type Block } from '../plan/plan.js';
-import { othersAfter } from '../plan/build.js';
-import { exchange } from '../algorithms/direct.js';
+import { newViewLike, overlaps, type View } from '../call/view.js';
+import type { Device } from '../data/buffer.js';
+import { elementBytes } from '../data/dtype.js';
+import { isTypedArray } from '../data/typed-array.js';
+import { CclError } from '../errors.js';
+import { MatchQueues, type Queued } from '../p2p/match-queues.js';
+import { checkLearnedSize, excerptOf, type Mover } from '../p2p/mover.js';
 import { blockTable, extentOf } from '../plan/blocks.js';
-import { cached } from '../cached.js';
-import { describe } from '../backend/descriptor.js';
+import { othersAfter } from '../plan/build.js';
+import type { Block } from '../plan/plan.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { Sequence, Turn } from './sequence.js';
 
 /** A rank's first word in a call, which has its count and, if the block is small, the block. */
 interface Opening {
@@ -222,8 +222,16 @@ export class Exchange {
         together: false,
       });
     const [{ input, sends }, { fingerprint }] = [request, turn];
-    const task = { input, output, op: undefined, blocks: blockTable(0, sends, places), fingerprint, yields: false };
-    return turn.execute(cached(this.routines, `${to} ${from}`, compile, KEPT_ROUTINES)(task), true);
+    const { dtype } = input;
+    const shape = {
+      dtype,
+      outputDtype: dtype,
+      op: undefined,
+      yields: false,
+      blocks: blockTable(0, sends, places),
+      fingerprint,
+    };
+    return turn.execute(cached(this.routines, `${to} ${from}`, compile, KEPT_ROUTINES)(shape)(input, output), true);
   }
 
   /** Holds what was learned against what the caller said, before anything is allocated or written. */

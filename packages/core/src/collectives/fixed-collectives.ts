@@ -1,17 +1,17 @@
-import { Group } from '../progress/group.js';
-import { Sequence } from './sequence.js';
-import { Routines, CollectiveRoutine, type RoutineTask } from './routines.js';
-import { type FixedName, checkRequest } from '../call/shared-counts.js';
-import { type Result, type Prepared } from '../call/results.js';
-import { CclError, invalid, inCall } from '../errors.js';
-import { isPattern } from '../plan/pattern.js';
+import type { Inspector } from '../backend/inspector.js';
 import { freeingOnFailure } from '../call/allocations.js';
-import { lasting, isIntact } from '../call/view.js';
-import { fingerprintFor } from '../backend/fingerprint.js';
-import { type FixedRequest } from '../call/request.js';
-import { type Inspector } from '../backend/inspector.js';
-import { type Start } from '../plan/work.js';
 import { fixedFootprint } from '../call/footprint.js';
+import type { FixedRequest } from '../call/request.js';
+import type { Prepared, Result } from '../call/results.js';
+import { checkRequest, type FixedName } from '../call/shared-counts.js';
+import { isIntact, lasting } from '../call/view.js';
+import { CclError, inCall, invalid } from '../errors.js';
+import { isPattern } from '../plan/pattern.js';
+import type { Start } from '../plan/work.js';
+import type { Group } from '../progress/group.js';
+import type { CallShape } from './call-shape.js';
+import type { Routines } from './routines.js';
+import type { Sequence } from './sequence.js';
 
 /** Issues the collectives whose sizes every rank knows. */
 export class FixedCollectives {
@@ -45,16 +45,18 @@ export class FixedCollectives {
       return freeingOnFailure((allocations) => {
         const checked = checkRequest(name, data, options, allocations.by(group));
         const request = { ...checked, input: lasting(checked.input), output: lasting(checked.output) };
-        const routine = routines.select(request);
-        const task = routine.taskOf(request, fingerprintFor(request.descriptor));
+        const shape = routines.shapeOf(request);
         // This refuses the buffers of another device.
-        routine.startOf(task, false);
+        shape.on(request, false);
         const start = (): Promise<Result> => {
           group.inspector?.enter(start);
-          return sequence.attempt(name, () => {
-            if (isIntact(request.input) && isIntact(request.output)) return this.launch(request, routine, task);
+          try {
+            if (isIntact(request.input) && isIntact(request.output))
+              return group.refusal() ?? this.launch(request, shape);
             throw new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached');
-          });
+          } catch (error) {
+            return sequence.refuse(name, error);
+          }
         };
         return { start };
       });
@@ -67,29 +69,23 @@ export class FixedCollectives {
     return freeingOnFailure((allocations) => this.start(checkRequest(name, data, options, allocations.by(this.group))));
   }
 
-  private start(request: FixedRequest): Promise<Result> {
-    const routine = this.routines.select(request);
-    return this.launch(request, routine, routine.taskOf(request, fingerprintFor(request.descriptor)));
-  }
-
-  private launch(request: FixedRequest, routine: CollectiveRoutine, task: RoutineTask): Promise<Result> {
+  private launch(request: FixedRequest, shape: CallShape): Promise<Result> {
     const { group, sequence } = this;
     const { result: output, counts } = request;
-    const start = routine.startOf(task, sequence.repeats(task.fingerprint));
-    const stats = routine.statsOf(task);
+    const start = shape.on(request, sequence.repeats(shape.fingerprint));
+    const stats = shape.stats();
     const result = counts ? { output, stats, counts: [...counts] } : { output, stats };
-    if (!group.inspector) return sequence.start(request, task.fingerprint, start, result);
-    return this.launchInspected(group.inspector, request, task, start, result);
+    if (!group.inspector) return sequence.start(request, shape, start, result);
+    return this.launchInspected(group.inspector, request, shape, start, result);
   }
 
-  private launchInspected(
-    inspector: Inspector,
-    request: FixedRequest,
-    task: RoutineTask,
-    start: Start,
-    result: Result,
-  ) {
-    const issue = () => this.sequence.start(request, task.fingerprint, start, result);
-    return inspector.hold(fixedFootprint(request, this.group), issue);
+  private launchInspected(inspector: Inspector, request: FixedRequest, shape: CallShape, start: Start, result: Result) {
+    return inspector.hold(fixedFootprint(request, this.group), () =>
+      this.sequence.start(request, shape, start, result),
+    );
+  }
+
+  private start(request: FixedRequest): Promise<Result> {
+    return this.launch(request, this.routines.shapeOf(request));
   }
 }

@@ -1,19 +1,19 @@
-import { type ListRequest, checkBufferList } from '../call/list.js';
-import { Group } from '../progress/group.js';
-import { Sequence, Turn } from './sequence.js';
-import { Routines } from './routines.js';
-import { Mover } from '../p2p/mover.js';
-import { type Result, type Stats } from '../call/results.js';
-import { type Data } from '../data/buffer.js';
-import { freeingOnFailure, Allocations } from '../call/allocations.js';
-import { sum, type FixedRequest } from '../call/request.js';
-import { packedParts, extentOf } from '../plan/blocks.js';
-import { type Block } from '../plan/plan.js';
+import type { Descriptor } from '../backend/descriptor.js';
+import { type Allocations, freeingOnFailure } from '../call/allocations.js';
 import { never } from '../call/call-promise.js';
-import { isOnHost, viewOf, type View } from '../call/view.js';
-import { viewAs, elementBytes } from '../data/dtype.js';
-import { type Descriptor } from '../backend/descriptor.js';
+import { checkBufferList, type ListRequest } from '../call/list.js';
 import { NO_LIMITS } from '../call/options.js';
+import { type FixedRequest, sum } from '../call/request.js';
+import type { Result, Stats } from '../call/results.js';
+import { isOnHost, type View, viewOf } from '../call/view.js';
+import type { Data } from '../data/buffer.js';
+import { elementBytes, viewAs } from '../data/dtype.js';
+import type { Mover } from '../p2p/mover.js';
+import { extentOf, packedParts } from '../plan/blocks.js';
+import type { Block } from '../plan/plan.js';
+import type { Group } from '../progress/group.js';
+import type { Routines } from './routines.js';
+import type { Sequence, Turn } from './sequence.js';
 
 /** A bucket this large is still in the cache when it is unpacked. */
 const BUCKET_BYTES = 512 * 1024;
@@ -88,8 +88,9 @@ export class Fusion {
           ? [inputs[bucket[0]], outputs[bucket[0]]]
           : this.roomsFor(request, bucket, extentOf(blocks), buckets);
       await this.copyAll(blocks, (block, place) => mover.copy(inputs[bucket[place]], input, undefined, block));
-      const { start, stats } = this.routines.stageOf(stageOn(descriptor, input, output), turn.fingerprint);
-      await turn.execute(start, all.push(stats) === plan.length);
+      const stage = stageOn(descriptor, input, output);
+      const shape = this.routines.stageOf(stage, turn.fingerprint);
+      await turn.execute(shape.on(stage, false), all.push(shape.stats()) === plan.length);
       await this.copyAll(blocks, (block, place) => mover.copy(output, outputs[bucket[place]], block));
     }
     return all;

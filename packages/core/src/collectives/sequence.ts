@@ -1,17 +1,18 @@
-import { type Whereabouts } from '../progress/roll-call.js';
-import { type Wait, Pending } from '../progress/pending.js';
-import { type Deferred, rejected, deferred } from '../call/call-promise.js';
-import { type Descriptor, describe, type CallName } from '../backend/descriptor.js';
+import { type CallName, type Descriptor, describe } from '../backend/descriptor.js';
 import { Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
-import { type Start } from '../plan/work.js';
-import { Group } from '../progress/group.js';
-import { PendingCalls } from '../progress/pending-calls.js';
-import { CallLog } from './call-log.js';
+import { type Deferred, deferred, rejected } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
+import type { FixedRequest } from '../call/request.js';
+import { type CclError, inCall } from '../errors.js';
 import { Fifo } from '../fifo.js';
-import { type Basics } from '../progress/context.js';
-import { inCall, CclError } from '../errors.js';
-import { type FixedRequest } from '../call/request.js';
-import { type Limits } from '../call/options.js';
+import type { Start } from '../plan/work.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Pending, Wait } from '../progress/pending.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
+import type { Whereabouts } from '../progress/roll-call.js';
+import { CallLog } from './call-log.js';
+import type { CallShape } from './call-shape.js';
 
 /** Finds out why a collective is not finishing. */
 export interface Inquirer {
@@ -150,9 +151,9 @@ export class Sequence {
   }
 
   /** Starts a collective that is a single plan. If that finishes at once, the call is never pending. */
-  start<T>(request: FixedRequest, fingerprint: Fingerprint, start: Start, result: T): Promise<T> {
+  start<T>(request: FixedRequest, { descriptor, fingerprint }: CallShape, start: Start, result: T): Promise<T> {
     const { group, calls } = this;
-    const { descriptor, limits } = request;
+    const { limits } = request;
     if (this.line.length > 0 || group.goodbyes.size > 0 || limits.signal?.aborted)
       return this.startInLine(request, fingerprint, start, result);
     const call = this.number(descriptor, fingerprint, true);

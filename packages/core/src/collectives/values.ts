@@ -1,26 +1,26 @@
-import { limitsAnd, readOptions, checkLabel, checkLimits } from '../call/options.js';
-import { type View, viewOf, bytesIn, newView } from '../call/view.js';
-import { Group } from '../progress/group.js';
-import { Sequence, Turn } from './sequence.js';
-import { Routines } from './routines.js';
-import { Exchange } from './exchange.js';
-import { type ReceivedArray, checkShaped } from '../call/transfer.js';
-import { type TypedArray, DTYPES, elementBytes } from '../data/dtype.js';
-import { checkLearned } from '../call/learned.js';
-import { packedParts } from '../plan/blocks.js';
-import { checkFixed } from '../call/fixed.js';
-import { type FixedRequest, checkAlgorithm } from '../call/request.js';
-import { type CallName } from '../backend/descriptor.js';
-import { checkRank } from '../data/scalars.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
-import { MAX_DIMENSIONS, elementsIn } from '../data/shaped-array.js';
+import type { CallName } from '../backend/descriptor.js';
+import { checkFixed } from '../call/fixed.js';
+import { checkLearned } from '../call/learned.js';
+import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options.js';
+import { checkAlgorithm, type FixedRequest } from '../call/request.js';
+import { checkShaped, type ReceivedArray } from '../call/transfer.js';
+import { bytesIn, newView, type View, viewOf } from '../call/view.js';
+import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
+import { checkRank } from '../data/scalars.js';
+import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
+import { CclError, invalid, reasonText } from '../errors.js';
 import { checkLearnedSize } from '../p2p/mover.js';
-import { CclError, reasonText, invalid } from '../errors.js';
+import { packedParts } from '../plan/blocks.js';
+import type { Group } from '../progress/group.js';
+import type { Exchange } from './exchange.js';
+import type { Routines } from './routines.js';
+import type { Sequence, Turn } from './sequence.js';
 
 const GATHER_OPTIONS = limitsAnd('label', 'algorithm');
 const BROADCAST_OPTIONS = limitsAnd('root', 'label', 'algorithm');
 
-interface Shaped {
+interface Value {
   readonly view: View;
   readonly shape: readonly number[];
 }
@@ -35,7 +35,7 @@ export class Values {
   ) {}
 
   broadcastArray(array: unknown, options: unknown): Promise<ReceivedArray> {
-    const present = ({ view, shape }: Shaped, from: number) => ({
+    const present = ({ view, shape }: Value, from: number) => ({
       dtype: view.dtype,
       shape,
       data: view.data as TypedArray,
@@ -75,15 +75,15 @@ export class Values {
 
   /** Runs an ordinary collective as a stage of a call. */
   execute(turn: Turn, request: FixedRequest, last: boolean): Promise<void> | undefined {
-    return turn.execute(this.routines.stageOf(request, turn.fingerprint).start, last);
+    return turn.execute(this.routines.stageOf(request, turn.fingerprint).on(request, false), last);
   }
 
   /** Broadcasts the dtype and shape, and then the elements. */
   private broadcast<T>(
     call: CallName,
-    atRoot: () => Shaped,
+    atRoot: () => Value,
     given: unknown,
-    present: (shaped: Shaped, root: number) => T,
+    present: (shaped: Value, root: number) => T,
   ): Promise<T> {
     const { group, sequence } = this;
     return sequence.attempt(call, () => {
@@ -108,7 +108,7 @@ export class Values {
     });
   }
 
-  private allocate([dtypeIndex, dimensions, ...extents]: Float64Array): Shaped {
+  private allocate([dtypeIndex, dimensions, ...extents]: Float64Array): Value {
     const [dtype, shape] = [DTYPES[dtypeIndex], extents.slice(0, dimensions)];
     checkLearnedSize(this.group, elementsIn(shape) * elementBytes(dtype));
     return { view: newView(dtype, elementsIn(shape)), shape };

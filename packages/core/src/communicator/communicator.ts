@@ -1,12 +1,30 @@
-import { type OpOption, type RootOption, type StrideOptions, type RowOption, type Counts, type DataOptions, type AllToAllVOptions, type CallOptions, type Limits } from '../call/options.js';
-import { type Data, type Device } from '../data/buffer.js';
-import { type Info } from '../backend/endpoint.js';
-import { type Result, type CountedResult, type Prepared } from '../call/results.js';
-import { type SendOptions, type RecvOptions, type Received, type BatchItem, type Destination, type Source, type ReceivedArray } from '../call/transfer.js';
-import { type ShapedArray } from '../data/shaped-array.js';
-import { type DType } from '../data/dtype.js';
-import { type Window } from '../rma/window.js';
-import { type CallRecord } from '../backend/call-event.js';
+import type { CallRecord } from '../backend/call-event.js';
+import type { Info } from '../backend/endpoint.js';
+import type {
+  AllToAllVOptions,
+  CallOptions,
+  Counts,
+  DataOptions,
+  Limits,
+  OpOption,
+  RootOption,
+  RowOption,
+  StrideOptions,
+} from '../call/options.js';
+import type { CountedResult, Prepared, Result } from '../call/results.js';
+import type {
+  BatchItem,
+  Destination,
+  Received,
+  ReceivedArray,
+  RecvOptions,
+  SendOptions,
+  Source,
+} from '../call/transfer.js';
+import type { Data, Device } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
+import type { ShapedArray } from '../data/shaped-array.js';
+import type { Window } from '../rma/window.js';
 
 /** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
 interface FixedOptions {

@@ -1,5 +1,5 @@
-import { type Failure } from '../backend/endpoint.js';
-import { type Communicator } from './communicator.js';
+import type { Failure } from '../backend/endpoint.js';
+import type { Communicator } from './communicator.js';
 
 /** What `run` needs of a communicator beyond its public methods. */
 export interface Lifecycle {

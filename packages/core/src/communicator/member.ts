@@ -1,16 +1,16 @@
-import { type Device } from '../data/buffer.js';
-import { type Endpoint, type CompilingEndpoint, type Info } from '../backend/endpoint.js';
-import { type Communicator } from './communicator.js';
-import { logCallsIfAsked } from '../record/channels.js';
-import { Router } from '../progress/router.js';
-import { range } from '../plan/build.js';
-import { Parts } from './parts.js';
-import { type Route } from '../plan/work.js';
-import { LIFECYCLE, type Lifecycle } from './lifecycle.js';
-import { type FixedName } from '../call/shared-counts.js';
-import { openWindow } from '../rma/window.js';
-import { type CallRecord } from '../backend/call-event.js';
+import type { CallRecord } from '../backend/call-event.js';
+import type { CompilingEndpoint, Endpoint, Info } from '../backend/endpoint.js';
+import type { FixedName } from '../call/shared-counts.js';
+import type { Device } from '../data/buffer.js';
 import { reasonText } from '../errors.js';
+import { range } from '../plan/build.js';
+import type { Route } from '../plan/work.js';
+import { Router } from '../progress/router.js';
+import { logCallsIfAsked } from '../record/channels.js';
+import { openWindow } from '../rma/window.js';
+import type { Communicator } from './communicator.js';
+import { LIFECYCLE, type Lifecycle } from './lifecycle.js';
+import { Parts } from './parts.js';
 
 /**
  * Makes a backend's endpoint into the communicator of all its ranks. The calls of an `internal` one, which a backend

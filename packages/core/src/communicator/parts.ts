@@ -1,22 +1,22 @@
-import { Context } from '../progress/context.js';
-import { FixedCollectives } from '../collectives/fixed-collectives.js';
 import { Exchange } from '../collectives/exchange.js';
+import { FixedCollectives } from '../collectives/fixed-collectives.js';
 import { Fusion } from '../collectives/fusion.js';
-import { PointToPoint } from '../p2p/point-to-point.js';
-import { Values } from '../collectives/values.js';
-import { type WindowParts } from '../rma/window.js';
-import { Subgroups } from './subgroups.js';
-import { Recovery } from '../failure/recovery.js';
-import { Departure } from '../failure/departure.js';
-import { Router } from '../progress/router.js';
-import { type Route } from '../plan/work.js';
-import { Sequence } from '../collectives/sequence.js';
-import { Diagnosis } from '../failure/diagnosis.js';
 import { Routines } from '../collectives/routines.js';
-import { Mover } from '../p2p/mover.js';
+import { Sequence } from '../collectives/sequence.js';
+import { Values } from '../collectives/values.js';
+import { Departure } from '../failure/departure.js';
+import { Diagnosis } from '../failure/diagnosis.js';
+import { Recovery } from '../failure/recovery.js';
 import { Matcher } from '../p2p/matcher.js';
-import { Signals } from '../rma/signals.js';
+import { Mover } from '../p2p/mover.js';
+import { PointToPoint } from '../p2p/point-to-point.js';
+import type { Route } from '../plan/work.js';
+import { Context } from '../progress/context.js';
+import type { Router } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
+import { Signals } from '../rma/signals.js';
+import type { WindowParts } from '../rma/window.js';
+import { Subgroups } from './subgroups.js';
 
 /** Wires the parts of one communicator together, and closes them. `C` is the public face of each. */
 export class Parts<C extends object> {

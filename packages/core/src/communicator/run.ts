@@ -1,6 +1,6 @@
-import { type Device } from '../data/buffer.js';
-import { type Communicator, type Backend } from './communicator.js';
-import { invalid, reasonText, CclError } from '../errors.js';
+import type { Device } from '../data/buffer.js';
+import { CclError, invalid, reasonText } from '../errors.js';
+import type { Backend, Communicator } from './communicator.js';
 import { lifecycleOf } from './lifecycle.js';
 
 /** What each rank runs. */

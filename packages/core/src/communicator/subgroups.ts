@@ -1,14 +1,14 @@
-import { type Messages } from '../backend/message.js';
-import { Fifo } from '../fifo.js';
+import type { Messages } from '../backend/message.js';
 import { type Deferred, deferred } from '../call/call-promise.js';
-import { Group } from '../progress/group.js';
-import { Context } from '../progress/context.js';
-import { Sequence } from '../collectives/sequence.js';
-import { Values } from '../collectives/values.js';
-import { type Route } from '../plan/work.js';
-import { readOptions, limitsAnd, checkLimits, readLimits, type Limits } from '../call/options.js';
-import { invalid, CclError } from '../errors.js';
+import { checkLimits, type Limits, limitsAnd, readLimits, readOptions } from '../call/options.js';
+import type { Sequence } from '../collectives/sequence.js';
+import type { Values } from '../collectives/values.js';
 import { checkInteger, checkList, checkRank } from '../data/scalars.js';
+import { CclError, invalid } from '../errors.js';
+import { Fifo } from '../fifo.js';
+import type { Route } from '../plan/work.js';
+import type { Context } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
 
 type Join = Messages['join'];
 

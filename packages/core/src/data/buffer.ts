@@ -1,4 +1,4 @@
-import { type DType, type ArrayOf, type TypedArray } from './dtype.js';
+import type { ArrayOf, DType, TypedArray } from './dtype.js';
 
 /** Memory on a rank's device. */
 export interface DeviceBuffer<T extends DType = DType> {

@@ -1,6 +1,6 @@
-import { type DType, type ArrayOf, TRAITS, newArray, traitsOf, type TypedArray, viewAs } from './dtype.js';
-import { checkDType } from './scalars.js';
 import { invalid } from '../errors.js';
+import { type ArrayOf, type DType, newArray, TRAITS, type TypedArray, traitsOf, viewAs } from './dtype.js';
+import { checkDType } from './scalars.js';
 import { SMALL_FLOATS } from './small-float.js';
 import { checkArray } from './typed-array.js';
 

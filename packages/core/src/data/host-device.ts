@@ -1,8 +1,8 @@
-import { type DType, type ArrayOf, bytesOf, viewAs, elementBytes, newArray } from './dtype.js';
-import { type HostBuffer, type HostDevice } from './buffer.js';
-import { checkInteger, checkDType } from './scalars.js';
-import { checkArray, allocating } from './typed-array.js';
 import { CclError } from '../errors.js';
+import type { HostBuffer, HostDevice } from './buffer.js';
+import { type ArrayOf, bytesOf, type DType, elementBytes, newArray, viewAs } from './dtype.js';
+import { checkDType, checkInteger } from './scalars.js';
+import { allocating, checkArray } from './typed-array.js';
 
 /** The garbage collector owns the memory, so `free()` only has to stop further calls from using it. */
 export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {

@@ -1,5 +1,5 @@
-import { type DType, type TypedArray } from './dtype.js';
 import { invalid } from '../errors.js';
+import type { DType, TypedArray } from './dtype.js';
 
 /** The base of a device buffer that JavaScript cannot read. It tells core where it lies, as a typed array would. */
 export abstract class DeviceMemory {

@@ -1,5 +1,5 @@
 import { codesOf, lookupIn } from '../lookup.js';
-import { type Family, type DType, traitsOf } from './dtype.js';
+import { type DType, type Family, traitsOf } from './dtype.js';
 
 /** Every {@link ReduceOp}. The wire format stores an op as its index here, so new ones go at the end. */
 export const REDUCE_OPS = ['sum', 'prod', 'min', 'max', 'avg', 'and', 'or', 'xor'] as const;

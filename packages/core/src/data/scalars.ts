@@ -1,5 +1,5 @@
-import { CclError, invalid } from '../errors.js';
-import { type DType, DTYPES } from './dtype.js';
+import { type CclError, invalid } from '../errors.js';
+import { DTYPES, type DType } from './dtype.js';
 
 export function checkInteger(name: string, value: unknown, least = 0, most = Number.MAX_SAFE_INTEGER): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) return value + 0;

@@ -1,7 +1,7 @@
-import { type Data } from './buffer.js';
-import { type TypedArray, type DType } from './dtype.js';
 import { invalid } from '../errors.js';
-import { checkList, checkInteger, checkDType } from './scalars.js';
+import type { Data } from './buffer.js';
+import type { DType, TypedArray } from './dtype.js';
+import { checkDType, checkInteger, checkList } from './scalars.js';
 
 /** Elements in row-major order, with what is needed to read them. No dimensions means one element. */
 export interface ShapedArray<X extends Data = TypedArray> {

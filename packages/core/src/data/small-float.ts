@@ -1,4 +1,4 @@
-import { type DType } from './dtype.js';
+import type { DType } from './dtype.js';
 
 const bits = new DataView(new ArrayBuffer(8));
 const EXPONENT_LIMIT = 160;

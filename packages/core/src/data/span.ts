@@ -1,9 +1,9 @@
 // V8 keeps a new typed array of up to 64 bytes inside its own heap. Asking for its `buffer` or its address moves it out,
 // which takes longer than a whole small call. So such an array is only ever copied whole, to and from a stage.
 
-import { type Memory } from './memory.js';
-import { type DType, type TypedArray } from './dtype.js';
-import { type ArrayKind, ARRAY_KINDS } from './typed-array.js';
+import type { DType, TypedArray } from './dtype.js';
+import type { Memory } from './memory.js';
+import { ARRAY_KINDS, type ArrayKind } from './typed-array.js';
 
 /** Memory that a call has checked. */
 export interface Span {

@@ -1,6 +1,6 @@
-import { type TypedArray, type DType, DTYPES, TRAITS, traitsOf } from './dtype.js';
+import { CclError, invalid } from '../errors.js';
 import { lookupIn } from '../lookup.js';
-import { invalid, CclError } from '../errors.js';
+import { DTYPES, type DType, TRAITS, type TypedArray, traitsOf } from './dtype.js';
 import { checkDType } from './scalars.js';
 
 interface ArrayClass {

@@ -1,8 +1,8 @@
 import { type DType, elementBytes, viewAs } from '../data/dtype.js';
-import { type ReduceOp, accumulatorOf, pairwiseSplit } from '../data/reduction.js';
-import { type Port } from '../plan/lower.js';
-import { kernelFor, type Values } from './kernels.js';
+import { accumulatorOf, pairwiseSplit, type ReduceOp } from '../data/reduction.js';
 import { SMALL_FLOATS } from '../data/small-float.js';
+import type { Port } from '../plan/lower.js';
+import { kernelFor, type Values } from './kernels.js';
 
 interface Reduction {
   readonly dtype: DType;

@@ -1,9 +1,9 @@
-import { Run } from './run.js';
-import { type Fault, type Work, type Bound } from '../plan/work.js';
-import { Fifo } from '../fifo.js';
-import { type Links } from './links.js';
-import { lower } from '../plan/lower.js';
 import { onHost } from '../data/memory.js';
+import { Fifo } from '../fifo.js';
+import { lower } from '../plan/lower.js';
+import type { Bound, Fault, Work } from '../plan/work.js';
+import type { Links } from './links.js';
+import { Run } from './run.js';
 
 interface Job {
   readonly run: Run;

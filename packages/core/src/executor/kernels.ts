@@ -1,8 +1,8 @@
 // Each family has loops of its own, so that the runtime compiles each for the one or two array classes that it sees.
 // Storing into a typed array is what rounds a float or wraps an integer.
 
-import { type ReduceOp } from '../data/reduction.js';
 import { type DType, TRAITS } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
 
 export interface Values<T = number | bigint> {
   readonly length: number;

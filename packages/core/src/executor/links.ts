@@ -1,4 +1,4 @@
-import { type DType } from '../data/dtype.js';
+import type { DType } from '../data/dtype.js';
 
 /** What a tile says about itself. */
 export interface TileLabel {

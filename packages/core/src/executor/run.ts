@@ -1,9 +1,9 @@
-import { type Fault, type Work } from '../plan/work.js';
-import { type Port, type Program, type Instruction } from '../plan/lower.js';
-import { type Links, type Tile } from './links.js';
-import { type TypedArray, elementBytes } from '../data/dtype.js';
+import { elementBytes, type TypedArray } from '../data/dtype.js';
 import { reasonText } from '../errors.js';
+import type { Instruction, Port, Program } from '../plan/lower.js';
+import type { Fault, Work } from '../plan/work.js';
 import { combine } from './combine.js';
+import type { Links, Tile } from './links.js';
 
 interface Cursor {
   tile: number;

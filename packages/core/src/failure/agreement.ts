@@ -11,15 +11,15 @@
 // one hears nobody who could hold the larger. Nor can both go on apart, since only one side is a majority. No rank is
 // special. A round costs 3N² messages, and N² more for each further change of position.
 
-import { MAX_CONTEXTS } from '../plan/work.js';
-import { CclError, type ErrorCode, ranksText } from '../errors.js';
-import { Group } from '../progress/group.js';
-import { Messenger } from '../progress/messenger.js';
-import { RollCall, type Roll, rollCallMs, type Whereabouts, absenceText } from '../progress/roll-call.js';
-import { Electorate } from './electorate.js';
-import { type Messages } from '../backend/message.js';
-import { type Basics } from '../progress/context.js';
+import type { Messages } from '../backend/message.js';
 import { afterAnyTime } from '../backend/settings.js';
+import { type CclError, type ErrorCode, ranksText } from '../errors.js';
+import { MAX_CONTEXTS } from '../plan/work.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from '../progress/roll-call.js';
+import { Electorate } from './electorate.js';
 
 /**
  * How long a round may run past its deadline. Ranks that are known to be alive get half of what is left of this to

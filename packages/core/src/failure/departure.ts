@@ -1,10 +1,10 @@
-import { Group } from '../progress/group.js';
-import { type Wait } from '../progress/pending.js';
 import { type Deferred, deferred } from '../call/call-promise.js';
-import { Context } from '../progress/context.js';
-import { Sequence } from '../collectives/sequence.js';
-import { Matcher } from '../p2p/matcher.js';
+import type { Sequence } from '../collectives/sequence.js';
 import { groupBy } from '../errors.js';
+import type { Matcher } from '../p2p/matcher.js';
+import type { Context } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Wait } from '../progress/pending.js';
 
 /**
  * Closes a communicator in three steps. A rank says goodbye; each other member dismisses it once nothing there needs

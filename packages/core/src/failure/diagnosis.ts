@@ -1,11 +1,11 @@
 import { type Descriptor, describe } from '../backend/descriptor.js';
-import { type Messages } from '../backend/message.js';
-import { type Inquirer } from '../collectives/sequence.js';
-import { Group } from '../progress/group.js';
-import { Messenger } from '../progress/messenger.js';
-import { type Basics } from '../progress/context.js';
-import { type Whereabouts } from '../progress/roll-call.js';
+import type { Messages } from '../backend/message.js';
 import { disagreementIn } from '../call/disagreement.js';
+import type { Inquirer } from '../collectives/sequence.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { Whereabouts } from '../progress/roll-call.js';
 
 /** Once ranks are known to disagree, those that have yet to arrive get this long to be counted. */
 const VERDICT_MS = 500;

@@ -1,4 +1,4 @@
-import { Group } from '../progress/group.js';
+import type { Group } from '../progress/group.js';
 
 /** Who has a say in a communicator's agreements, as far as this rank knows. Ranks leave it, and never come back. */
 export class Electorate {

@@ -1,13 +1,13 @@
-import { Group } from '../progress/group.js';
-import { Agreement, type Verdict, NOT_JOINING } from './agreement.js';
-import { Context } from '../progress/context.js';
-import { Sequence } from '../collectives/sequence.js';
-import { type Route } from '../plan/work.js';
-import { invalid, type ErrorCode, inCall, reasonText, CclError } from '../errors.js';
-import { type Limits, readLimits } from '../call/options.js';
-import { rejected, CallOutcome, whenSettled, quietly } from '../call/call-promise.js';
-import { onAbort } from '../progress/abort-signal.js';
+import { CallOutcome, quietly, rejected, whenSettled } from '../call/call-promise.js';
 import { disagreementIn } from '../call/disagreement.js';
+import { type Limits, readLimits } from '../call/options.js';
+import type { Sequence } from '../collectives/sequence.js';
+import { type CclError, type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
+import type { Route } from '../plan/work.js';
+import { onAbort } from '../progress/abort-signal.js';
+import type { Context } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
 
 /** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
 export class Recovery<C> {

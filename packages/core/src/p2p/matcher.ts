@@ -1,14 +1,14 @@
-import { type Queued, MatchQueues, older } from './match-queues.js';
-import { type Messages } from '../backend/message.js';
-import { type Payload, kept } from '../backend/envelope.js';
-import { Group } from '../progress/group.js';
-import { Messenger } from '../progress/messenger.js';
-import { Transfer } from './transfer.js';
-import { type Basics } from '../progress/context.js';
-import { Mover, wholeOf, finishAfter, checkLearnedSize } from './mover.js';
+import { kept, type Payload } from '../backend/envelope.js';
+import type { Messages } from '../backend/message.js';
 import { ANY } from '../call/transfer.js';
-import { type View, newView } from '../call/view.js';
+import { newView, type View } from '../call/view.js';
 import { elementBytes } from '../data/dtype.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import { MatchQueues, older, type Queued } from './match-queues.js';
+import { checkLearnedSize, finishAfter, type Mover, wholeOf } from './mover.js';
+import type { Transfer } from './transfer.js';
 
 /** How far eager sends to one peer may run ahead of its receives. Past this, a send waits for its match. */
 const ALLOWANCE_BYTES = 1 << 20;

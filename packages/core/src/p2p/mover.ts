@@ -1,18 +1,18 @@
-import { type View, isOnHost, viewOf, sliceOf } from '../call/view.js';
-import { Group } from '../progress/group.js';
-import { CclError } from '../errors.js';
-import { type Span, writeBytes, readBytes } from '../data/span.js';
-import { type Excerpt, type Payload, kept } from '../backend/envelope.js';
-import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
-import { elementBytes, viewAs } from '../data/dtype.js';
-import { Messenger } from '../progress/messenger.js';
-import { PendingCalls } from '../progress/pending-calls.js';
-import { type Compiled } from '../backend/endpoint.js';
-import { type Basics } from '../progress/context.js';
-import { cached } from '../cached.js';
-import { peer, step, input, output } from '../plan/build.js';
-import { WHOLE, blockTable } from '../plan/blocks.js';
+import type { Compiled } from '../backend/endpoint.js';
+import { type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import { fingerprintFor } from '../backend/fingerprint.js';
+import { cached } from '../cached.js';
+import { isOnHost, sliceOf, type View, viewOf } from '../call/view.js';
+import { elementBytes, viewAs } from '../data/dtype.js';
+import { readBytes, type Span, writeBytes } from '../data/span.js';
+import { CclError } from '../errors.js';
+import { blockTable, WHOLE } from '../plan/blocks.js';
+import { input, output, peer, step } from '../plan/build.js';
+import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
 
 /** Host memory up to this size is copied sooner in JavaScript than by a plan. */
 const DIRECT_COPY_BYTES = 256 * 1024;
@@ -142,15 +142,18 @@ export class Mover {
       const plan = { rounds: 1, lanes: [{ steps: [only] }] };
       return group.adapted.compile({ plan, route: group.route, stream, together: false });
     });
-    const start = compiled({
-      input: from,
-      output: to,
+    const { dtype, length: count } = from;
+    const yields = kind === 'receive' && this.offers.size > 0;
+    const fingerprint = fingerprintFor({ call: 'send', dtype, count });
+    const shaped = compiled({
+      dtype,
+      outputDtype: dtype,
       op: undefined,
-      blocks: blockTable(from.length),
-      fingerprint: fingerprintFor({ call: 'send', dtype: from.dtype, count: from.length }),
-      yields: kind === 'receive' && this.offers.size > 0,
+      yields,
+      blocks: blockTable(count),
+      fingerprint,
     });
-    return this.calls.execute(start, id);
+    return this.calls.execute(shaped(from, to), id);
   }
 }
 

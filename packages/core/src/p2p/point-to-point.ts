@@ -1,15 +1,15 @@
-import { limitsAnd, checkNames, checkLimits, readLimits, type Unchecked, type Limits } from '../call/options.js';
-import { Transfer } from './transfer.js';
-import { type Received, type ReceivedArray, checkShaped, checkPeer, checkTag } from '../call/transfer.js';
-import { type View, viewOf, newViewLike, overlaps } from '../call/view.js';
+import type { Footprint } from '../backend/inspector.js';
+import { freeingOnFailure } from '../call/allocations.js';
+import { checkLimits, checkNames, type Limits, limitsAnd, readLimits, type Unchecked } from '../call/options.js';
+import { checkPeer, checkShaped, checkTag, type Received, type ReceivedArray } from '../call/transfer.js';
+import { newViewLike, overlaps, type View, viewOf } from '../call/view.js';
 import { onHost } from '../data/memory.js';
-import { Group } from '../progress/group.js';
-import { type PostingParts, type Present, Posting } from './posting.js';
-import { Mover } from './mover.js';
 import { checkList } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import { type Footprint } from '../backend/inspector.js';
-import { freeingOnFailure } from '../call/allocations.js';
+import type { Group } from '../progress/group.js';
+import type { Mover } from './mover.js';
+import { Posting, type PostingParts, type Present } from './posting.js';
+import { Transfer } from './transfer.js';
 
 const SEND_ARRAY = limitsAnd('to', 'tag');
 const RECV_ARRAY = limitsAnd('from', 'tag');

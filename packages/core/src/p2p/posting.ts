@@ -1,10 +1,10 @@
-import { type Basics } from '../progress/context.js';
-import { Matcher } from './matcher.js';
-import { Transfer, type TransferCall, subjectOf, describeTransfers } from './transfer.js';
-import { type Wait, Pending } from '../progress/pending.js';
-import { type Limits } from '../call/options.js';
+import type { Limits } from '../call/options.js';
 import { ANY } from '../call/transfer.js';
-import { type ErrorCode } from '../errors.js';
+import type { ErrorCode } from '../errors.js';
+import type { Basics } from '../progress/context.js';
+import type { Pending, Wait } from '../progress/pending.js';
+import type { Matcher } from './matcher.js';
+import { describeTransfers, subjectOf, type Transfer, type TransferCall } from './transfer.js';
 
 /** What a posting needs of its communicator. */
 export interface PostingParts extends Omit<Basics, 'messenger'> {

@@ -1,9 +1,9 @@
-import { type Queued } from './match-queues.js';
-import { type Offer } from './mover.js';
-import { type DType } from '../data/dtype.js';
-import { type View } from '../call/view.js';
 import { ANY } from '../call/transfer.js';
-import { type Worded } from '../record/recorder.js';
+import type { View } from '../call/view.js';
+import type { DType } from '../data/dtype.js';
+import type { Worded } from '../record/recorder.js';
+import type { Queued } from './match-queues.js';
+import type { Offer } from './mover.js';
 
 const TRANSFERS_SHOWN = 4;
 

@@ -1,4 +1,4 @@
-import { type Block } from './plan.js';
+import type { Block } from './plan.js';
 
 // Plans name blocks by their index in a table that each call brings.
 

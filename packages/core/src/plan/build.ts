@@ -1,5 +1,5 @@
 import { WHOLE } from './blocks.js';
-import { type BufferOperand, type Form, type ScratchOperand, type PeerOperand, type Operand, type Step } from './plan.js';
+import type { BufferOperand, Form, Operand, PeerOperand, ScratchOperand, Step } from './plan.js';
 
 // The words in which algorithms are written.
 

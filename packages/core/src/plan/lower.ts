@@ -1,7 +1,7 @@
-import { type Form, peerOperands, CHANNELS, type PeerOperand, type Step, formOf, type Operand } from './plan.js';
 import { type DType, elementBytes } from '../data/dtype.js';
-import { type Work, type Routine } from './work.js';
 import { accumulatorOf } from '../data/reduction.js';
+import { CHANNELS, type Form, formOf, type Operand, type PeerOperand, peerOperands, type Step } from './plan.js';
+import type { Routine, Work } from './work.js';
 
 /** One end of a queue. */
 export interface QueueEnd {

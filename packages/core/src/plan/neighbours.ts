@@ -1,6 +1,6 @@
-import { type Plan, peerOperands, type Lane } from './plan.js';
-import { step, peer } from './build.js';
 import { EMPTY } from './blocks.js';
+import { peer, step } from './build.js';
+import { type Lane, type Plan, peerOperands } from './plan.js';
 
 /**
  * Makes a plan for two or more ranks send something to the next rank on channel 0 and read something from the one

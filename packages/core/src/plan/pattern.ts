@@ -1,6 +1,6 @@
 import { lookupIn } from '../lookup.js';
-import { type Block } from './plan.js';
 import { blockTable, evenParts, stridedParts } from './blocks.js';
+import type { Block } from './plan.js';
 
 /** Every {@link Pattern}. */
 export const PATTERNS = [

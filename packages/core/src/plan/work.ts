@@ -1,9 +1,9 @@
-import { type Plan, type Block } from './plan.js';
-import { type Pattern } from './pattern.js';
-import { type DType } from '../data/dtype.js';
-import { type ReduceOp } from '../data/reduction.js';
-import { type ErrorCode } from '../errors.js';
-import { type Memory } from '../data/memory.js';
+import type { DType } from '../data/dtype.js';
+import type { Memory } from '../data/memory.js';
+import type { ReduceOp } from '../data/reduction.js';
+import type { ErrorCode } from '../errors.js';
+import type { Pattern } from './pattern.js';
+import type { Block, Plan } from './plan.js';
 
 /** A communicator's members, as one of them sees them. */
 export interface Route {

@@ -1,16 +1,16 @@
-import { type WorldMember, World } from './world.js';
-import { type Recipient, Router } from './router.js';
+import type { Failure, Loss, Waiting } from '../backend/endpoint.js';
+import type { Payload } from '../backend/envelope.js';
+import type { MessageBody } from '../backend/message.js';
+import { quietly } from '../call/call-promise.js';
+import type { Route } from '../plan/work.js';
+import { Recorder } from '../record/recorder.js';
 import { Group } from './group.js';
 import { Messenger } from './messenger.js';
+import type { Pending } from './pending.js';
 import { PendingCalls } from './pending-calls.js';
-import { Pending } from './pending.js';
-import { type Route } from '../plan/work.js';
-import { Recorder } from '../record/recorder.js';
 import { RollCall } from './roll-call.js';
-import { type MessageBody } from '../backend/message.js';
-import { type Payload } from '../backend/envelope.js';
-import { type Loss, type Failure, type Waiting } from '../backend/endpoint.js';
-import { quietly } from '../call/call-promise.js';
+import type { Recipient, Router } from './router.js';
+import type { World, WorldMember } from './world.js';
 
 /** What the parts of a communicator that deal with closing and recovery are asked or told. */
 interface Hooks {

@@ -1,4 +1,4 @@
-import { type Endpoint } from '../backend/endpoint.js';
+import type { Endpoint } from '../backend/endpoint.js';
 import { afterAnyTime } from '../backend/settings.js';
 
 /** Something that has at most one deadline at a time. The two numbers belong to {@link Deadlines}. */

@@ -1,4 +1,4 @@
-import { type MessageType, type Message } from '../backend/message.js';
+import type { Message, MessageType } from '../backend/message.js';
 import { Fifo } from '../fifo.js';
 
 /** The control messages that say that their sender has sent all that it will, and so must not overtake an envelope. */

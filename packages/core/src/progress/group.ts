@@ -1,16 +1,16 @@
-import { type AnyEndpoint, type Adapted } from '../backend/adapter.js';
-import { type Loss, type Failure } from '../backend/endpoint.js';
-import { type Inspector, type Footprint } from '../backend/inspector.js';
-import { type Device } from '../data/buffer.js';
-import { type Topology } from '../select/select.js';
-import { type Messages } from '../backend/message.js';
-import { World } from './world.js';
-import { type Route, MAX_CONTEXTS, DETACHED } from '../plan/work.js';
-import { range } from '../plan/build.js';
+import type { Adapted, AnyEndpoint } from '../backend/adapter.js';
+import type { Failure, Loss } from '../backend/endpoint.js';
+import type { Footprint, Inspector } from '../backend/inspector.js';
+import type { Messages } from '../backend/message.js';
 import { rejected } from '../call/call-promise.js';
-import { CclError, inCall, type ErrorCode, ranksText, reasonText } from '../errors.js';
-import { type Limits } from '../call/options.js';
-import { type Span, isAttached } from '../data/span.js';
+import type { Limits } from '../call/options.js';
+import type { Device } from '../data/buffer.js';
+import { isAttached, type Span } from '../data/span.js';
+import { CclError, type ErrorCode, inCall, ranksText, reasonText } from '../errors.js';
+import { range } from '../plan/build.js';
+import { DETACHED, MAX_CONTEXTS, type Route } from '../plan/work.js';
+import type { Topology } from '../select/select.js';
+import type { World } from './world.js';
 
 /** What a group needs of its rank. */
 export interface Rank {

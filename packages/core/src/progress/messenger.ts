@@ -1,7 +1,7 @@
-import { type MessageType, type Messages, type Message, type MessageBody } from '../backend/message.js';
-import { type Payload, type Envelope, type Excerpt } from '../backend/envelope.js';
-import { Group } from './group.js';
+import type { Envelope, Excerpt, Payload } from '../backend/envelope.js';
+import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
 import { CclError } from '../errors.js';
+import type { Group } from './group.js';
 
 type Handler<T extends MessageType> = (from: number, message: Messages[T], payload: Payload | undefined) => void;
 

@@ -1,12 +1,12 @@
-import { type Fault, type Start } from '../plan/work.js';
-import { type Owner, Pending, type Wait } from './pending.js';
-import { Deadlines } from './deadlines.js';
-import { Group } from './group.js';
-import { Recorder } from '../record/recorder.js';
-import { RollCall } from './roll-call.js';
-import { Progress } from './progress.js';
+import { never, quietly } from '../call/call-promise.js';
 import { type Limits, NO_LIMITS } from '../call/options.js';
-import { quietly, never } from '../call/call-promise.js';
+import type { Fault, Start } from '../plan/work.js';
+import type { Recorder } from '../record/recorder.js';
+import { Deadlines } from './deadlines.js';
+import type { Group } from './group.js';
+import { type Owner, Pending, type Wait } from './pending.js';
+import type { Progress } from './progress.js';
+import type { RollCall } from './roll-call.js';
 
 /** What the pending calls tell the parts of their communicator that deal with failure and closing. */
 export interface CallHooks {

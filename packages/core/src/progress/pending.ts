@@ -1,12 +1,12 @@
-import { type Whereabouts, RollCall, type Roll, rollCallMs, absenceText } from './roll-call.js';
-import { type ErrorCode, reasonText, CclError } from '../errors.js';
-import { Group } from './group.js';
-import { Recorder } from '../record/recorder.js';
-import { Progress } from './progress.js';
-import { Deadlines, type Expiring } from './deadlines.js';
 import { CallOutcome } from '../call/call-promise.js';
-import { type Limits } from '../call/options.js';
+import type { Limits } from '../call/options.js';
+import { type CclError, type ErrorCode, reasonText } from '../errors.js';
+import type { Recorder } from '../record/recorder.js';
 import { onAbort } from './abort-signal.js';
+import type { Deadlines, Expiring } from './deadlines.js';
+import type { Group } from './group.js';
+import type { Progress } from './progress.js';
+import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {

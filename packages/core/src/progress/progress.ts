@@ -1,11 +1,11 @@
-import { type Polling, type Endpoint } from '../backend/endpoint.js';
-import { afterTurn, realTimeMs, afterMicrotasks } from '../runtime.js';
+import type { Endpoint, Polling } from '../backend/endpoint.js';
+import { afterMicrotasks, afterTurn, realTimeMs } from '../runtime.js';
 
 /** The longest that calls which end without the event loop may keep it from its timers and I/O. */
 const TURN_MS = 4;
 /** Reading the clock would be a tenth of a small call, so it is read about this often, and at least every so many calls. */
 const [LOOK_MS, MOST_CALLS_PER_LOOK] = [0.25, 64];
-/** A call counts as one more for each this many bytes. */
+/** A call counts once for each this many bytes. */
 const BYTES_PER_CALL = 1024;
 /** Real time must not decide anything on the simulator, so there the event loop turns after this many calls. */
 const SIMULATED_CALLS_PER_TURN = 4096;
@@ -93,7 +93,7 @@ export class Progress {
   /** What a call that has ended must wait for before it resolves, if the event loop is due a turn. */
   turnBefore(bytes: number): Promise<void> | undefined {
     if (this.windows > 0 && this.polling && !this.willRest) this.restOnceIdle();
-    this.callsLeft -= bytes < BYTES_PER_CALL ? 1 : 1 + Math.floor(bytes / BYTES_PER_CALL);
+    this.callsLeft -= bytes < BYTES_PER_CALL ? 1 : Math.min(bytes / BYTES_PER_CALL, MOST_CALLS_PER_LOOK) | 0;
     return this.callsLeft > 0 ? this.turn : (this.turn ?? this.considerTurn());
   }
 
@@ -119,7 +119,7 @@ export class Progress {
     }
     const nowMs = realTimeMs();
     const calls = Math.floor((this.callsPerLook * LOOK_MS) / (nowMs - this.lookedMs));
-    this.callsLeft = this.callsPerLook = Math.max(1, Math.min(calls, 2 * this.callsPerLook, MOST_CALLS_PER_LOOK));
+    this.callsLeft = this.callsPerLook = Math.max(1, Math.min(calls, 2 * this.callsPerLook, MOST_CALLS_PER_LOOK)) | 0;
     this.lookedMs = nowMs;
     return nowMs - this.turnedMs > TURN_MS ? this.takeTurn(afterTurn) : undefined;
   }

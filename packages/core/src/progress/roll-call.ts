@@ -1,8 +1,8 @@
-import { type Messages } from '../backend/message.js';
-import { Group } from './group.js';
-import { Messenger } from './messenger.js';
-import { Recorder } from '../record/recorder.js';
+import type { Messages } from '../backend/message.js';
 import { groupBy, ranksText } from '../errors.js';
+import type { Recorder } from '../record/recorder.js';
+import type { Group } from './group.js';
+import type { Messenger } from './messenger.js';
 
 /** What each rank that has answered says of itself. */
 export type Whereabouts = ReadonlyMap<number, Messages['status']>;

@@ -1,14 +1,14 @@
-import { type MessageBody, type Message } from '../backend/message.js';
-import { type Payload, type Envelope, type Excerpt, kept } from '../backend/envelope.js';
-import { type Loss, type Waiting, type Listener, type Failure } from '../backend/endpoint.js';
-import { World } from './world.js';
 import { type Adapted, type AnyEndpoint, adapt, messageOf } from '../backend/adapter.js';
-import { Progress } from './progress.js';
-import { type Inspector } from '../backend/inspector.js';
+import type { Failure, Listener, Loss, Waiting } from '../backend/endpoint.js';
+import { type Envelope, type Excerpt, kept, type Payload } from '../backend/envelope.js';
+import type { Inspector } from '../backend/inspector.js';
+import type { Message, MessageBody } from '../backend/message.js';
+import { CclError } from '../errors.js';
+import { type Fault, MAX_CONTEXTS } from '../plan/work.js';
 import { CallTrace } from '../record/call-trace.js';
 import { Fences } from './fences.js';
-import { MAX_CONTEXTS, type Fault } from '../plan/work.js';
-import { CclError } from '../errors.js';
+import { Progress } from './progress.js';
+import { World } from './world.js';
 
 /** A data link can break just before the message that says why. This long is left for that message. */
 const CAUSE_GRACE_MS = 500;

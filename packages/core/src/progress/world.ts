@@ -1,4 +1,4 @@
-import { type Failure, type Endpoint } from '../backend/endpoint.js';
+import type { Endpoint, Failure } from '../backend/endpoint.js';
 
 /** A communicator, as its world sees it. */
 export interface WorldMember {

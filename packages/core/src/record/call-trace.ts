@@ -1,7 +1,7 @@
-import { TraceBuilder, writeTrace } from './trace.js';
-import { type CallEvent } from '../backend/call-event.js';
+import type { CallEvent } from '../backend/call-event.js';
+import type { Endpoint } from '../backend/endpoint.js';
 import { onExit, variable } from '../runtime.js';
-import { type Endpoint } from '../backend/endpoint.js';
+import { TraceBuilder, writeTrace } from './trace.js';
 
 /** Where a process writes its trace if other processes have ranks of the same job. */
 export const rankTracePath = (path: string, rank: number): string => `${path.replace(/\.json$/i, '')}.rank${rank}.json`;

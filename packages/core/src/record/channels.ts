@@ -1,5 +1,5 @@
-import { type Channel, builtin, variable } from '../runtime.js';
-import { type CallEvent } from '../backend/call-event.js';
+import type { CallEvent } from '../backend/call-event.js';
+import { builtin, type Channel, variable } from '../runtime.js';
 
 const channel = (name: string): Channel<CallEvent> =>
   builtin('node:diagnostics_channel')?.channel(name) ?? { hasSubscribers: false, publish() {}, subscribe() {} };

@@ -1,10 +1,10 @@
+import type { CallEvent, CallRecord } from '../backend/call-event.js';
 import { type Descriptor, describe } from '../backend/descriptor.js';
-import { CclError } from '../errors.js';
-import { type CallEvent, type CallRecord } from '../backend/call-event.js';
-import { type Route } from '../plan/work.js';
-import { type Inspector } from '../backend/inspector.js';
-import { starts, ends } from './channels.js';
+import type { Inspector } from '../backend/inspector.js';
+import type { CclError } from '../errors.js';
+import type { Route } from '../plan/work.js';
 import { realTimeMs } from '../runtime.js';
+import { ends, starts } from './channels.js';
 
 /** How many calls a rank remembers, for each communicator. A power of two. */
 export const REMEMBERED_CALLS = 256;

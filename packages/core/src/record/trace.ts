@@ -1,6 +1,6 @@
-import { type CallEvent } from '../backend/call-event.js';
-import { builtin } from '../runtime.js';
+import type { CallEvent } from '../backend/call-event.js';
 import { CclError, reasonText } from '../errors.js';
+import { builtin } from '../runtime.js';
 
 /** Past this many events, a trace takes no more. */
 const MAX_EVENTS = 1_000_000;

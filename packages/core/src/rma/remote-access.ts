@@ -1,17 +1,17 @@
-import { type SignalCounts, Signals } from './signals.js';
-import { type View, bytesIn, lasting, sliceOf } from '../call/view.js';
-import { type DirectWindow } from '../backend/direct-window.js';
-import { Group } from '../progress/group.js';
-import { Messenger } from '../progress/messenger.js';
-import { PendingCalls } from '../progress/pending-calls.js';
+import type { DirectWindow } from '../backend/direct-window.js';
+import { type Envelope, kept } from '../backend/envelope.js';
+import type { Footprint } from '../backend/inspector.js';
+import type { Elements, Messages } from '../backend/message.js';
 import { type Deferred, deferred } from '../call/call-promise.js';
-import { type Basics } from '../progress/context.js';
-import { Mover, wholeOf } from '../p2p/mover.js';
-import { kept, type Envelope } from '../backend/envelope.js';
-import { CclError } from '../errors.js';
-import { type Elements, type Messages } from '../backend/message.js';
+import { bytesIn, lasting, sliceOf, type View } from '../call/view.js';
 import { elementBytes } from '../data/dtype.js';
-import { type Footprint } from '../backend/inspector.js';
+import { CclError } from '../errors.js';
+import { type Mover, wholeOf } from '../p2p/mover.js';
+import type { Basics } from '../progress/context.js';
+import type { Group } from '../progress/group.js';
+import type { Messenger } from '../progress/messenger.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
+import type { SignalCounts, Signals } from './signals.js';
 
 /** This rank's buffer in a window. `id` is the number of the call that made the window. */
 export interface Exposure extends SignalCounts {

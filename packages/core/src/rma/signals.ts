@@ -1,9 +1,9 @@
-import { type Deferred, deferred, whenSettled } from '../call/call-promise.js';
-import { type Queued, MatchQueues } from '../p2p/match-queues.js';
-import { Pending } from '../progress/pending.js';
-import { type Basics } from '../progress/context.js';
-import { type Limits, NO_LIMITS } from '../call/options.js';
 import { cached } from '../cached.js';
+import { type Deferred, deferred, whenSettled } from '../call/call-promise.js';
+import { type Limits, NO_LIMITS } from '../call/options.js';
+import { MatchQueues, type Queued } from '../p2p/match-queues.js';
+import type { Basics } from '../progress/context.js';
+import type { Pending } from '../progress/pending.js';
 
 /** How many signals may be on their way to one rank. Later ones are only counted, until it has taken those in. */
 const SIGNALS_AHEAD = 4096;

@@ -1,18 +1,27 @@
-import { type Data } from '../data/buffer.js';
-import { type Limits, type RowOption, type Counts, readOptions, limitsAnd, checkLimits, readLimits, type Unchecked } from '../call/options.js';
-import { Group } from '../progress/group.js';
-import { PendingCalls } from '../progress/pending-calls.js';
-import { Sequence } from '../collectives/sequence.js';
-import { Values } from '../collectives/values.js';
-import { RemoteAccess, type Exposure } from './remote-access.js';
-import { Signals } from './signals.js';
-import { type Footprint } from '../backend/inspector.js';
-import { viewOf, sliceOf, type View } from '../call/view.js';
+import type { Footprint } from '../backend/inspector.js';
 import { checkFixed } from '../call/fixed.js';
-import { checkRowLength, checkRows, checkLength, sum } from '../call/request.js';
-import { packedParts } from '../plan/blocks.js';
+import {
+  type Counts,
+  checkLimits,
+  type Limits,
+  limitsAnd,
+  type RowOption,
+  readLimits,
+  readOptions,
+  type Unchecked,
+} from '../call/options.js';
+import { checkLength, checkRowLength, checkRows, sum } from '../call/request.js';
+import { sliceOf, type View, viewOf } from '../call/view.js';
+import type { Sequence } from '../collectives/sequence.js';
+import type { Values } from '../collectives/values.js';
+import type { Data } from '../data/buffer.js';
+import { checkInteger, checkRank } from '../data/scalars.js';
 import { CclError, ranksText } from '../errors.js';
-import { checkRank, checkInteger } from '../data/scalars.js';
+import { packedParts } from '../plan/blocks.js';
+import type { Group } from '../progress/group.js';
+import type { PendingCalls } from '../progress/pending-calls.js';
+import type { Exposure, RemoteAccess } from './remote-access.js';
+import type { Signals } from './signals.js';
 
 /**
  * A buffer on every rank, which the others may write and read without a matching call.

@@ -1,6 +1,6 @@
-import { type Pattern, isReduction } from '../plan/pattern.js';
-import { type Algorithm } from '../algorithms/algorithm.js';
+import type { Algorithm } from '../algorithms/algorithm.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
+import { isReduction, type Pattern } from '../plan/pattern.js';
 
 /** What every rank knows alike about where the ranks are. */
 export interface Topology {

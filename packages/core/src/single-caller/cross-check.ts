@@ -1,9 +1,9 @@
-import { type Caller } from '../call/request.js';
-import { type Unchecked } from '../call/options.js';
-import { CclError, inCall } from '../errors.js';
-import { type FixedName, checkRequest } from '../call/shared-counts.js';
 import { describe } from '../backend/descriptor.js';
-import { type LearnedName, checkLearned, placeBlocks, collide } from '../call/learned.js';
+import { checkLearned, collide, type LearnedName, placeBlocks } from '../call/learned.js';
+import type { Unchecked } from '../call/options.js';
+import type { Caller } from '../call/request.js';
+import { checkRequest, type FixedName } from '../call/shared-counts.js';
+import { CclError, inCall } from '../errors.js';
 import { extentOf } from '../plan/blocks.js';
 
 // One caller has every rank's arguments, so it finds out whether they fit together before any rank starts.

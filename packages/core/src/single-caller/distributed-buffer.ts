@@ -1,5 +1,5 @@
-import { type Device, type HostDevice, type HostBuffer, type DeviceBuffer } from '../data/buffer.js';
-import { type DType } from '../data/dtype.js';
+import type { Device, DeviceBuffer, HostBuffer, HostDevice } from '../data/buffer.js';
+import type { DType } from '../data/dtype.js';
 import { checkRank } from '../data/scalars.js';
 
 /** The buffers that device `D` allocates. */

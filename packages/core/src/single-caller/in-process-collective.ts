@@ -1,22 +1,34 @@
-import { type Counts, type CallOptions, type OpOption, type RootOption, type StrideOptions, type RowOption, type Limits, readOptions, limitsAnd, checkLimits, type Unchecked } from '../call/options.js';
-import { type DType, type ArrayOf, elementBytes } from '../data/dtype.js';
-import { type Device, type DeviceBuffer } from '../data/buffer.js';
-import { type DistributedBuffer, Shards } from './distributed-buffer.js';
-import { type Result, type Stats, type CountedResult } from '../call/results.js';
-import { type Communicator, type Backend } from '../communicator/communicator.js';
-import { checkDType, checkInteger, checkCounts, checkList, checkRank } from '../data/scalars.js';
-import { openBackend } from '../communicator/run.js';
-import { CclError, invalid, inCall } from '../errors.js';
-import { freeingOnFailure, Allocations } from '../call/allocations.js';
-import { checkArray } from '../data/typed-array.js';
-import { crossCheckFixed, crossCheckLearned, type RankArguments } from './cross-check.js';
-import { checkOverlap, viewOf } from '../call/view.js';
-import { lifecycleOf } from '../communicator/lifecycle.js';
-import { rejected, CallOutcome } from '../call/call-promise.js';
-import { type FixedName, checkMatrix } from '../call/shared-counts.js';
-import { type LearnedName, isLearned } from '../call/learned.js';
-import { Member } from '../communicator/member.js';
+import { type Allocations, freeingOnFailure } from '../call/allocations.js';
+import { CallOutcome, rejected } from '../call/call-promise.js';
+import { isLearned, type LearnedName } from '../call/learned.js';
+import {
+  type CallOptions,
+  type Counts,
+  checkLimits,
+  type Limits,
+  limitsAnd,
+  type OpOption,
+  type RootOption,
+  type RowOption,
+  readOptions,
+  type StrideOptions,
+  type Unchecked,
+} from '../call/options.js';
 import { sum } from '../call/request.js';
+import type { CountedResult, Result, Stats } from '../call/results.js';
+import { checkMatrix, type FixedName } from '../call/shared-counts.js';
+import { checkOverlap, viewOf } from '../call/view.js';
+import type { Backend, Communicator } from '../communicator/communicator.js';
+import { lifecycleOf } from '../communicator/lifecycle.js';
+import type { Member } from '../communicator/member.js';
+import { openBackend } from '../communicator/run.js';
+import type { Device, DeviceBuffer } from '../data/buffer.js';
+import { type ArrayOf, type DType, elementBytes } from '../data/dtype.js';
+import { checkCounts, checkDType, checkInteger, checkList, checkRank } from '../data/scalars.js';
+import { checkArray } from '../data/typed-array.js';
+import { CclError, inCall, invalid } from '../errors.js';
+import { crossCheckFixed, crossCheckLearned, type RankArguments } from './cross-check.js';
+import { type DistributedBuffer, Shards } from './distributed-buffer.js';
 
 /** A row for each rank. */
 type Matrix = ArrayLike<Counts>;

@@ -21,7 +21,7 @@ struct Shared {
   std::byte input_stage[kStageBytes], output_stage[kStageBytes], body_stage[kStageBytes];
   double program, byte_offset, spin_ms, input_bytes, output_bytes;
   int32_t outcome, call, fingerprint_low, fingerprint_high, dtypes[3], op, block_count, is_in_place, yields;
-  int32_t peer, head_bytes, body_bytes, is_corked, ticket, unused[6];
+  int32_t peer, head_bytes, body_bytes, is_corked, is_new_shape, ticket, unused[5];
 };
 static_assert(sizeof(Shared) == 320);
 
@@ -157,21 +157,23 @@ const Kernels* Host::KernelsFor(DType dtype, int op) {
 
 void Host::Start(napi_value input, napi_value output) {
   Engine& running = engine();
-  Call call;
-  for (size_t form = 0; form < call.dtypes.size(); form++) {
-    Require(shared_.dtypes[form] >= 0 && shared_.dtypes[form] < kDTypes);
-    call.dtypes[form] = static_cast<DType>(shared_.dtypes[form]);
-  }
+  Call& call = call_;
   call.number = static_cast<uint32_t>(shared_.call);
-  call.fingerprint =
-      uint64_t{static_cast<uint32_t>(shared_.fingerprint_high)} << 32 | static_cast<uint32_t>(shared_.fingerprint_low);
-  call.kernels = KernelsFor(call.dtypes[0], shared_.op);
-  call.blocks = blocks_.first(std::min(2 * static_cast<size_t>(shared_.block_count), blocks_.size()));
-  call.buffers.input = MemoryOf(input, shared_.input_bytes, shared_.input_stage);
-  call.buffers.output = shared_.is_in_place ? call.buffers.input : MemoryOf(output, shared_.output_bytes, shared_.output_stage);
-  call.buffers.is_staged =
-      call.buffers.output.data() == shared_.input_stage || call.buffers.output.data() == shared_.output_stage;
-  call.yields = shared_.yields;
+  if ((call.is_new_shape = std::exchange(shared_.is_new_shape, 0))) {
+    for (size_t form = 0; form < call.dtypes.size(); form++) {
+      Require(shared_.dtypes[form] >= 0 && shared_.dtypes[form] < kDTypes);
+      call.dtypes[form] = static_cast<DType>(shared_.dtypes[form]);
+    }
+    call.fingerprint =
+        uint64_t{static_cast<uint32_t>(shared_.fingerprint_high)} << 32 | static_cast<uint32_t>(shared_.fingerprint_low);
+    call.kernels = KernelsFor(call.dtypes[0], shared_.op);
+    call.blocks = blocks_.first(std::min(2 * static_cast<size_t>(shared_.block_count), blocks_.size()));
+    call.yields = shared_.yields;
+  }
+  Buffers& buffers = call.buffers;
+  buffers.input = MemoryOf(input, shared_.input_bytes, shared_.input_stage);
+  buffers.output = shared_.is_in_place ? buffers.input : MemoryOf(output, shared_.output_bytes, shared_.output_stage);
+  buffers.is_staged = buffers.output.data() == shared_.input_stage || buffers.output.data() == shared_.output_stage;
   shared_.outcome = running.Start(*ProgramAt(shared_.program), call) ? kEnded : kBusy;
 }
 

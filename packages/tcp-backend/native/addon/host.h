@@ -54,6 +54,7 @@ class Host {
   std::optional<Kernels> kernels_[kDTypes][kOps];
   std::optional<Envelopes::Arrival> arrival_;  // What Poll last gave, until it is taken.
   std::optional<Fault> fault_;
+  Call call_{};
   std::shared_ptr<Arena> arena_;
   Napi::ThreadSafeFunction wake_;
   std::multimap<uint32_t, std::shared_ptr<void>> held_;

@@ -17,8 +17,22 @@ constexpr size_t kStreamingBytes = 8 << 20;
 }  // namespace
 
 void Run::Begin(Program& program, const Call& call) {
-  program_ = &program;
+  if (call.is_new_shape || program_ != &program) Fit(program, call);
   number_ = call.number;
+  lanes_left_ = 0;
+  Cursor* cursor = cursors_.data();
+  for (const Lane& lane : program.lanes) {
+    cursor->tile = 0;
+    cursor->step = lane.steps.data();
+    lanes_left_ += cursor++->tiles > 0;
+  }
+  borrowers_.clear();
+  Move(call.buffers);
+}
+
+// Works out all that follows from a call's counts and dtypes.
+void Run::Fit(Program& program, const Call& call) {
+  program_ = nullptr;
   fingerprint_ = call.fingerprint;
   kernels_ = call.kernels;
   dtypes_ = call.dtypes;
@@ -36,7 +50,7 @@ void Run::Begin(Program& program, const Call& call) {
   }
 
   extents_ = {};
-  touched_bytes_ = lanes_left_ = 0;
+  touched_bytes_ = 0;
   size_t scratch_bytes = 0;
   Cursor* cursor = cursors_.data();
   for (const Lane& lane : program.lanes) {
@@ -45,12 +59,10 @@ void Run::Begin(Program& program, const Call& call) {
     const size_t register_bytes = (std::min(longest, tile_length_) * widest + kCacheLine - 1) / kCacheLine * kCacheLine;
     *cursor++ = {0, lane.steps.data(), tiles, scratch_bytes, register_bytes};
     scratch_bytes += lane.registers * register_bytes;
-    lanes_left_ += tiles > 0;
   }
   if (scratch_.size() < scratch_bytes) scratch_ = AlignedBytes(scratch_bytes);
   streams_output_ = extents_[1] >= kStreamingBytes;
-  borrowers_.clear();
-  Move(call.buffers);
+  program_ = &program;
 }
 
 // Adds what a lane touches to the totals, and gives the length of its longest block.

@@ -26,6 +26,7 @@ struct Call {
   std::span<const double> blocks;  // An offset and a length for each, in elements.
   Buffers buffers;
   bool yields = false;  // Its peer may first need this rank to answer an envelope, so it is not waited for.
+  bool is_new_shape = true;  // Otherwise only the number and the buffers differ from those of the call before.
 };
 
 // One call on its way through a program. It can be used again, which then allocates nothing.
@@ -67,6 +68,7 @@ class Run {
     const Port* also = nullptr;
   };
 
+  void Fit(Program& program, const Call& call);
   size_t Measure(const Lane& lane);
   void Connect();
   bool AdvanceLane(const Lane& lane, Cursor& cursor);

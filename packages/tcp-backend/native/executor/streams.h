@@ -41,7 +41,7 @@ class Streams {
     for (auto stream = streams_.begin(); stream != streams_.end() && !halted_;) {
       Job& job = stream->second.front();
       if (!job.fault) job.fault = FaultOf([&] { moved |= job.run.Advance(); });
-      job.run.Nudge();
+      if (!job.fault) job.run.Nudge();
       if (job.fault || job.run.Done()) {
         moved = true;
         halted_ = job.fault.has_value();

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
-import { FrameDecoder, encodeFrame } from '@ccl/wire';
 import { CclError } from '@ccl/core';
+import { encodeFrame, FrameDecoder } from '@ccl/wire';
 
 /** The most that a stranger can make a rank hold, and the most that a member of the job sends at start-up. */
 const UNPROVEN_BYTES = 4096;

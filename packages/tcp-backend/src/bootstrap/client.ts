@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Address, addressText } from '../launch/address.js';
-import { type Credentials, introduce } from './handshake.js';
-import { type Note, Channel } from './channel.js';
-import { type Place } from '../launch/config.js';
-import { startUpError } from '../launch/environment.js';
-import { LONGEST_TIMER_MS, reasonText } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
+import { LONGEST_TIMER_MS, reasonText } from '@ccl/core/internal';
+import { type Address, addressText } from '../launch/address.js';
+import type { Place } from '../launch/config.js';
+import { startUpError } from '../launch/environment.js';
+import { Channel, type Note } from './channel.js';
+import { type Credentials, introduce } from './handshake.js';
 
 /** The server knows who is missing, so it gets this long past the deadline to say so. */
 const VERDICT_MS = 1000;

@@ -2,8 +2,8 @@
 // itself never travels. With `tls`, a third signature, which does not travel either, is the key for all that follows.
 
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { Channel, type Note } from './channel.js';
 import { startUpError } from '../launch/environment.js';
+import { Channel, type Note } from './channel.js';
 import { encryptAsClient, encryptAsServer } from './encryption.js';
 
 /** What it takes to get in. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
-import { type Credentials, admit } from './handshake.js';
-import { type Note, Channel } from './channel.js';
+import { Channel, type Note } from './channel.js';
+import { admit, type Credentials } from './handshake.js';
 
 const HANDSHAKE_MS = 30_000;
 /** Unproven connections allowed beside the job's own. Past that, the oldest is dropped. */

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { type Address, addressText } from '../launch/address.js';
-import { BootstrapListener } from './listener.js';
-import { type Place } from '../launch/config.js';
-import { checkDescriptors } from '../launch/limits.js';
-import { dial } from './client.js';
 import { reasonText } from '@ccl/core/internal';
-import { type Note } from './channel.js';
+import { type Address, addressText } from '../launch/address.js';
+import type { Place } from '../launch/config.js';
+import { checkDescriptors } from '../launch/limits.js';
+import type { Note } from './channel.js';
+import { dial } from './client.js';
+import { BootstrapListener } from './listener.js';
 
 /**
  * Control messages have connections of their own, so that they are never stuck behind tiles. The rank that dials writes

@@ -1,8 +1,8 @@
-import { type EngineName, type Transport } from '../launch/config.js';
-import { type Machine } from '../launch/machine.js';
-import { ranksText } from '@ccl/core/internal';
-import { startUpError } from '../launch/environment.js';
 import { CclError } from '@ccl/core';
+import { ranksText } from '@ccl/core/internal';
+import type { EngineName, Transport } from '../launch/config.js';
+import { startUpError } from '../launch/environment.js';
+import type { Machine } from '../launch/machine.js';
 
 // Every rank decides these from the same facts, so all come to the same choice or the same error.
 

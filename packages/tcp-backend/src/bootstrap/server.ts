@@ -1,9 +1,9 @@
-import { Channel, type Note } from './channel.js';
 import { LONGEST_TIMER_MS, ranksText } from '@ccl/core/internal';
-import { type Credentials } from './handshake.js';
-import { BootstrapListener } from './listener.js';
-import { type Address, isLoopback, addressText } from '../launch/address.js';
+import { type Address, addressText, isLoopback } from '../launch/address.js';
 import { startUpError } from '../launch/environment.js';
+import type { Channel, Note } from './channel.js';
+import type { Credentials } from './handshake.js';
+import { BootstrapListener } from './listener.js';
 
 /** How many times the ranks trade values at start-up. */
 export const ROUNDS = 3;

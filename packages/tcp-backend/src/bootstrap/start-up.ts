@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { type Wishes, PROTOCOL, agreeOnEngine, checkSameProtocol, agreeOnSharedMemory } from './negotiation.js';
-import { type SegmentOffer, Segments } from '../native/segments.js';
-import { type Config, type Place } from '../launch/config.js';
-import { type Addon, loadAddon } from '../native/addon.js';
 import { CclError, type HostDevice } from '@ccl/core';
-import { thisMachine } from '../launch/machine.js';
-import { type AnyEndpoint } from '@ccl/core/internal';
-import { RdmaLinks } from '../rdma/links.js';
-import { noSockets, Mesh } from './mesh.js';
+import type { AnyEndpoint } from '@ccl/core/internal';
 import { assemble } from '../endpoint.js';
-import { loadTuning, digestOf, checkSameTuning } from '../tuning.js';
-import { BootstrapClient } from './client.js';
-import { addressOn } from '../launch/interfaces.js';
 import { isLoopback } from '../launch/address.js';
+import type { Config, Place } from '../launch/config.js';
+import { addressOn } from '../launch/interfaces.js';
+import { thisMachine } from '../launch/machine.js';
+import { type Addon, loadAddon } from '../native/addon.js';
+import { type SegmentOffer, Segments } from '../native/segments.js';
 import { checkOneFabric } from '../rdma/device.js';
+import { RdmaLinks } from '../rdma/links.js';
+import { checkSameTuning, digestOf, loadTuning } from '../tuning.js';
+import { BootstrapClient } from './client.js';
+import { Mesh, noSockets } from './mesh.js';
+import { agreeOnEngine, agreeOnSharedMemory, checkSameProtocol, PROTOCOL, type Wishes } from './negotiation.js';
 
 /** What each rank tells the others first. */
 interface Card extends Wishes {

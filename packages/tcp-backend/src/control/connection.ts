@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import { MessageEncoder, FrameDecoder, decodeMessage } from '@ccl/wire';
-import { type Loss, type Listener, type Message } from '@ccl/core/backend';
-import { reasonText } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
+import type { Listener, Loss, Message } from '@ccl/core/backend';
+import { reasonText } from '@ccl/core/internal';
+import { decodeMessage, FrameDecoder, MessageEncoder } from '@ccl/wire';
 
 const MAX_MESSAGE_BYTES = 1 << 20;
 /** After this much silence the kernel starts to probe, once a second, ten times. A busy process's kernel still answers. */

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import { type Loss, type Listener, type Message } from '@ccl/core/backend';
-import { Connection } from './connection.js';
-import { type Sockets } from '../bootstrap/mesh.js';
+import type { Listener, Loss, Message } from '@ccl/core/backend';
+import type { Sockets } from '../bootstrap/mesh.js';
 import { afterReading } from '../timers.js';
+import { Connection } from './connection.js';
 
 /** How long closing waits for the kernel to take what was posted. */
 const LINGER_MS = 500;

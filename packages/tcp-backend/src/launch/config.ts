@@ -1,14 +1,14 @@
-import { type BackendOptions, type Settings, settingsOf } from '@ccl/core/backend';
-import { type Tuning } from '../tuning.js';
-import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
-import { type Meeting, defaultMeeting } from './meeting.js';
-import { type Credentials } from '../bootstrap/handshake.js';
-import { Environment, startUpError } from './environment.js';
-import { readOptions, checkChoice, checkInteger, invalid } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
-import { launcherOf } from './launchers.js';
-import { parseAddress, isLoopback, addressText } from './address.js';
+import { type BackendOptions, type Settings, settingsOf } from '@ccl/core/backend';
+import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/internal';
+import type { Credentials } from '../bootstrap/handshake.js';
+import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
+import type { Tuning } from '../tuning.js';
+import { addressText, isLoopback, parseAddress } from './address.js';
+import { type Environment, startUpError } from './environment.js';
 import { parseInterfaces } from './interfaces.js';
+import { launcherOf } from './launchers.js';
+import { defaultMeeting, type Meeting } from './meeting.js';
 
 export const MAX_RANKS = 4096;
 export const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;

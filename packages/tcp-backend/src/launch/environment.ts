@@ -1,5 +1,5 @@
-import { checkInteger, checkChoice } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
+import { checkChoice, checkInteger } from '@ccl/core/internal';
 
 /** Environment variables as people set them: spaces and letter case do not count, and an empty one is not set. */
 export class Environment {

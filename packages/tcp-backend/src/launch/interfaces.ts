@@ -1,6 +1,6 @@
 import { type NetworkInterfaceInfo, networkInterfaces } from 'node:os';
-import { invalid } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
+import { invalid } from '@ccl/core/internal';
 
 /** The names in a list such as `ib0,eth1`. */
 export function parseInterfaces(name: string, text: unknown): string[] {

@@ -1,7 +1,7 @@
-import { Environment } from './environment.js';
-import { parseHost } from './address.js';
-import { ancestorNamed } from './machine.js';
 import { invalid } from '@ccl/core/internal';
+import { parseHost } from './address.js';
+import type { Environment } from './environment.js';
+import { ancestorNamed } from './machine.js';
 
 /** What a launcher tells the processes that it starts. The strings but `name` are names of variables. */
 export interface Launcher {

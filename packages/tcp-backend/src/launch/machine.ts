@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
-import { type Quota, cpuQuota } from './quota.js';
+import { cpuQuota, type Quota } from './quota.js';
 
 /** Where a rank runs, in terms that can be compared between ranks. */
 export interface Machine {

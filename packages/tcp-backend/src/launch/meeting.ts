@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Address } from './address.js';
-import { type Launcher } from './launchers.js';
-import { Environment, startUpError } from './environment.js';
+import type { Address } from './address.js';
+import { type Environment, startUpError } from './environment.js';
+import type { Launcher } from './launchers.js';
 
 const DEFAULT_PORT = 29400;
 /** Below the ports that Linux hands out by itself, Kubernetes's node ports, and the defaults of ccl and torchrun. */

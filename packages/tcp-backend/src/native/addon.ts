@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
-import { type TypedArray, type ErrorCode, CclError } from '@ccl/core';
-import { type Fault } from '@ccl/core/backend';
-import { type Capacity } from '../data-plane.js';
-import { type Connections, type DeviceOptions, type NativeDevice } from '../rdma/native.js';
-import { reasonText, ERROR_CODES } from '@ccl/core/internal';
+import { CclError, type ErrorCode, type TypedArray } from '@ccl/core';
+import type { Fault } from '@ccl/core/backend';
+import { ERROR_CODES, reasonText } from '@ccl/core/internal';
+import type { Capacity } from '../data-plane.js';
+import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
 
 /** Its functions take most of their arguments, and give their outcome, in the engine's {@link Shared} memory. */
 export interface NativeEngine {

@@ -1,5 +1,5 @@
-import { type Routine, queueEndsOf, NO_QUEUE, formOf, combines } from '@ccl/core/internal';
-import { type Operand } from '@ccl/core/backend';
+import type { Operand } from '@ccl/core/backend';
+import { combines, formOf, NO_QUEUE, queueEndsOf, type Routine } from '@ccl/core/internal';
 
 const KINDS = ['input', 'output', 'scratch', 'queue'];
 const FORMS = ['input', 'partial', 'result'];

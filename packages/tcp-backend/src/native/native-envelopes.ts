@@ -1,9 +1,9 @@
-import { type EnvelopeLink, type LentPayload, type Deliver, type Envelope, type Excerpt } from '@ccl/core/backend';
-import { type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead, controlFrameOf, deliverFrame } from '../envelope-frames.js';
-import { type NativeEngine } from './addon.js';
-import { Shared, Word, Real, STAGE_BYTES } from './shared.js';
-import { type TypedArray } from '@ccl/core';
-import { type Span, writeBytes, spanOfBytes } from '@ccl/core/internal';
+import type { TypedArray } from '@ccl/core';
+import type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload } from '@ccl/core/backend';
+import { type Span, spanOfBytes, writeBytes } from '@ccl/core/internal';
+import { controlFrameOf, deliverFrame, type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
+import type { NativeEngine } from './addon.js';
+import { Real, type Shared, STAGE_BYTES, Word } from './shared.js';
 
 /** Envelopes on the native engine's links. It is also the frame and the payload of the one that is being delivered. */
 export class NativeEnvelopes implements EnvelopeLink, IncomingFrame, LentPayload {

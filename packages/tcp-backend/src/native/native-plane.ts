@@ -1,12 +1,12 @@
 import { constants } from 'node:buffer';
-import { type DataPlane } from '../data-plane.js';
-import { type Polling, type Fault } from '@ccl/core/backend';
-import { type Routine, useHeapProbe } from '@ccl/core/internal';
-import { NativeEnvelopes } from './native-envelopes.js';
-import { Shared, Real, Word, Outcome } from './shared.js';
-import { type NativeEngine, type Addon, type EngineOptions } from './addon.js';
-import { NativeCalls } from './native-calls.js';
 import { CclError } from '@ccl/core';
+import type { Fault, Polling } from '@ccl/core/backend';
+import { type Routine, useHeapProbe } from '@ccl/core/internal';
+import type { DataPlane } from '../data-plane.js';
+import type { Addon, EngineOptions, NativeEngine } from './addon.js';
+import { NativeCalls } from './native-calls.js';
+import { NativeEnvelopes } from './native-envelopes.js';
+import { Outcome, Real, Shared, Word } from './shared.js';
 
 /** The addon's engine, which executes plans and carries envelopes. */
 export class NativePlane implements DataPlane, Polling {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
-import { type Addon } from './addon.js';
-import { capacityOf, TILE_SIZES } from '../data-plane.js';
 import { reasonText } from '@ccl/core/internal';
+import { capacityOf, TILE_SIZES } from '../data-plane.js';
+import type { Addon } from './addon.js';
 
 /** How another process on the host finds a rank's shared memory, and knows that it has found the right thing. */
 export interface SegmentOffer {

@@ -30,6 +30,7 @@ export enum Word {
   HeadBytes,
   BodyBytes,
   IsCorked,
+  IsNewShape,
   Ticket,
 }
 

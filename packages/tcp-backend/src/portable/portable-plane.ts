@@ -1,10 +1,18 @@
 import type { Socket } from 'node:net';
-import { type DataPlane, type Capacity } from '../data-plane.js';
-import { type EnvelopeLink, type Work, Executor, type Deliver, type Fault, type Envelope, type Excerpt } from '@ccl/core/backend';
-import { MOST_PAYLOAD_BYTES, headBytesFor, writeHead, controlFrameOf, deliverFrame } from '../envelope-frames.js';
+import {
+  type Deliver,
+  type Envelope,
+  type EnvelopeLink,
+  type Excerpt,
+  Executor,
+  type Fault,
+  type Work,
+} from '@ccl/core/backend';
+import { readBytes, reasonText } from '@ccl/core/internal';
+import { encodeHeader, type Frame } from '@ccl/wire';
+import type { Capacity, DataPlane } from '../data-plane.js';
+import { controlFrameOf, deliverFrame, headBytesFor, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
 import { SocketLink } from './socket-link.js';
-import { reasonText, readBytes } from '@ccl/core/internal';
-import { type Frame, encodeHeader } from '@ccl/wire';
 
 /** The longest that the event loop is kept from its timers. */
 const SLICE_MS = 2;

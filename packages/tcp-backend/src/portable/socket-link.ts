@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
-import { type Inbox, type Outbox, type Tile, type TileLabel, MAX_CONTEXTS } from '@ccl/core/backend';
-import { Fifo, elementBytes, CHANNELS } from '@ccl/core/internal';
-import { type Frame, encodeFrame, encodeHeader, FrameDecoder } from '@ccl/wire';
 import { CclError } from '@ccl/core';
-import { type Capacity } from '../data-plane.js';
+import { type Inbox, MAX_CONTEXTS, type Outbox, type Tile, type TileLabel } from '@ccl/core/backend';
+import { CHANNELS, elementBytes, Fifo } from '@ccl/core/internal';
+import { encodeFrame, encodeHeader, type Frame, FrameDecoder } from '@ccl/wire';
+import type { Capacity } from '../data-plane.js';
 import { isEnvelope, MOST_ENVELOPE_BYTES } from '../envelope-frames.js';
 
 /** What a tile costs in credit beside its payload. It bounds the number of empty ones. */

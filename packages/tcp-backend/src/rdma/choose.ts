@@ -1,7 +1,7 @@
-import { Environment } from '../launch/environment.js';
-import { invalid } from '@ccl/core/internal';
 import { CclError } from '@ccl/core';
-import { type Gid, type RdmaPort, portText, type Seat } from './ports.js';
+import { invalid } from '@ccl/core/internal';
+import type { Environment } from '../launch/environment.js';
+import { type Gid, portText, type RdmaPort, type Seat } from './ports.js';
 
 /** About a second, and so seven before a silent peer is given up. A large fabric may be congested for that long. */
 const DEFAULT_TIMEOUT = 18;

@@ -1,10 +1,10 @@
-import { type Addon, loadAddon, natively } from '../native/addon.js';
-import { type NativeDevice, type Extent, type Access, type Region, type Connections } from './native.js';
-import { type RdmaPort, readPorts } from './ports.js';
-import { type RdmaSettings, type Chooser, choosePort } from './choose.js';
 import { CclError } from '@ccl/core';
-import { forbidTransfer } from '../native/pinning.js';
 import { ranksText } from '@ccl/core/internal';
+import { type Addon, loadAddon, natively } from '../native/addon.js';
+import { forbidTransfer } from '../native/pinning.js';
+import { type Chooser, choosePort, type RdmaSettings } from './choose.js';
+import type { Access, Connections, Extent, NativeDevice, Region } from './native.js';
+import { type RdmaPort, readPorts } from './ports.js';
 
 /** The port that one rank uses. Every method throws `DEVICE` if the adapter refuses. */
 export class RdmaDevice {

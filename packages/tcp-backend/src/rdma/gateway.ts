@@ -1,9 +1,9 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { type NativeGateway, type Place } from './native.js';
-import { type Fault } from '@ccl/core/backend';
-import { RdmaDevice } from './device.js';
+import type { CclError } from '@ccl/core';
+import type { Fault } from '@ccl/core/backend';
 import { natively } from '../native/addon.js';
-import { CclError } from '@ccl/core';
+import type { RdmaDevice } from './device.js';
+import type { NativeGateway, Place } from './native.js';
 
 /** For this long after a completion the next is polled for, on every turn of the event loop, and then slept on. */
 const EAGER_POLL_MS = 0.3;

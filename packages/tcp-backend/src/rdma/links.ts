@@ -1,11 +1,11 @@
-import { RdmaDevice } from './device.js';
-import { type Connections } from './native.js';
-import { RdmaWindow } from './window.js';
-import { type RdmaSettings } from './choose.js';
-import { type Machine } from '../launch/machine.js';
 import { CclError } from '@ccl/core';
+import type { DirectWindow, Route } from '@ccl/core/backend';
+import type { Machine } from '../launch/machine.js';
 import { natively } from '../native/addon.js';
-import { type Route, type DirectWindow } from '@ccl/core/backend';
+import type { RdmaSettings } from './choose.js';
+import { RdmaDevice } from './device.js';
+import type { Connections } from './native.js';
+import { RdmaWindow } from './window.js';
 
 /** Every rank hears every connection's number at start-up. */
 const MAX_RDMA_RANKS = 1024;

@@ -1,6 +1,6 @@
 // The face of native/addon/rdma.cc. Any function may throw an Error with one of core's codes.
 
-import { type Fault } from '@ccl/core/backend';
+import type { Fault } from '@ccl/core/backend';
 
 /** A place in registered memory. */
 export interface Place {

@@ -1,8 +1,8 @@
-import { type Fault, type DirectWindow, type Route } from '@ccl/core/backend';
-import { Gateway } from './gateway.js';
-import { type Region, type Place, past } from './native.js';
-import { RdmaDevice } from './device.js';
+import type { DirectWindow, Fault, Route } from '@ccl/core/backend';
 import { DETACHED } from '@ccl/core/internal';
+import type { RdmaDevice } from './device.js';
+import { Gateway } from './gateway.js';
+import { type Place, past, type Region } from './native.js';
 
 const SLOTS = 4;
 const SLOT_BYTES = 256 * 1024;

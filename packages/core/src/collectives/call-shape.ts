@@ -1,0 +1,132 @@
+import type { Algorithm } from '../algorithms/algorithm.js';
+import type { plansFor } from '../algorithms/catalogue.js';
+import type { Descriptor } from '../backend/descriptor.js';
+import type { Compiled, Shape, Shaped } from '../backend/endpoint.js';
+import type { Fingerprint } from '../backend/fingerprint.js';
+import type { FixedRequest } from '../call/request.js';
+import type { Stats } from '../call/results.js';
+import { type DType, elementBytes } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
+import { blockTable, WHOLE } from '../plan/blocks.js';
+import { formTypesOf } from '../plan/lower.js';
+import { blocksFor, type Pattern } from '../plan/pattern.js';
+import type { Block, Form, Operand, Plan } from '../plan/plan.js';
+import type { Start } from '../plan/work.js';
+import type { Group } from '../progress/group.js';
+
+/** A plan of a collective, compiled for one communicator. It serves every count, dtype and op. */
+export class CollectiveRoutine {
+  readonly usesParts: boolean;
+  /** Whether a call that repeats the one before it has less to do. */
+  readonly hasRepeat: boolean;
+  private readonly sends: { readonly block: number; readonly holds: Form }[];
+  private readonly variants: (Compiled | undefined)[] = [undefined, undefined];
+
+  constructor(
+    private readonly group: Group,
+    private readonly pattern: Pattern,
+    private readonly algorithm: Algorithm,
+    private readonly plans: ReturnType<typeof plansFor>,
+  ) {
+    const steps = plans[0].lanes.flatMap((lane) => lane.steps);
+    const isPart = (operand: Operand) => 'block' in operand && operand.block > WHOLE;
+    this.usesParts = steps.some(({ from, to, block }) => block > WHOLE || from.some(isPart) || to.some(isPart));
+    this.hasRepeat = plans.length > 1;
+    this.sends = steps.flatMap(({ to, block }) =>
+      to.flatMap((operand) => ('peer' in operand ? [{ block, holds: operand.holds }] : [])),
+    );
+  }
+
+  compiled(isRepeat: boolean): Compiled {
+    const variant = isRepeat ? 1 : 0;
+    return this.variants[variant] ?? this.compile(variant);
+  }
+
+  /** The elements of each form that this rank sends. */
+  sentOf(blocks: readonly Block[]): Record<Form, number> {
+    const { sends } = this;
+    const sent = { input: 0, partial: 0, result: 0 };
+    for (let index = 0; index < sends.length; index++) {
+      const { block, holds } = sends[index];
+      if (holds === 'input') sent.input += blocks[block].length;
+      else if (holds === 'result') sent.result += blocks[block].length;
+      else sent.partial += blocks[block].length;
+    }
+    return sent;
+  }
+
+  statsOf(transferredBytes: number): Stats {
+    return { algorithm: this.algorithm, steps: this.plans[0].rounds, transferredBytes };
+  }
+
+  private compile(variant: number): Compiled {
+    const { group, pattern } = this;
+    const { route } = group;
+    const plan = this.plans[variant] as Plan;
+    this.variants[variant] = group.adapted.compile({ plan, pattern, route, stream: group.stream(0), together: true });
+    return this.variants[variant];
+  }
+}
+
+/** All the numbers of a collective, which is all of it but its buffers. */
+export class CallShape implements Shape {
+  readonly descriptor: Descriptor;
+  readonly dtype: DType;
+  readonly outputDtype: DType;
+  readonly op: ReduceOp | undefined;
+  readonly yields = false;
+  readonly blocks: readonly Block[];
+  private readonly stride: number;
+  private readonly transferredBytes: number;
+  private first: Shaped | undefined = undefined;
+  private repeated: Shaped | undefined = undefined;
+
+  constructor(
+    private readonly routine: CollectiveRoutine,
+    { pattern, descriptor, input, output, stride, blocks }: FixedRequest,
+    size: number,
+    readonly fingerprint: Fingerprint,
+  ) {
+    const { count = 0, op } = descriptor;
+    this.descriptor = descriptor;
+    this.dtype = input.dtype;
+    this.outputDtype = output.dtype;
+    this.op = op;
+    this.stride = stride;
+    this.blocks = blocks ?? (routine.usesParts ? blocksFor(pattern, count, size, stride) : blockTable(count));
+    const sent = routine.sentOf(this.blocks);
+    const partialBytes = sent.partial > 0 ? sent.partial * elementBytes(formTypesOf(this).partial) : 0;
+    this.transferredBytes =
+      sent.input * elementBytes(input.dtype) + partialBytes + sent.result * elementBytes(output.dtype);
+  }
+
+  /** For a request of the same pattern, with even blocks. */
+  fits({ descriptor: other, output, stride }: FixedRequest): boolean {
+    const { descriptor } = this;
+    return (
+      other.count === descriptor.count &&
+      other.dtype === descriptor.dtype &&
+      other.op === descriptor.op &&
+      other.root === descriptor.root &&
+      other.algorithm === descriptor.algorithm &&
+      other.label === descriptor.label &&
+      output.dtype === this.outputDtype &&
+      stride === this.stride
+    );
+  }
+
+  /** `repeats` says whether the call before had the same fingerprint. */
+  on({ input, output }: FixedRequest, repeats: boolean): Start {
+    const { routine } = this;
+    if (repeats && routine.hasRepeat) {
+      this.repeated ??= routine.compiled(true)(this);
+      return this.repeated(input, output);
+    }
+    this.first ??= routine.compiled(false)(this);
+    return this.first(input, output);
+  }
+
+  stats(): Stats {
+    return this.routine.statsOf(this.transferredBytes);
+  }
+}
