@@ -164,8 +164,8 @@ void Host::Start(napi_value input, napi_value output) {
       Require(shared_.dtypes[form] >= 0 && shared_.dtypes[form] < kDTypes);
       call.dtypes[form] = static_cast<DType>(shared_.dtypes[form]);
     }
-    call.fingerprint =
-        uint64_t{static_cast<uint32_t>(shared_.fingerprint_high)} << 32 | static_cast<uint32_t>(shared_.fingerprint_low);
+    call.fingerprint = uint64_t{static_cast<uint32_t>(shared_.fingerprint_high)} << 32 |
+                       static_cast<uint32_t>(shared_.fingerprint_low);
     call.kernels = KernelsFor(call.dtypes[0], shared_.op);
     call.blocks = blocks_.first(std::min(2 * static_cast<size_t>(shared_.block_count), blocks_.size()));
     call.yields = shared_.yields;
@@ -179,7 +179,9 @@ void Host::Start(napi_value input, napi_value output) {
 
 void Host::Park(const Napi::Value& input, const Napi::Value& output, uint32_t ticket) {
   Require(input.IsTypedArray() && output.IsTypedArray());
-  engine().Park(ProgramAt(shared_.program), {MemoryOf(input, shared_.input_bytes, nullptr), MemoryOf(output, shared_.output_bytes, nullptr)}, ticket);
+  engine().Park(ProgramAt(shared_.program),
+                {MemoryOf(input, shared_.input_bytes, nullptr), MemoryOf(output, shared_.output_bytes, nullptr)},
+                ticket);
 }
 
 void Host::Send(napi_value body, napi_value) {

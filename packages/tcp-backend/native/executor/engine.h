@@ -30,7 +30,7 @@ class Engine {
   struct Options {
     const Variant* variant;
     size_t tile_bytes;
-    bool crowded;        // The host has more ranks than cores, so a waiting rank gives way at once.
+    bool crowded;  // The host has more ranks than cores, so a waiting rank gives way at once.
     // The longest that a new call waits for a peer. It is zero if other ranks start their calls on the same thread.
     Clock::duration longest_spin;
   };

@@ -25,7 +25,7 @@ struct Call {
   const Kernels* kernels;          // Null if it only moves data.
   std::span<const double> blocks;  // An offset and a length for each, in elements.
   Buffers buffers;
-  bool yields = false;  // Its peer may first need this rank to answer an envelope, so it is not waited for.
+  bool yields = false;       // Its peer may first need this rank to answer an envelope, so it is not waited for.
   bool is_new_shape = true;  // Otherwise only the number and the buffers differ from those of the call before.
 };
 

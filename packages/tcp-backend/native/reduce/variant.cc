@@ -6,11 +6,12 @@
 #include "reduce/arithmetic.h"
 #include "reduce/kernels.h"
 
-// Says that no iteration depends on another, which holds even where the output is an input.
+// Says that no iteration depends on another, which holds even where the output is an input. GCC must also be kept from
+// unrolling a loop over one cache line, since it then fails to vectorise a float's min or max.
 #ifdef __clang__
 #define CCL_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
-#define CCL_INDEPENDENT _Pragma("GCC ivdep")
+#define CCL_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
 namespace ccl {
