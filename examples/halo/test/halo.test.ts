@@ -23,5 +23,7 @@ test('on any grid, the tiles make up the plate that a plain loop gives', async (
     const cell = (y, x) => results.flatMap(({ top, left, tile }) => tile[y - top]?.[x - left] ?? []);
     expect(plateOf(cell)).toEqual(plateOf((y, x) => [expected[y][x]]));
   };
-  await fc.assert(programProperty((comm) => diffuse(comm, side, steps, heatAt), { ranks: { max: 9 }, check }));
+  await fc.assert(
+    programProperty((comm) => diffuse(comm, side, steps, heatAt), { ranks: { max: 9 }, eager: 'drawn', check }),
+  );
 });

@@ -1,5 +1,6 @@
-import { runSettled } from '@ccl/core';
-import { simulator } from '@ccl/inprocess';
+import { run, runSettled } from '@ccl/core';
+import { clockOf, simulator } from '@ccl/inprocess';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 const ints = (length) => new Int32Array(length);
@@ -74,4 +75,36 @@ describe.concurrent.each(Object.entries(CALLS))('%s', (name, call) => {
     });
     expect(error).toMatchObject({ code: 'ABORTED', ranks: [1], message: expect.stringContaining('bored') });
   });
+});
+
+test('calls that share a timer each end at their own deadline', async () => {
+  const property = fc.asyncProperty(
+    fc.array(fc.integer({ min: 1, max: 5000 }), { maxLength: 40 }),
+    async (timeouts) => {
+      const [endsMs] = await run(simulator({ ranks: 2 }), async (comm) => {
+        const clock = clockOf(comm);
+        if (comm.rank === 1) return clock.compute(6000);
+        const receives = timeouts.map((timeoutMs) => comm.recv(ints(1), { from: 1, timeoutMs }));
+        return Promise.all(receives.map((receive) => receive.catch(() => clock.now())));
+      });
+      // Each turn of the simulator counts for a little time on deadlines, but not on the clock.
+      for (const [index, endMs] of endsMs.entries()) expect(Math.abs(endMs - timeouts[index])).toBeLessThan(5);
+    },
+  );
+  await fc.assert(property);
+});
+
+test('agree ends within two seconds of its deadline, though its peers fall silent one after another', async () => {
+  const timeoutMs = 1000;
+  // Each of these ranks stalls after one more announcement than the last, so the others find them out one by one.
+  const stragglers = [1, 2, 3, 4];
+  const faults = stragglers.map((rank) => ({ kind: 'stall', rank, step: 8 * rank, ms: 60_000 }));
+  const outcomes = await runSettled(simulator({ ranks: 9, faults }), async (comm) => {
+    const clock = clockOf(comm);
+    await comm.agree(true, { timeoutMs: stragglers.includes(comm.rank) ? 100_000 : timeoutMs }).catch(() => {});
+    return clock.now();
+  });
+  const endsMs = outcomes.flatMap(({ value }, rank) => (stragglers.includes(rank) ? [] : [value]));
+  expect(Math.max(...endsMs)).toBeGreaterThan(timeoutMs + 1000);
+  expect(Math.max(...endsMs)).toBeLessThanOrEqual(timeoutMs + 2000);
 });

@@ -100,3 +100,33 @@ test('a failure of agree that nobody awaited is still thrown', async () => {
   const program = (comm) => void (comm.rank === 0 ? comm.agree(true) : comm.shrink());
   await expect(run(simulator({ ranks: 2 }), program)).rejects.toMatchObject({ code: 'MISMATCH' });
 });
+
+test.each([
+  ['a Proxy', (comm) => new Proxy(comm, {})],
+  [
+    'an object that forwards to it',
+    (comm) => ({
+      rank: comm.rank,
+      allReduce: (data) => comm.allReduce(data),
+      abort: (why) => comm.abort(why),
+      close: () => comm.close(),
+    }),
+  ],
+])('run runs the program on a communicator that is wrapped in %s', async (_, wrap) => {
+  const backend = { open: async () => (await three.open()).map(wrap) };
+  expect(await run(backend, async (comm) => (await comm.allReduce(Int32Array.of(2))).output[0])).toEqual([6, 6, 6]);
+  const throwing = (comm) => (comm.rank === 1 ? Promise.reject(new Error('broke')) : comm.allReduce(floats(1)));
+  await expect(run(backend, throwing)).rejects.toThrow('broke');
+});
+
+test('run runs the program on the communicators of a second copy of core', async () => {
+  const second = await import('../src/index.js');
+  expect(second.run).not.toBe(run);
+  expect(await second.run(three, async (comm) => (await comm.allReduce(Int32Array.of(2))).output[0])).toEqual([
+    6, 6, 6,
+  ]);
+});
+
+test('run rejects if what a backend opens is no communicator', async () => {
+  await expect(run({ open: async () => [null] }, () => 1)).rejects.toThrow(TypeError);
+});

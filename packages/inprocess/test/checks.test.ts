@@ -86,14 +86,14 @@ test('what a call only reads stays readable and may be shared, but not changed',
   await expect(on(2, change)).rejects.toMatchObject({ ...inUse(/changed while it belonged to allGather/), ranks: [1] });
 });
 
-test('two ranks cannot write one array, nor a batch receive into what it sends', async () => {
+test('two ranks cannot write one array, nor two items of a batch', async () => {
   const shared = floats();
   await expect(on(2, (comm) => comm.allReduce(shared))).rejects.toMatchObject(
     inUse(/belongs to allReduce.* on rank 0/),
   );
   const swap = (comm, data = floats()) =>
     comm.batch([
-      { send: data, to: peerOf(comm) },
+      { recv: data, from: peerOf(comm) },
       { recv: data, from: peerOf(comm) },
     ]);
   await expect(on(2, swap)).rejects.toMatchObject(inUse(/^batch: /));

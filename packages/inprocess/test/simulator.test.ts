@@ -64,3 +64,27 @@ test.each([
 ])('the options %j are refused', (options) =>
   expect(simulator(options).open()).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' }),
 );
+
+test("with eager: 'drawn', the schedule decides whether ranks that all send first get through", async () => {
+  const outcomeOf = (options) =>
+    run(simulator({ ranks: 2, deadlockMs: 1, ...options }), async (comm) => {
+      await comm.send(Int32Array.of(comm.rank), { to: 1 - comm.rank });
+      return (await comm.recv(new Int32Array(1), { from: 1 - comm.rank })).output[0];
+    }).catch(({ code }) => code);
+  expect(await outcomeOf({ eager: 'drawn', schedule: [0] })).toEqual([1, 0]);
+  expect(await outcomeOf({ eager: 'drawn', schedule: [1] })).toBe('DEADLOCK');
+  expect(await outcomeOf({ schedule: [0] })).toBe('DEADLOCK');
+  expect(await outcomeOf({ eager: true })).toBe('INVALID_ARGUMENT');
+});
+
+test("with eager: 'drawn', the schedule decides whether a call finishes as it is issued", async () => {
+  const stateOf = async (options) => {
+    const [state] = await run(simulator({ ranks: 1, ...options }), (comm) => {
+      comm.allReduce(new Int32Array(1));
+      return comm.history()[0].state;
+    });
+    return state;
+  };
+  const all = [{ eager: 'drawn', schedule: [2] }, { eager: 'drawn', schedule: [3] }, { schedule: [2] }];
+  expect(await Promise.all(all.map(stateOf))).toEqual(['done', 'pending', 'pending']);
+});

@@ -9,6 +9,17 @@ function expectFlat({ heapBytes, residentBytes, ...counted }) {
   expect(residentBytes).toBeLessThan(32 * MIB);
 }
 
+describe.each(Object.entries(LINKS))('over %s, while a peer is busy', (_, link) => {
+  test.each([
+    ['a million signals take a few megabytes', 'signals', 48 * MIB],
+    ['a pending receive takes under 1 KiB of heap', 'receives', 1024],
+  ])('%s', async (_, mode, mostBytes) => {
+    const [bytes, last] = await nextOfAll(await startJob(2, 'backlog', [mode], environmentOf(link)));
+    expect(bytes).toBeLessThan(mostBytes);
+    expect(last).toBeNull();
+  });
+});
+
 describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
   const opens = link.transport === 'shm' ? 1000 : 400;
   test(`after ${opens} opens and closes, failed and shrunk ones among them`, async () => {

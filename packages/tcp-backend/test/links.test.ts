@@ -81,6 +81,16 @@ describe.each(['native', 'portable'])('on the sockets of the %s engine', (engine
     expect(outcomes[1].status).toBe('rejected');
   });
 
+  test('a reset of every connection proves no exit, so only one side goes on', async () => {
+    const streams = await tapConnections();
+    const outcomes = await runSettled(backend(2), async (comm) => {
+      if (comm.rank === 0) for (const { to } of streams) if (!to.destroyed) to.resetAndDestroy();
+      await comm.recv(new Int32Array(1), { from: 1 - comm.rank }).catch(() => {});
+      return (await comm.shrink({ timeoutMs: 2000 })).size;
+    });
+    expect(outcomes.map(({ value, reason }) => value ?? reason.code)).toEqual([1, 'TIMEOUT']);
+  });
+
   test('a data connection that breaks by itself is an error, not a hang', async () => {
     const streams = await tapConnections();
     const outcomes = await runSettled(backend(2), async (comm) => {

@@ -121,7 +121,10 @@ const scenarios = fc.integer({ min: 2, max: 6 }).chain((ranks) =>
 test('under any faults and schedule, all who finish have taken the same steps, and crashes alone stop nobody else', () =>
   fc.assert(
     fc.asyncProperty(scenarios, async (scenario) => {
-      const outcomes = await runSettled(simulator(scenario), elastic);
+      const outcomes = await runSettled(
+        simulator({ ...scenario, eager: scenario.schedule.length % 2 === 1 && 'drawn' }),
+        elastic,
+      );
       const finished = outcomes.flatMap(({ value }) => (value ? [`${value.sums}`] : []));
       expect(new Set(finished).size).toBeLessThanOrEqual(1);
       const isSilent = scenario.faults.some(({ kind }) => /stall|cut|partition/.test(kind));

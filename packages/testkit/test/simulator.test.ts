@@ -20,8 +20,21 @@ describe.each([undefined, { preset: 'dgx-a100', nodes: 2 }])(
 
 test("any call on any number of ranks, under any schedule, gives the oracle's bits", async () => {
   const anyCall = fc.integer({ min: 1, max: 12 }).chain((ranks) => calls({ ranks }));
-  const property = fc.asyncProperty(anyCall, fc.array(fc.nat(), { size: 'medium' }), async (call, schedule) => {
-    await run(simulator({ ranks: call.inputs.length, schedule }), (comm) => checkCall(comm, call));
+  const [schedules, eagers] = [fc.array(fc.nat(), { size: 'medium' }), fc.constantFrom(false, 'drawn')];
+  const property = fc.asyncProperty(anyCall, schedules, eagers, async (call, schedule, eager) => {
+    await run(simulator({ ranks: call.inputs.length, schedule, eager }), (comm) => checkCall(comm, call));
   });
-  await fc.assert(property, { numRuns: 1000 });
+  await fc.assert(property, { numRuns: 2000 });
+});
+
+describe.each([
+  ['always', []],
+  ['now and then', Array.from({ length: 3000 }, (_, index) => (index * index + 5 * index + (index >> 2)) % 11)],
+])('conformance where sends are eager and calls finish inline %s', (_, schedule) => {
+  const backend = simulator({ ranks: 5, schedule, eager: 'drawn' });
+  // Whether ranks that all send first get through depends on the draw.
+  const tests = conformance({ backend, ranks: 5, runs: 40 }).filter(
+    ({ name }) => schedule.length === 0 || !/send first/.test(name),
+  );
+  for (const { name, run } of tests) test(name, run);
 });

@@ -110,4 +110,6 @@ export const messages = fc.oneof(
   message('position', { ...stance, complete: fc.boolean() }, plain({ joined: count }, [])),
   message('verdict', { ...stance, contexts: fc.array(count) }),
   message('resign', {}),
+  message('receipt', { signals: fc.nat() }),
+  message('fence', { envelopes: fc.nat() }),
 );

@@ -103,6 +103,12 @@ const recoveryMessages = [
 ].map((body) => ({ ...body, context: 1 }));
 pins('recovery-messages', recoveryMessages, encodeAll, decodeAll);
 
+const orderingMessages = [
+  { type: 'receipt', signals: 1024, context: 1 },
+  { type: 'fence', envelopes: 300, context: 1 },
+];
+pins('ordering-messages', orderingMessages, encodeAll, decodeAll);
+
 test('a descriptor has a one-line text form', () => {
   expect(wire.describe({ ...descriptor, label: 'a\n"b"' })).toBe(
     'reduce(bf16 → f32 × 4096, avg, root 2, tree, "a\\n\\"b\\"")',

@@ -19,13 +19,15 @@ const ALLOWED = {
 const packageOf = (specifier) => /^(node:|@[^/]+\/[^/]+|[^/]+)/.exec(specifier)[0];
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 
+const filesIn = (source) => readdirSync(source, { recursive: true }).filter((file) => file.endsWith('.ts'));
+
+/** Imports of types are among them. */
+const importsOf = (path) => ts.preProcessFile(readFileSync(path, 'utf8')).importedFiles.map(({ fileName }) => fileName);
+
 function violations(folder, allowed) {
   const source = join(ROOT, folder, 'src');
-  const files = readdirSync(source, { recursive: true }).filter((file) => file.endsWith('.ts'));
-  return files.flatMap((file) =>
-    ts
-      .preProcessFile(readFileSync(join(source, file), 'utf8'))
-      .importedFiles.map(({ fileName }) => fileName)
+  return filesIn(source).flatMap((file) =>
+    importsOf(join(source, file))
       .filter((name) =>
         name.startsWith('.')
           ? relative(source, join(source, dirname(file), name)).startsWith('..')
@@ -56,4 +58,31 @@ test.each([
 
 test('an import that is not allowed is found', () => {
   expect(violations('packages/wire', [])).toContain('bytes.ts imports @ccl/core');
+});
+
+/** Each folder imports only from those before it. `.` is the files beside the folders, other than the entry points. */
+const CORE_LAYERS =
+  '. data plan algorithms select executor backend call record progress p2p collectives rma failure communicator single-caller';
+const ENTRY_POINTS = ['index.ts', 'backend.ts', 'internal.ts'];
+
+function upwardImports(order) {
+  const [source, layers] = [join(ROOT, 'packages/core/src'), order.split(' ')];
+  const layerOf = (file) => (ENTRY_POINTS.includes(file) ? layers.length : layers.indexOf(dirname(file)));
+  return filesIn(source).flatMap((file) =>
+    layerOf(file) < 0
+      ? [`${file} is in no layer`]
+      : importsOf(join(source, file))
+          .filter((path) => layerOf(join(dirname(file), path).replace(/js$/, 'ts')) > layerOf(file))
+          .map((path) => `${file} imports ${path}`),
+  );
+}
+
+test("core's folders import in one direction", () => {
+  expect(upwardImports(CORE_LAYERS)).toEqual([]);
+});
+
+test('an import in the other direction is found', () => {
+  expect(upwardImports(CORE_LAYERS.replace('data plan', 'plan data'))).toContain(
+    'plan/work.ts imports ../data/dtype.js',
+  );
 });

@@ -1,5 +1,5 @@
-import type { Algorithm } from '../algorithms/algorithm.js';
-import type { plansFor } from '../algorithms/catalogue.js';
+import type { Algorithm, Position } from '../algorithms/algorithm.js';
+import { plansFor } from '../algorithms/catalogue.js';
 import type { Descriptor } from '../backend/descriptor.js';
 import type { Compiled, Shape, Shaped } from '../backend/endpoint.js';
 import type { Fingerprint } from '../backend/fingerprint.js';
@@ -14,28 +14,35 @@ import type { Block, Form, Operand, Plan } from '../plan/plan.js';
 import type { Start } from '../plan/work.js';
 import type { Group } from '../progress/group.js';
 
-/** A plan of a collective, compiled for one communicator. It serves every count, dtype and op. */
-export class CollectiveRoutine {
+/** One rank's plans for a collective, with what every call needs to know of them. */
+export interface Planned {
+  readonly pattern: Pattern;
+  readonly algorithm: Algorithm;
+  /** The second, if there is one, is for a call that repeats the one before it. */
+  readonly plans: ReturnType<typeof plansFor>;
   readonly usesParts: boolean;
-  /** Whether a call that repeats the one before it has less to do. */
-  readonly hasRepeat: boolean;
-  private readonly sends: { readonly block: number; readonly holds: Form }[];
+  readonly sends: readonly { readonly block: number; readonly holds: Form }[];
+}
+
+export function planned(pattern: Pattern, algorithm: Algorithm, at: Position): Planned {
+  const plans = plansFor(pattern, algorithm, at);
+  const steps = plans[0].lanes.flatMap((lane) => lane.steps);
+  const isPart = (operand: Operand) => 'block' in operand && operand.block > WHOLE;
+  const usesParts = steps.some(({ from, to, block }) => block > WHOLE || from.some(isPart) || to.some(isPart));
+  const sends = steps.flatMap(({ to, block }) =>
+    to.flatMap((operand) => ('peer' in operand ? [{ block, holds: operand.holds }] : [])),
+  );
+  return { pattern, algorithm, plans, usesParts, sends };
+}
+
+/** Those plans, compiled for one communicator. They serve every count, dtype and op. */
+export class CollectiveRoutine {
   private readonly variants: (Compiled | undefined)[] = [undefined, undefined];
 
   constructor(
     private readonly group: Group,
-    private readonly pattern: Pattern,
-    private readonly algorithm: Algorithm,
-    private readonly plans: ReturnType<typeof plansFor>,
-  ) {
-    const steps = plans[0].lanes.flatMap((lane) => lane.steps);
-    const isPart = (operand: Operand) => 'block' in operand && operand.block > WHOLE;
-    this.usesParts = steps.some(({ from, to, block }) => block > WHOLE || from.some(isPart) || to.some(isPart));
-    this.hasRepeat = plans.length > 1;
-    this.sends = steps.flatMap(({ to, block }) =>
-      to.flatMap((operand) => ('peer' in operand ? [{ block, holds: operand.holds }] : [])),
-    );
-  }
+    readonly planned: Planned,
+  ) {}
 
   compiled(isRepeat: boolean): Compiled {
     const variant = isRepeat ? 1 : 0;
@@ -44,7 +51,7 @@ export class CollectiveRoutine {
 
   /** The elements of each form that this rank sends. */
   sentOf(blocks: readonly Block[]): Record<Form, number> {
-    const { sends } = this;
+    const { sends } = this.planned;
     const sent = { input: 0, partial: 0, result: 0 };
     for (let index = 0; index < sends.length; index++) {
       const { block, holds } = sends[index];
@@ -56,13 +63,14 @@ export class CollectiveRoutine {
   }
 
   statsOf(transferredBytes: number): Stats {
-    return { algorithm: this.algorithm, steps: this.plans[0].rounds, transferredBytes };
+    return { algorithm: this.planned.algorithm, steps: this.planned.plans[0].rounds, transferredBytes };
   }
 
   private compile(variant: number): Compiled {
-    const { group, pattern } = this;
+    const { group } = this;
+    const { pattern, plans } = this.planned;
     const { route } = group;
-    const plan = this.plans[variant] as Plan;
+    const plan = plans[variant] as Plan;
     this.variants[variant] = group.adapted.compile({ plan, pattern, route, stream: group.stream(0), together: true });
     return this.variants[variant];
   }
@@ -93,7 +101,7 @@ export class CallShape implements Shape {
     this.outputDtype = output.dtype;
     this.op = op;
     this.stride = stride;
-    this.blocks = blocks ?? (routine.usesParts ? blocksFor(pattern, count, size, stride) : blockTable(count));
+    this.blocks = blocks ?? (routine.planned.usesParts ? blocksFor(pattern, count, size, stride) : blockTable(count));
     const sent = routine.sentOf(this.blocks);
     const partialBytes = sent.partial > 0 ? sent.partial * elementBytes(formTypesOf(this).partial) : 0;
     this.transferredBytes =
@@ -118,7 +126,7 @@ export class CallShape implements Shape {
   /** `repeats` says whether the call before had the same fingerprint. */
   on({ input, output }: FixedRequest, repeats: boolean): Start {
     const { routine } = this;
-    if (repeats && routine.hasRepeat) {
+    if (repeats && routine.planned.plans.length > 1) {
       this.repeated ??= routine.compiled(true)(this);
       return this.repeated(input, output);
     }

@@ -88,7 +88,7 @@ export class Exchange {
       // The last opening goes from its link straight into place.
       const isLast = ++arrivals.count === group.size - 1 && arrivals.round !== undefined;
       arrivals.openings[from] = { envelope, payload: isLast ? payload : kept(payload) };
-      if (isLast) this.conclude(arrivals);
+      if (isLast) this.onComplete(arrivals);
     });
   }
 
@@ -124,7 +124,7 @@ export class Exchange {
     }
     const arrivals = this.arrivalsOf(call);
     arrivals.round = round;
-    if (arrivals.count === size - 1) this.conclude(arrivals);
+    if (arrivals.count === size - 1) this.onComplete(arrivals);
   }
 
   private isDeferred({ input, sends }: LearnedRequest, to: number): boolean {
@@ -139,6 +139,12 @@ export class Exchange {
       this.arrivals.add(ANY, arrivals);
     }
     return arrivals;
+  }
+
+  /** A payload that is still in its link must be taken at once. Without such links, other deliveries go first. */
+  private onComplete(arrivals: Arrivals): void {
+    if (this.group.endpoint.envelopes) this.conclude(arrivals);
+    else queueMicrotask(() => this.conclude(arrivals));
   }
 
   private conclude(arrivals: Arrivals): void {

@@ -1,5 +1,4 @@
 import { ALGORITHMS, type Algorithm, algorithmCode } from '../algorithms/algorithm.js';
-import { plansFor } from '../algorithms/catalogue.js';
 import { type Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
 import { cached } from '../cached.js';
 import type { FixedRequest } from '../call/request.js';
@@ -7,10 +6,10 @@ import { elementBytes } from '../data/dtype.js';
 import { PATTERNS, type Pattern, patternTraits } from '../plan/pattern.js';
 import type { Group } from '../progress/group.js';
 import { select, sizesAlike } from '../select/select.js';
-import { CallShape, CollectiveRoutine } from './call-shape.js';
+import { CallShape, CollectiveRoutine, type Planned, planned } from './call-shape.js';
 
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
-const plans = new Map<string, ReturnType<typeof plansFor>>();
+const plans = new Map<string, Planned>();
 
 /** For one pattern, root and request of an algorithm, how many ranges of sizes are remembered. */
 const KEPT_RANGES = 256;
@@ -64,10 +63,12 @@ export class Routines {
     const facts = { pattern, bytes, size, root, topology };
     const { algorithm, divide, runLength } = select(requested, facts);
     const name = `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength}`;
-    const plan = () => plansFor(pattern, algorithm, { rank, size, root, divide, runLength });
-    const make = () => new CollectiveRoutine(this.group, pattern, algorithm, cached(plans, name, plan));
-    const [routine, [least, most]] = [cached(this.byPlan, name, make), sizesAlike(facts)];
+    const plan = () => planned(pattern, algorithm, { rank, size, root, divide, runLength });
+    const make = () => new CollectiveRoutine(this.group, cached(plans, name, plan));
+    const routine = cached(this.byPlan, name, make);
     const ranges = cached(this.ranges, key, (): Range[] => []);
+    // Many communicators only ever make calls of one size.
+    const [least, most] = ranges.length === 0 ? [bytes, bytes] : sizesAlike(facts);
     if (ranges.push({ least, most, routine }) > KEPT_RANGES) ranges.shift();
     return routine;
   }

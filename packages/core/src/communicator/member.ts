@@ -61,18 +61,7 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   get [LIFECYCLE](): Lifecycle {
-    const parts = this[PARTS];
-    const { router } = parts.context;
-    return {
-      get observed() {
-        return router.world.observed;
-      },
-      get death() {
-        return router.death;
-      },
-      crash: (failure) => router.crash(failure),
-      closeAll: () => parts.closeAll(),
-    };
+    return this[PARTS];
   }
 
   allReduce(data: unknown, options: unknown) {

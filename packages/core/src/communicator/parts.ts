@@ -1,3 +1,4 @@
+import type { Failure } from '../backend/endpoint.js';
 import { Exchange } from '../collectives/exchange.js';
 import { FixedCollectives } from '../collectives/fixed-collectives.js';
 import { Fusion } from '../collectives/fusion.js';
@@ -16,10 +17,11 @@ import type { Router } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
+import type { Lifecycle } from './lifecycle.js';
 import { Subgroups } from './subgroups.js';
 
 /** Wires the parts of one communicator together, and closes them. `C` is the public face of each. */
-export class Parts<C extends object> {
+export class Parts<C extends object> implements Lifecycle {
   readonly context: Context;
   readonly collectives: FixedCollectives;
   readonly exchange: Exchange;
@@ -75,6 +77,18 @@ export class Parts<C extends object> {
     router.settle(group.context, context);
   }
 
+  get observed(): boolean {
+    return this.context.router.world.observed;
+  }
+
+  get death(): Failure | undefined {
+    return this.context.router.death;
+  }
+
+  crash(failure: Failure): void {
+    this.context.router.crash(failure);
+  }
+
   /** Tells the backend's inspector, if it has one, that the program has just called `callee`. */
   enter(callee: unknown): this {
     this.context.group.inspector?.enter(callee);
@@ -93,7 +107,6 @@ export class Parts<C extends object> {
     if (first && group.world.failure && !group.world.observed) await group.failed();
   }
 
-  /** Closes this communicator and all that `shrink` has made, or is still making, beside it. */
   async closeAll(): Promise<void> {
     const outcomes: PromiseSettledResult<void>[] = [];
     for (let open = [this, ...this.roots]; open.length > 0; open = [...this.roots])

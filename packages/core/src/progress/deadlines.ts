@@ -43,19 +43,21 @@ export class Deadlines {
   private sift(item: Expiring, start: number): void {
     const { heap } = this;
     let place = start;
-    const moveFrom = (other: number) => {
-      heap[place] = heap[other];
-      heap[place].place = place;
-      place = other;
-    };
-    while (place > 0 && heap[(place - 1) >> 1].dueMs > item.dueMs) moveFrom((place - 1) >> 1);
+    while (place > 0 && heap[(place - 1) >> 1].dueMs > item.dueMs) place = this.move((place - 1) >> 1, place);
     for (let left = 2 * place + 1; place >= start && left < heap.length; left = 2 * place + 1) {
       const child = left + 1 < heap.length && heap[left + 1].dueMs < heap[left].dueMs ? left + 1 : left;
       if (heap[child].dueMs >= item.dueMs) break;
-      moveFrom(child);
+      place = this.move(child, place);
     }
     heap[place] = item;
     item.place = place;
+  }
+
+  /** Gives the place that is then free. */
+  private move(from: number, to: number): number {
+    this.heap[to] = this.heap[from];
+    this.heap[to].place = to;
+    return from;
   }
 
   private time(): void {

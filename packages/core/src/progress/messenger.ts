@@ -1,5 +1,6 @@
 import type { Envelope, Excerpt, Payload } from '../backend/envelope.js';
 import type { Message, MessageBody, Messages, MessageType } from '../backend/message.js';
+import { cached } from '../cached.js';
 import { CclError } from '../errors.js';
 import type { Group } from './group.js';
 
@@ -13,10 +14,7 @@ export interface Carrier {
 
 /** One communicator's control messages and envelopes, by its own numbering of the ranks. */
 export class Messenger {
-  private readonly handlers = {} as Record<
-    MessageType,
-    { handle: Handler<never>; outlastsFailure: boolean }[] | undefined
-  >;
+  private readonly handlers = new Map<MessageType, { handle: Handler<never>; outlastsFailure: boolean }[]>();
 
   constructor(
     private readonly group: Group,
@@ -25,12 +23,12 @@ export class Messenger {
 
   /** A handler that throws a `CclError` fails the world. */
   on<T extends MessageType>(type: T, handle: Handler<T>): void {
-    this.handlers[type] = [...(this.handlers[type] ?? []), { handle, outlastsFailure: false }];
+    this.handlersOf(type).push({ handle, outlastsFailure: false });
   }
 
   /** Such a handler goes before the others. */
   onEvenAfterFailure<T extends MessageType>(type: T, handle: Handler<T>): void {
-    this.handlers[type] = [{ handle, outlastsFailure: true }, ...(this.handlers[type] ?? [])];
+    this.handlersOf(type).unshift({ handle, outlastsFailure: true });
   }
 
   post(to: number, body: MessageBody): void {
@@ -55,7 +53,7 @@ export class Messenger {
 
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void {
     const { group } = this;
-    const handlers = this.handlers[message.type];
+    const handlers = this.handlers.get(message.type);
     try {
       for (let index = 0; handlers && index < handlers.length; index++) {
         const { handle, outlastsFailure } = handlers[index];
@@ -65,6 +63,10 @@ export class Messenger {
       if (!(error instanceof CclError)) throw error;
       group.fail(error.code, error.message, error.ranks.length > 0 ? error.ranks : [from]);
     }
+  }
+
+  private handlersOf(type: MessageType) {
+    return cached(this.handlers, type, () => []);
   }
 
   /** A root's context is never reused, so a member that has left it need not even hear of others leaving. */

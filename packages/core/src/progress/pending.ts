@@ -87,9 +87,9 @@ export class Pending<T = unknown> implements Expiring {
 
   resolve(value: T, bytes = 0): void {
     if (!this.end()) return;
-    const { recorder, progress, group } = this.owner;
+    const { recorder, progress } = this.owner;
     if (this.ticket !== undefined) recorder.end(this.ticket);
-    const turn = group.inspector ? undefined : progress.turnBefore(bytes);
+    const turn = progress.turnBefore(bytes);
     if (turn) this.resolveAfter(turn, value);
     else this.outcome.resolve(value);
   }

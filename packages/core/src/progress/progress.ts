@@ -37,6 +37,8 @@ export class Progress {
   private waiting = 0;
   private readonly untimed: Timed[] = [];
   private readonly polling: Polling | undefined;
+  /** Set on the strict simulator, where a pending call ends only by its scheduler, which lets the event loop turn. */
+  private readonly isScheduled: boolean;
   private patienceMs: number;
   /** When a call last began or something last came. It is NaN until the clock is next read. */
   private heardMs = NaN;
@@ -56,8 +58,9 @@ export class Progress {
   private callsPerLook = 1;
   private callsLeft = SIMULATED_CALLS_PER_TURN;
 
-  constructor(private readonly endpoint: Pick<Endpoint, 'polling' | 'inspector' | 'after'>) {
+  constructor(private readonly endpoint: Pick<Endpoint, 'polling' | 'inspector' | 'envelopes' | 'after'>) {
     this.polling = endpoint.polling;
+    this.isScheduled = endpoint.inspector !== undefined && endpoint.envelopes === undefined;
     this.patienceMs = this.polling?.longestSpinMs ?? 0;
     if (!endpoint.inspector) this.callsLeft = 0;
     this.polling?.listen(() => this.wake());
@@ -66,7 +69,7 @@ export class Progress {
   /** A call has become pending. */
   begin(timed: Timed): void {
     this.waiting++;
-    if (this.endpoint.inspector) this.callsLeft = SIMULATED_CALLS_PER_TURN;
+    if (this.isScheduled) this.callsLeft = SIMULATED_CALLS_PER_TURN;
     if (!this.polling) timed.startTimers();
     else if (this.untimed[0] !== timed && !this.untimed.includes(timed)) this.untimed.push(timed);
     this.heardMs = NaN;
@@ -93,7 +96,8 @@ export class Progress {
   /** What a call that has ended must wait for before it resolves, if the event loop is due a turn. */
   turnBefore(bytes: number): Promise<void> | undefined {
     if (this.windows > 0 && this.polling && !this.willRest) this.restOnceIdle();
-    this.callsLeft -= bytes < BYTES_PER_CALL ? 1 : Math.min(bytes / BYTES_PER_CALL, MOST_CALLS_PER_LOOK) | 0;
+    this.callsLeft -=
+      this.isScheduled || bytes < BYTES_PER_CALL ? 1 : Math.min(bytes / BYTES_PER_CALL, MOST_CALLS_PER_LOOK) | 0;
     return this.callsLeft > 0 ? this.turn : (this.turn ?? this.considerTurn());
   }
 

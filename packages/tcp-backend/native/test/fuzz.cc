@@ -1,4 +1,4 @@
-// Feeds any bytes to a TCP link, in any pieces, while a reader takes tiles into a buffer of its own.
+// Feeds any bytes to a TCP link, in any pieces, while a reader takes envelopes, and tiles into a buffer of its own.
 #include <fuzzer/FuzzedDataProvider.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -15,7 +15,7 @@ namespace ccl {
 namespace {
 
 // Tiles are larger than what the link reads along with a header, so that both ways of reading are used.
-constexpr Capacity kCapacity{16384, 4};
+constexpr Capacity kCapacity{32768, 4};
 constexpr uint32_t kQueuesRead = 2;
 
 // Raw bytes, or a frame that is well formed until one byte of it is changed.
@@ -25,8 +25,8 @@ std::vector<std::byte> NextPiece(FuzzedDataProvider& input, const Label& due) {
   if (input.ConsumeBool())
     label = {0, input.ConsumeIntegral<uint16_t>(), DType::kU8, input.ConsumeIntegral<uint16_t>()};
   std::vector<std::byte> frame(kHeaderBytes + label.bytes);
-  EncodeHeader({static_cast<FrameKind>(input.ConsumeBool()), input.ConsumeIntegralInRange(0u, kQueuesRead), label},
-               frame.data());
+  const uint32_t queue = input.ConsumeIntegralInRange(0u, kQueuesRead) + input.ConsumeBool() * kSendQueues;
+  EncodeHeader({static_cast<FrameKind>(input.ConsumeIntegralInRange(0, 2)), queue, label}, frame.data());
   frame[input.ConsumeIntegralInRange<size_t>(0, kHeaderBytes - 1)] ^= std::byte{input.ConsumeIntegral<uint8_t>()};
   if (input.ConsumeBool()) frame.resize(input.ConsumeIntegralInRange<size_t>(0, frame.size()));
   return frame;
@@ -38,7 +38,7 @@ void Fuzz(FuzzedDataProvider& input) {
   const Descriptor peer(ends[1], "socketpair");
   const auto link = MakeTcpLink(Descriptor(ends[0], "socketpair"), kCapacity, false);
   const Label due{0, 0, DType::kU8, input.ConsumeIntegralInRange<size_t>(0, kCapacity.tile_bytes)};
-  std::vector<std::byte> place(due.bytes), copy(kCapacity.tile_bytes);
+  std::vector<std::byte> place(due.bytes), copy(kMostEnvelopeBytes);
   while (input.remaining_bytes() > 0) {
     const auto piece = NextPiece(input, due);
     if (write(peer.get(), piece.data(), piece.size()) < 0) return;
@@ -49,6 +49,8 @@ void Fuzz(FuzzedDataProvider& input) {
           link->In(queue).Release();
         }
       }
+      for (const Tile* tile; (tile = link->PeekEnvelope()); link->ReleaseEnvelope())
+        memcpy(copy.data(), tile->data, HeadBytes({tile->data, tile->label.bytes}));
     } while (link->Pump());
     if (input.ConsumeBool()) continue;
     // A cancelled call's buffer may be freed at once.

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 /** A limit on processor time, such as a container's. */
 export interface Quota {
@@ -25,7 +25,7 @@ export function cpuQuota(memberships = '/proc/self/cgroup', mount = '/sys/fs/cgr
   const lines = existsSync(memberships) ? readFileSync(memberships, 'utf8') : '';
   for (const [, controllers, path] of lines.matchAll(/^\d+:(|(?:\w+,)*cpu(?:,\w+)*):(\/.*)$/gm)) {
     const root = join(mount, controllers && 'cpu');
-    for (let group = join(root, path); group.length >= root.length; group = dirname(group)) {
+    for (let group = resolve(root, `.${path}`); group.length >= root.length; group = dirname(group)) {
       const cores = coresOf(group);
       if (cores < (tightest?.cores ?? Infinity)) tightest = { group, cores };
     }

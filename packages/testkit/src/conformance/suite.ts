@@ -3,6 +3,7 @@ import { COLLECTIVE_CASES, LARGE_CASE } from './collectives.js';
 import { FAILURE_CASES } from './failures.js';
 import { GROUP_CASES } from './groups.js';
 import { LIST_CASES } from './lists.js';
+import { MISUSE_CASES } from './misuse.js';
 import { RECOVERY_CASES } from './recovery.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
@@ -43,9 +44,9 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
   const backend: Backend = {
     async open() {
       const comms = await options.backend.open();
-      if (comms[0].size === ranks) return comms;
+      if (comms[0]?.size === ranks) return comms;
       await Promise.allSettled(comms.map((comm) => comm.close()));
-      throw new Error(`the option ranks is ${ranks}, and the backend opens a job of ${comms[0].size}`);
+      throw new Error(`the option ranks is ${ranks}, and the backend opens a job of ${comms[0]?.size ?? 0}`);
     },
   };
   const cases = [
@@ -56,6 +57,7 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
     ...WINDOW_CASES,
     ...GROUP_CASES,
     ...FAILURE_CASES,
+    ...MISUSE_CASES,
     ...RECOVERY_CASES,
   ];
   return cases
