@@ -61,6 +61,8 @@ await run(tcp(), async (comm) => {
   const other = await comm.split({ color: 0 });
   const late = <T>(call: () => Promise<T>) => (comm.rank === 1 ? sleep(WAIT_MS).then(call) : call());
   const transfer = (data: Int32Array) => (comm.rank === 0 ? comm.recv(data, { from: 1 }) : comm.send(data, { to: 0 }));
+  // The runtime tidies its heap some seconds after it has started, which is no cost of waiting.
+  await sleep(2 * WAIT_MS);
   say(`idle: ${await shareOfCore(() => sleep(WAIT_MS))}`);
   say(`waiting in a barrier: ${await shareOfCore(() => late(() => comm.barrier()))}`);
   say(`waiting in a receive: ${await shareOfCore(() => late<unknown>(() => transfer(new Int32Array(1))))}`);

@@ -29,14 +29,16 @@ class WatchedPromise<T> extends Promise<T> {
 /** A call's promise, and the means to settle it. */
 export class CallOutcome<T> {
   readonly promise: Promise<T>;
-  resolve!: (value: T) => void;
-  private rejectPromise!: (error: unknown) => void;
+  private settle!: (value: unknown) => void;
 
   constructor() {
-    this.promise = new WatchedPromise<T>((resolve, reject) => {
-      this.resolve = resolve;
-      this.rejectPromise = reject;
+    this.promise = new WatchedPromise<T>((resolve) => {
+      this.settle = resolve as typeof this.settle;
     });
+  }
+
+  fulfil(value: T): void {
+    this.settle(value);
   }
 
   /**
@@ -45,7 +47,7 @@ export class CallOutcome<T> {
    */
   reject(error: unknown, onSeen = ignore): void {
     quietly(this.promise);
-    this.rejectPromise(error);
+    this.settle(Promise.reject(error));
     WatchedPromise.whenAwaited(this.promise as WatchedPromise<T>, onSeen);
   }
 }

@@ -86,6 +86,8 @@ export class CallShape implements Shape {
   readonly blocks: readonly Block[];
   private readonly stride: number;
   private readonly transferredBytes: number;
+  private isUsed = false;
+  private shared: Stats | undefined = undefined;
   private first: Shaped | undefined = undefined;
   private repeated: Shaped | undefined = undefined;
 
@@ -134,7 +136,12 @@ export class CallShape implements Shape {
     return this.first(input, output);
   }
 
+  /** Calls after the first share theirs, which must then be frozen. That would be slow for a shape that serves once. */
   stats(): Stats {
-    return this.routine.statsOf(this.transferredBytes);
+    if (this.shared) return this.shared;
+    const stats = this.routine.statsOf(this.transferredBytes);
+    if (this.isUsed) this.shared = Object.freeze(stats);
+    this.isUsed = true;
+    return stats;
   }
 }

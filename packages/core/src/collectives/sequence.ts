@@ -5,7 +5,7 @@ import type { Limits } from '../call/options.js';
 import type { FixedRequest } from '../call/request.js';
 import { type CclError, inCall } from '../errors.js';
 import { Fifo } from '../fifo.js';
-import type { Start } from '../plan/work.js';
+import type { Fault, Start } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Pending, Wait } from '../progress/pending.js';
@@ -35,6 +35,7 @@ export class Turn<T = unknown> implements Wait {
   isSettled = false;
   /** Set while it waits for earlier calls to be released. */
   ready: Deferred | undefined = undefined;
+  private result: T | undefined = undefined;
 
   constructor(
     private readonly sequence: Sequence,
@@ -52,6 +53,14 @@ export class Turn<T = unknown> implements Wait {
     if (this.pending.stage === 'ended') return;
     this.sequence.settle(this);
     this.pending.resolve(result, bytes);
+  }
+
+  /** Ends the call with its only plan. */
+  follow(running: Promise<Fault | undefined>, result: T): Promise<T> {
+    this.result = result;
+    const onEnded = this.onEnded.bind(this);
+    running.then(onEnded, onEnded);
+    return this.pending.promise;
   }
 
   /** Ends the call with `body`. If that rejects, the world fails. */
@@ -77,6 +86,13 @@ export class Turn<T = unknown> implements Wait {
   blame(answers: Whereabouts): number[] {
     return this.sequence.inquirer.blame(this.call, answers);
   }
+
+  /** One handler serves for a backend that rejects too, which saves a pending call some memory. */
+  private onEnded(fault: Fault | Error | undefined): void {
+    if (fault instanceof Error) this.pending.fail(fault);
+    else if (fault) this.sequence.calls.onFault(this.call, fault);
+    else this.finish(this.result as T);
+  }
 }
 
 /** Numbers a communicator's collectives, and starts their plans in that order. */
@@ -90,7 +106,7 @@ export class Sequence {
   /** A hash of every call so far. Ranks that have made the same calls have the same. */
   readonly history = new Fingerprint();
   private readonly group: Group;
-  private readonly calls: PendingCalls;
+  readonly calls: PendingCalls;
   private readonly log = new CallLog();
   /** The fingerprint of the last call, if that ran a single plan. */
   private last: Fingerprint | undefined;
@@ -158,8 +174,8 @@ export class Sequence {
       return this.startInLine(request, fingerprint, start, result);
     const call = this.number(descriptor, fingerprint, true);
     const ticket = this.accept(descriptor, call, limits);
-    const running = calls.execute(start, call);
-    if (running) return this.await(this.open<T>(descriptor, fingerprint, call, limits, ticket), running, result);
+    const running = calls.start(start, call);
+    if (running) return this.open<T>(descriptor, fingerprint, call, limits, ticket).follow(running, result);
     calls.recorder.end(ticket);
     return calls.progress.settle(result, request.input.byteLength + request.output.byteLength);
   }
@@ -214,16 +230,8 @@ export class Sequence {
   }
 
   private startInLine<T>({ descriptor, limits }: FixedRequest, fingerprint: Fingerprint, start: Start, result: T) {
-    const begin = (turn: Turn<T>) => this.await(turn, turn.execute(start, true) ?? Promise.resolve(), result);
+    const begin = (turn: Turn<T>) => turn.finishWith(Promise.resolve(turn.execute(start, true)).then(() => result));
     return this.startStaged(descriptor, limits, begin, fingerprint);
-  }
-
-  private await<T>(turn: Turn<T>, running: Promise<void>, result: T): Promise<T> {
-    running.then(
-      () => turn.finish(result),
-      (error) => turn.pending.fail(error),
-    );
-    return turn.pending.promise;
   }
 
   private release(turn: Turn): void {

@@ -119,7 +119,7 @@ export class Recovery<C> {
       const value = present(verdict);
       // Recovering from a failure is having seen it.
       group.world.observe();
-      end(() => outcome.resolve(value));
+      end(() => outcome.fulfil(value));
     };
     const enter = () =>
       agreement.dismissal ? reject(agreement.dismissal) : agreement.enter({ flag, joined, timeoutMs, resolve, reject });

@@ -111,10 +111,14 @@ export class PendingCalls implements Owner {
     pending.withdraw('CLOSED', `the communicator was closed during ${pending.wait.text()}`);
   }
 
+  /** Starts work, unless the world has failed. Any fault is for the caller to pass to `onFault`. */
+  start(start: Start, call: number): ReturnType<Start> {
+    return this.group.world.failure ? never() : start(call);
+  }
+
   /** Starts work. If it meets a fault the world fails, and the promise never settles. */
   execute(start: Start, call: number): Promise<void> | undefined {
-    if (this.group.world.failure) return never();
-    const running = start(call);
+    const running = this.start(start, call);
     return running && this.outcomeOf(running, call);
   }
 
@@ -122,7 +126,8 @@ export class PendingCalls implements Owner {
     return running.then((fault) => fault && this.onFault(call, fault));
   }
 
-  private onFault(call: number, fault: Fault): Promise<void> {
+  /** Leads to the world's failure. */
+  onFault(call: number, fault: Fault): Promise<void> {
     const { group, hooks } = this;
     const peer = fault.peer === undefined ? undefined : group.rankOf(fault.peer);
     if (fault.code === 'MISMATCH' && peer !== undefined) {

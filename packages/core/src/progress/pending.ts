@@ -43,14 +43,13 @@ export interface Owner {
  * A call that has not settled: its deadline, its signal and its promise. The deadline has three stages. After a second
  * the call inquires into its wait, shortly before the end it asks where the others are, and at the end it gives up.
  */
-export class Pending<T = unknown> implements Expiring {
+export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   dueMs = 0;
   place = -1;
   /** Its neighbours in the order of issue. */
   previous: Pending | undefined = undefined;
   next: Pending | undefined = undefined;
   stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
-  private readonly outcome = new CallOutcome<unknown>();
   private stopListening: (() => void) | undefined = undefined;
   private roll: Roll | undefined = undefined;
 
@@ -61,10 +60,8 @@ export class Pending<T = unknown> implements Expiring {
     private readonly limits: Limits,
     readonly ticket: number | undefined,
     private issuedMs: number | undefined,
-  ) {}
-
-  get promise(): Promise<T> {
-    return this.outcome.promise as Promise<T>;
+  ) {
+    super();
   }
 
   private get timeoutMs(): number {
@@ -91,7 +88,7 @@ export class Pending<T = unknown> implements Expiring {
     if (this.ticket !== undefined) recorder.end(this.ticket);
     const turn = progress.turnBefore(bytes);
     if (turn) this.resolveAfter(turn, value);
-    else this.outcome.resolve(value);
+    else this.fulfil(value);
   }
 
   /** Fails the world because of what the call has thrown. */
@@ -141,7 +138,7 @@ export class Pending<T = unknown> implements Expiring {
   }
 
   private resolveAfter(turn: Promise<void>, value: T): void {
-    turn.then(() => this.outcome.resolve(value));
+    turn.then(() => this.fulfil(value));
   }
 
   private abort(): void {
@@ -153,9 +150,9 @@ export class Pending<T = unknown> implements Expiring {
     if (!this.withdraw(code, message, ranks)) this.owner.group.fail(code, message, ranks);
   }
 
-  private reject(error: CclError, onSeen?: () => void): void {
+  override reject(error: CclError, onSeen?: () => void): void {
     if (this.ticket !== undefined) this.owner.recorder.end(this.ticket, error);
-    this.outcome.reject(error, onSeen);
+    super.reject(error, onSeen);
   }
 
   private end(): boolean {

@@ -269,7 +269,10 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     if (this.closed) return rejected(new CclError('CLOSED', 'this communicator has been closed'));
     try {
       const outcome = new CallOutcome<R>();
-      freeingOnFailure(call).then(outcome.resolve, (error) => outcome.reject(error));
+      freeingOnFailure(call).then(
+        (value) => outcome.fulfil(value),
+        (error) => outcome.reject(error),
+      );
       return outcome.promise;
     } catch (error) {
       return rejected(inCall(name, error));

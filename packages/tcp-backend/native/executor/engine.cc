@@ -99,7 +99,7 @@ bool Engine::Start(Program& program, const Call& call) {
 [[gnu::noinline]] bool Engine::AdvanceOthers() {
   if (!envelopes_.IsFlushed()) envelopes_.Flush();
   if (links_.size() > 2) envelopes_.ReadLinks();
-  return !thread_working_ && streams_.IsActive() && streams_.Sweep(endings_);
+  return !thread_working_ && streams_.IsActive() && streams_.Sweep(endings_) && streams_.stepped();
 }
 
 void Engine::Park(std::shared_ptr<Program> program, const Buffers& buffers, uint32_t ticket) {
@@ -149,7 +149,10 @@ Engine::Event Engine::Poll(Clock::duration spin) {
   Event event = Await(spin);
   const auto now = Clock::now();
   if (HasWork()) {
-    if (now < fresh_until_) HastenAlarm(now);
+    if (now < fresh_until_)
+      HastenAlarm(now);
+    else
+      fresh_until_ = {};
     return event;
   }
   // A program that went straight on to wait for its only call would have lost nothing by waiting inside it.
@@ -168,11 +171,17 @@ Engine::Event Engine::Await(Clock::duration spin) {
       return ending;
     }
     if (auto arrival = envelopes_.Peek()) return *arrival;
-    bool moved = envelopes_.ReadLinks() || !endings_.empty();
-    if (thread_working_ && !moved) return Busy{};
-    if (!envelopes_.IsFlushed()) moved |= envelopes_.Flush();
-    if (!thread_working_ && streams_.IsActive() && streams_.Sweep(endings_)) {
+    if (envelopes_.ReadLinks() || !endings_.empty()) {
+      if (!endings_.empty() || envelopes_.Peek()) continue;
+      spinner_.Reset();
+    }
+    if (thread_working_) return Busy{};
+    bool moved = !envelopes_.IsFlushed() && envelopes_.Flush();
+    // Streams that have been stalled for long get only some of the rounds, so that they slow no other.
+    const bool sweeps = fresh_until_ != Clock::time_point() || spinner_.IsLooking() || spin == spin.zero();
+    if (sweeps && streams_.IsActive() && streams_.Sweep(endings_)) {
       moved = true;
+      if (!streams_.stepped()) continue;
       const auto now = Clock::now();
       fresh_until_ = now + kFreshness;
       if (now - (began = began.value_or(now)).value() > kInlineLimit) HandOver();

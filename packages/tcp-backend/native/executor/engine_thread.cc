@@ -51,13 +51,14 @@ std::optional<int> Engine::Serve() {
   const size_t ended = endings_.size();
   const bool swept = streams_.IsActive() && streams_.Sweep(endings_);
   const bool moved = (!envelopes_.IsFlushed() && envelopes_.Flush()) || swept;
+  const bool starts_work = swept ? streams_.stepped() : moved;
   const auto now = Clock::now();
   if (moved) last_moved_ = now;
   const bool has_work = HasWork();
   const auto patience = std::clamp<Clock::duration>(options_.longest_spin, kThreadPatience / 10, kThreadPatience);
   // A stream that has ended says nothing about the others, which may have been stalled for long.
   thread_working_ =
-      has_work && (thread_working_ || (moved && endings_.size() == ended)) && now - last_moved_ < patience;
+      has_work && (thread_working_ || (starts_work && endings_.size() == ended)) && now - last_moved_ < patience;
   // Sockets need not be read for a caller that has yet to take what came before.
   const bool listens = has_work || !caller_woken_;
   const bool has_read = !moved && listens && envelopes_.ReadLinks();

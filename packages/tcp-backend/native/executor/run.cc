@@ -101,6 +101,7 @@ bool Run::Advance() {
   awaited_ = nullptr;
   Cursor* cursor = cursors_.data();
   for (const Lane& lane : program_->lanes) moved |= AdvanceLane(lane, *cursor++);
+  stepped_ = moved;
   for (const auto& [peer, link] : program_->buffering_links)
     moved |= Blaming(peer, [link = link] { return link->Pump(); });
   if (lanes_left_ > 0 || borrowers_.empty()) return moved;

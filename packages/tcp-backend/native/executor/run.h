@@ -45,6 +45,8 @@ class Run {
   // Throws a Fault.
   bool Advance();
   void Nudge();
+  // Whether the last Advance took a step. Otherwise the bytes that it moved may all have been of other calls.
+  bool stepped() const { return stepped_; }
   // A queue that the last Advance found empty, if any.
   Inbox* awaited() const { return awaited_; }
   bool Done() const;
@@ -96,6 +98,7 @@ class Run {
   std::array<size_t, 2> extents_{};  // What the input and the output must hold.
   size_t touched_bytes_ = 0;
   bool is_staged_ = false;
+  bool stepped_ = false;
   const Cursor* lane_ = nullptr;         // Of the lane that is being advanced.
   std::array<std::byte*, 3> buffers_{};  // By PortKind.
   Inbox* awaited_ = nullptr;

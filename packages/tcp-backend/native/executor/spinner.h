@@ -56,7 +56,7 @@ class Spinner {
 
   bool HasLasted(Clock::duration time) const { return is_timed_ && now_ - since_ > time; }
   // Whether this is one of the rounds in which a wait has time for other things.
-  bool IsLooking() const { return rounds_ % kRoundsPerLook == 0; }
+  bool IsLooking() const { return rounds_ % kRoundsPerLook == kRoundsPerLook - 1; }
   // The time when Pause last returned false.
   Clock::time_point now() const { return now_; }
 

@@ -37,13 +37,14 @@ class Streams {
 
   // Advances the first call of each stream, and returns whether any moved or ended.
   bool Sweep(std::deque<Ending>& endings) {
-    bool moved = false;
+    bool moved = stepped_ = false;
     for (auto stream = streams_.begin(); stream != streams_.end() && !halted_;) {
       Job& job = stream->second.front();
       if (!job.fault) job.fault = FaultOf([&] { moved |= job.run.Advance(); });
       if (!job.fault) job.run.Nudge();
+      stepped_ |= job.run.stepped();
       if (job.fault || job.run.Done()) {
-        moved = true;
+        moved = stepped_ = true;
         halted_ = job.fault.has_value();
         endings.push_back({job.ticket, std::move(job.fault)});
         stream->second.pop_front();
@@ -53,6 +54,9 @@ class Streams {
     return moved;
   }
 
+  // Whether a call took a step or ended in the last sweep.
+  bool stepped() const { return stepped_; }
+
   void Clear() {
     streams_.clear();
     halted_ = false;
@@ -61,6 +65,7 @@ class Streams {
  private:
   std::map<uint64_t, std::deque<Job>> streams_;
   bool halted_ = false;
+  bool stepped_ = false;
 };
 
 }  // namespace ccl
