@@ -22,8 +22,8 @@ export interface Finding {
 
 type Judged = readonly [Finding['verdict'], string];
 
-/** A rank has up to four for each peer, and Node has its own. */
-const descriptorsFor = (size: number) => 4 * size + 64;
+/** A rank has up to six for each peer, and Node has its own. */
+const descriptorsFor = (size: number) => 6 * size + 64;
 /** An RDMA link registers about this much for each peer and communicator. */
 const LOCKED_BYTES_PER_PEER = 10 * 2 ** 20;
 

@@ -61,7 +61,7 @@ function listening() {
 async function halfOpenJob(shared = {}) {
   const { port, start } = await jobOf(2, { token: 'secret', ...shared });
   const first = start(0);
-  while (listening().length < 2) await sleep(5);
+  while (listening().length < 2) expect(await Promise.race([first, sleep(5)])).toBeUndefined();
   const finish = async () => expect(await Promise.all([first, start(1)])).toEqual([3, 3]);
   return { port, start, finish, listeners: listening() };
 }
@@ -164,7 +164,7 @@ describe('with tls', () => {
     const results = await run(tcp({ ranks: 2, engine: tls ? 'auto' : 'portable', tls }), tell);
     expect(results).toEqual(new Array(2).fill([secret.repeat(5000), [secret, secret], 'portable']));
     const readable = (text) => streams.filter(({ bytes }) => bytes().includes(text)).length;
-    expect([readable(secret), readable('"machine"')]).toEqual(tls ? [0, 0] : [3, 4]);
+    expect([readable(secret), readable('"machine"')]).toEqual(tls ? [0, 0] : [2, 4]);
   });
 
   test.each(['control', 'data'])('bytes slipped into a %s connection end the job', async (purpose) => {

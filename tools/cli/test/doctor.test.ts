@@ -56,7 +56,7 @@ test.each([
 test('too low a limit on open files comes with the command that raises it', () => {
   const script = 'ulimit -n 60; "$0" doctor || true';
   const report = execFileSync('sh', ['-c', script, path('../../../node_modules/.bin/ccl')], { encoding: 'utf8' });
-  expect(report).toMatch(/problem +open files +60, .*"ulimit -n 68"/);
+  expect(report).toMatch(/problem +open files +60, .*"ulimit -n 70"/);
 });
 
 test('GPUs are listed, with those that cannot reach each other', () => {

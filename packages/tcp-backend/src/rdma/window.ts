@@ -90,13 +90,12 @@ export class RdmaWindow implements DirectWindow {
         const index = this.requests++ % SLOTS;
         await this.ends[index];
         if (this.isClosed) return new Promise<never>(() => {});
-        const [piece, start] = [data.subarray(at, at + SLOT_BYTES), index * SLOT_BYTES];
-        this.ends[index] = move(
-          at,
-          piece,
-          this.slots.subarray(start, start + piece.length),
-          past(this.regions[0].local, start),
-        ).catch(() => DETACHED);
+        const start = index * SLOT_BYTES;
+        const movePiece = async () => {
+          const piece = data.subarray(at, at + SLOT_BYTES);
+          return move(at, piece, this.slots.subarray(start, start + piece.length), past(this.regions[0].local, start));
+        };
+        this.ends[index] = movePiece().catch(() => DETACHED);
         ends.push(this.ends[index]);
       }
       return ends;

@@ -32,6 +32,8 @@ export const LIST_CASES: readonly Case[] = [
         true,
       );
       expectBits(algorithm, list, alone);
+      const ends = list.map((data) => `${data.at(-1)}`);
+      expectEqual("every rank's last sums", await comm.allGatherObject(ends), new Array(comm.size).fill(ends));
     }
     expectEqual('an empty list', (await comm.allReduce([])).output, []);
   }),

@@ -13,6 +13,8 @@ import {
   withDeaths,
 } from './case.js';
 
+const LONGEST_IDLE_MS = 30_000;
+
 /** Holds a new communicator to its members, and to right results from each kind of call. */
 async function expectWorking(comm: Communicator, worldRanks: readonly number[], worldRank: number): Promise<void> {
   expectEqual('the members', [comm.worldRanks, comm.rank], [worldRanks, worldRanks.indexOf(worldRank)]);
@@ -37,7 +39,10 @@ async function idleUntilFailure(comm: Communicator): Promise<void> {
       () => true,
       () => false,
     );
-  while (await isHealthy()) await pause(10);
+  for (let ms = 0; await isHealthy(); ms += 10) {
+    if (ms >= LONGEST_IDLE_MS) throw new Error(`the communicator had not failed after ${LONGEST_IDLE_MS} ms`);
+    await pause(10);
+  }
 }
 
 export const RECOVERY_CASES: readonly Case[] = [
@@ -98,7 +103,7 @@ export const RECOVERY_CASES: readonly Case[] = [
 
   onEveryRank('a rank that is silent at the deadline is left out, and told so', 2, async (comm) => {
     const last = comm.size - 1;
-    await comm.barrier();
+    expectEqual('the ranks that arrived', (await comm.allReduce(Int32Array.of(1))).output[0], comm.size);
     if (comm.rank !== last) return expectWorking(await comm.shrink({ timeoutMs: 400 }), allBut(comm, last), comm.rank);
     await idleUntilFailure(comm);
     await expectError(comm.shrink(), 'PEER_LOST', [last], /left out/);
@@ -112,7 +117,7 @@ export const RECOVERY_CASES: readonly Case[] = [
 
   onEveryRank('a minority times out, and the majority goes on without it', 2, async (comm) => {
     const last = comm.size - 1;
-    await comm.agree(true);
+    expectEqual('the verdict', await comm.agree(true), true);
     if (comm.rank === last)
       return expectError(comm.shrink({ timeoutMs: 50 }), 'TIMEOUT', allBut(comm, last), /majority/);
     await idleUntilFailure(comm);
