@@ -10,7 +10,9 @@ export type Envelope = Extract<MessageBody, { readonly type: EnvelopeType }>;
 
 /** Bytes that are still in their link. They can be taken once, and only while their envelope is being delivered. */
 export interface LentPayload {
+  /** Copies them into a buffer of the program. */
   copyTo(target: Span, byteOffset: number): void;
+  /** Copies them into a new array, for an envelope that has to wait for its call. */
   copyOut(): Uint8Array;
 }
 

@@ -41,7 +41,7 @@ async function simulate(operation: OperationName, flags: Flags, command: Command
     topology: { ...Object.fromEntries(others), ...(flags.nodes && { nodes: flags.nodes }) },
     ranks: flags.ranks,
   });
-  const algorithms = flags.algorithm.flatMap((each): Requested[] =>
+  const algorithms = flags.algorithm.flatMap((each): readonly Requested[] =>
     each === 'all' ? algorithmsFor(shapeOf(operation).call) : [each],
   );
   const settings = { operation, dtype: flags.datatype, op: flags.op, root: flags.root };
