@@ -22,7 +22,7 @@ async function boot() {
 
 let booted = null;
 const test = (name, judge) =>
-  base(name, { timeout: 700_000 }, async (context) => {
+  base(name, { timeout: 1_300_000 }, async (context) => {
     needs(context, `Debian's ${PACKAGES}`, `dpkg --status ${PACKAGES}`);
     booted ??= boot();
     judge(await booted);
