@@ -33,12 +33,25 @@ export async function startJob(ranks, name, args = [], env = {}, wrapper = []) {
 
 export const nextOfAll = (processes) => Promise.all(processes.map(({ next }) => next()));
 
-export async function freePort(host = '127.0.0.1') {
-  const server = createServer().listen(0, host);
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+/** Each worker has its own ports, below those that Linux hands out by itself and those that jobs derive from their names. */
+const PORTS_PER_WORKER = 1000;
+const firstPort = 10_000 + PORTS_PER_WORKER * (Number(process.env.VITEST_POOL_ID) % 10);
+let portsTried = process.pid;
+
+/** A port that the kernel had picked could be picked again, for another socket, before the test listens on it. */
+export async function freePort() {
+  for (;;) {
+    const port = firstPort + (portsTried++ % PORTS_PER_WORKER);
+    const server = createServer().listen(port, '127.0.0.1');
+    const error = await once(server, 'listening').then(
+      () => undefined,
+      (error) => error,
+    );
+    if (error?.code === 'EADDRINUSE') continue;
+    if (error) throw error;
+    await once(server.close(), 'close');
+    return port;
+  }
 }
 
 /** The settings of each engine and link. */
