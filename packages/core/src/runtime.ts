@@ -33,6 +33,9 @@ export const onExit = (listener: () => void): void => process?.once?.('exit', li
 
 const clock = performance;
 
+/** The time of day at which `realTimeMs` was 0. */
+export const ORIGIN_MS = clock.timeOrigin;
+
 export const realTimeMs = (): number => clock.now();
 
 const viaMessage: Defer = (action) => {

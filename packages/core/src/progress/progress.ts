@@ -1,8 +1,10 @@
 import type { Endpoint, Polling } from '../backend/endpoint.js';
-import { afterMicrotasks, afterTurn, realTimeMs } from '../runtime.js';
+import { afterMicrotasks, afterTurn, ORIGIN_MS, realTimeMs } from '../runtime.js';
 
 /** The longest that calls which end without the event loop may keep it from its timers and I/O. */
 const TURN_MS = 4;
+/** A rank's turn delays its peers too. Turns therefore fall due by the time of day, so that all ranks take them at once. */
+const periodOf = (ms: number) => Math.floor((ORIGIN_MS + ms) / TURN_MS);
 /** Reading the clock would be a tenth of a small call, so it is read about this often, and at least every so many calls. */
 const [LOOK_MS, MOST_CALLS_PER_LOOK] = [0.25, 64];
 /** A call counts once for each this many bytes. */
@@ -125,7 +127,7 @@ export class Progress {
     const calls = Math.floor((this.callsPerLook * LOOK_MS) / (nowMs - this.lookedMs));
     this.callsLeft = this.callsPerLook = Math.max(1, Math.min(calls, 2 * this.callsPerLook, MOST_CALLS_PER_LOOK)) | 0;
     this.lookedMs = nowMs;
-    return nowMs - this.turnedMs > TURN_MS ? this.takeTurn(afterTurn) : undefined;
+    return periodOf(nowMs) !== periodOf(this.turnedMs) ? this.takeTurn(afterTurn) : undefined;
   }
 
   private takeTurn(defer: (action: () => void) => void): Promise<void> {
