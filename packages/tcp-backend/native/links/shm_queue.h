@@ -1,0 +1,222 @@
+// The two ends of one queue in shared memory.
+#pragma once
+
+#include <atomic>
+#include <cstring>
+#include <optional>
+#include <vector>
+
+#include "links/shm_layout.h"
+
+namespace ccl::shm {
+
+struct Progress {
+  std::atomic<uint32_t> released;
+  std::atomic<uint32_t> is_awaited;  // Set by a writer of envelopes that has run out of room.
+};
+
+// A queue's memory, which lies in its reader's segment.
+class Queue {
+ protected:
+  Queue(const SegmentOwner& reader, const SegmentOwner& writer, uint32_t queue, Capacity capacity)
+      : shape_(ShapeOf(capacity, queue)),
+        mapping_(*reader.segment, QueueOffset(capacity, writer.rank, queue), shape_.TotalBytes()),
+        cells_(&mapping_.as<Cell>()),
+        progress_(*reinterpret_cast<Progress*>(cells_ + shape_.cells)),
+        ring_(&mapping_.as<std::byte>() + shape_.RingOffset()) {}
+
+  uint32_t IndexOf(uint32_t tile) const { return tile & (shape_.cells - 1); }
+  Cell& CellOf(uint32_t tile) const { return cells_[IndexOf(tile)]; }
+
+  const Shape shape_;
+  const Mapping mapping_;
+  Cell* const cells_;
+  Progress& progress_;
+  std::byte* const ring_;
+};
+
+// The reading end. A reply is written in the room of the tile that is being read, and releasing that sends it.
+class Incoming final : public Inbox, Queue {
+ public:
+  Incoming(Ends& ends, uint32_t queue, Capacity capacity) : Queue(ends.self, ends.peer, queue, capacity), ends_(ends) {}
+
+  const Tile* Peek(const Label& due, std::byte*) override {
+    Cell& cell = CellOf(read_);
+    if (cell.sequence.load(std::memory_order_acquire) != read_ + 1) return nullptr;
+    const size_t bytes = cell.bytes, offset = cell.offset;
+    if (offset % kCacheLine != 0 || offset + bytes > shape_.ring_bytes)
+      throw Fault{"PROTOCOL", "a tile lies outside its queue"};
+    replies_.room = bytes <= kCellDataBytes ? cell.data : ring_ + offset;
+    loan_.reset();
+    if (cell.is_lent) memcpy(&loan_.emplace(), cell.data, sizeof(Loan));
+    tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
+             loan_ ? ends_.Borrowed(*loan_, bytes) : replies_.room,
+             loan_.has_value()};
+    return &tile_;
+  }
+
+  // A lender whose call has failed gives its buffer back to the program, which may have changed it since.
+  void Confirm() override {
+    std::atomic_thread_fence(std::memory_order_acquire);
+    if (loan_ && loan_->recalls != ends_.peer_head().recalls.load(std::memory_order_relaxed))
+      throw Fault{"PEER_LOST", "it has taken back the data of a call"};
+  }
+
+  void Release() override {
+    progress_.released.store(++read_, std::memory_order_release);
+    ends_.news = true;
+  }
+
+  // An envelope is longer than the first line of its cell, so the second is fetched beside it.
+  const Tile* PeekEnvelope() {
+    __builtin_prefetch(CellOf(read_).data + kFirstLineBytes);
+    const Tile* tile = Peek({}, nullptr);
+    if (tile && tile->is_lent) throw Fault{"PROTOCOL", "an envelope is lent"};
+    return tile;
+  }
+
+  // Its writer seldom waits for the room, and is not woken unless it does.
+  void ReleaseEnvelope() {
+    progress_.released.store(++read_, std::memory_order_release);
+    if (progress_.is_awaited.load(std::memory_order_relaxed)) ends_.news |= progress_.is_awaited.exchange(0);
+  }
+
+  void Linger() override {
+    const auto& sequence = CellOf(read_).sequence;
+    for (int i = 0; i < 8 && sequence.load(std::memory_order_relaxed) != read_ + 1; i++) Relax();
+  }
+
+  Outbox& replies() { return replies_; }
+
+ private:
+  struct Replies final : Outbox {
+    bool Ready(size_t) override { return true; }
+    std::byte* Reserve(size_t) override { return room; }
+    void Commit(const Label&, bool) override {}
+    std::byte* room = nullptr;
+  };
+
+  Ends& ends_;
+  uint32_t read_ = 0;
+  Tile tile_{};
+  std::optional<Loan> loan_;
+  Replies replies_;
+};
+
+// The writing end. A tile's room is free again once the reader has released it and any reply has been read.
+class Outgoing final : public Outbox, Queue {
+ public:
+  Outgoing(Ends& ends, uint32_t queue, Capacity capacity)
+      : Queue(ends.peer, ends.self, queue, capacity), ends_(ends), starts_(shape_.cells) {}
+
+  // The reader's count is on a cache line that it keeps changing, so it is read only when the last reading falls short.
+  bool Ready(size_t bytes) override {
+    if (Fits(bytes)) return true;
+    released_ = progress_.released.load(std::memory_order_acquire);
+    return Fits(bytes);
+  }
+
+  // The reader is polling the cell, and takes its line back between any two stores that are not close together.
+  std::byte* Reserve(size_t bytes) override {
+    return bytes <= kCellDataBytes ? staged_ : ring_ + Wrapped(StartFor(bytes));
+  }
+
+  void Commit(const Label& label, bool answered) override { Announce(label, answered, false); }
+
+  bool Lend(const Label& label, const std::byte* data, bool answered) override {
+    const auto offset =
+        ends_.self.arena && label.bytes >= kLeastLentBytes ? ends_.self.arena->OffsetOf(data) : std::nullopt;
+    if (!offset) return false;
+    const Loan loan{*offset, ends_.own_head().recalls.load(std::memory_order_relaxed)};
+    memcpy(staged_, &loan, sizeof loan);
+    Announce(label, answered, true);
+    return true;
+  }
+
+  bool Returned() override {
+    if (released_ != written_) released_ = progress_.released.load(std::memory_order_acquire);
+    return released_ == written_;
+  }
+
+  bool SendEnvelope(Bytes head, Bytes body) {
+    if (TrySend(head, body)) return true;
+    if (!progress_.is_awaited.load(std::memory_order_relaxed)) progress_.is_awaited.store(1);
+    return false;
+  }
+
+  Inbox& replies() { return replies_; }
+
+ private:
+  // A reply has no label of its own: its writer has checked the request's.
+  struct Replies final : Inbox {
+    explicit Replies(Outgoing& queue) : queue(queue) {}
+
+    const Tile* Peek(const Label& due, std::byte*) override {
+      const uint32_t oldest = queue.written_ - queue.unanswered_;
+      const auto answered = [&] { return queue.written_ - queue.released_ < queue.unanswered_; };
+      if (!answered()) queue.released_ = queue.progress_.released.load(std::memory_order_acquire);
+      if (!answered()) return nullptr;
+      tile = {due, queue.Address(oldest, queue.starts_[queue.IndexOf(oldest)], due.bytes)};
+      return &tile;
+    }
+
+    void Release() override { queue.unanswered_--; }
+
+    Outgoing& queue;
+    Tile tile{};
+  };
+
+  // A lent tile takes room only for its reply.
+  void Announce(const Label& label, bool answered, bool is_lent) {
+    const uint64_t start = StartFor(label.bytes);
+    const bool takes_room = !is_lent || answered;
+    starts_[IndexOf(written_)] = takes_room ? start : end_;
+    if (takes_room) end_ = start + RoomFor(label.bytes);
+    Cell& cell = CellOf(written_);
+    if (label.bytes > kFirstLineBytes && label.bytes <= kCellDataBytes)
+      memcpy(cell.data + kFirstLineBytes, staged_ + kFirstLineBytes, kCellDataBytes - kFirstLineBytes);
+    memcpy(cell.data, staged_, kFirstLineBytes);
+    cell.call = label.call;
+    cell.fingerprint = label.fingerprint;
+    cell.bytes = static_cast<uint32_t>(label.bytes);
+    cell.offset = static_cast<uint32_t>(Wrapped(start));
+    cell.is_lent = is_lent;
+    cell.sequence.store(++written_, std::memory_order_release);
+    unanswered_ += answered;
+    ends_.news = true;
+  }
+
+  static size_t RoomFor(size_t bytes) {
+    return bytes <= kCellDataBytes ? 0 : (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+  }
+
+  size_t Wrapped(uint64_t position) const { return position & (shape_.ring_bytes - 1); }
+
+  // Positions count on for ever. A tile that would pass the ring's end starts at its beginning.
+  uint64_t StartFor(size_t bytes) const {
+    if (bytes <= kCellDataBytes) return end_;
+    const size_t left = shape_.ring_bytes - Wrapped(end_);
+    return bytes <= left ? end_ : end_ + left;
+  }
+
+  bool Fits(size_t bytes) const {
+    const uint32_t held = std::max(written_ - released_, unanswered_);
+    return held == 0 || (held < shape_.cells &&
+                         StartFor(bytes) + RoomFor(bytes) - starts_[IndexOf(written_ - held)] <= shape_.ring_bytes);
+  }
+
+  std::byte* Address(uint32_t tile, uint64_t start, size_t bytes) const {
+    return bytes <= kCellDataBytes ? CellOf(tile).data : ring_ + Wrapped(start);
+  }
+
+  Ends& ends_;
+  uint32_t written_ = 0;
+  uint32_t released_ = 0;
+  uint32_t unanswered_ = 0;  // The latest tiles, whose replies have not been read.
+  std::vector<uint64_t> starts_;
+  uint64_t end_ = 0;
+  alignas(kFirstLineBytes) std::byte staged_[kCellDataBytes] = {};
+  Replies replies_{*this};
+};
+
+}  // namespace ccl::shm
