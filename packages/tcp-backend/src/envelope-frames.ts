@@ -1,6 +1,6 @@
-// Envelopes as the frames of docs/wire.md. An eager send and the counts of a V call are on the path of real programs, so
-// their headers are written and read here in place, and their data goes between the link and the caller's buffer.
-// All other envelopes, and whatever is malformed, go through the general codec.
+// Envelopes as the frames of docs/wire.md. Sends, their acceptances and the counts of V calls are on the path of real
+// programs, so their headers are written and read here in place, and their data goes between the link and the caller's
+// buffer. All other envelopes, and whatever is malformed, go through the general codec.
 
 import { CclError, type DType } from '@ccl/core';
 import type { Deliver, Envelope, Excerpt, Message, Payload } from '@ccl/core/backend';
@@ -13,8 +13,8 @@ export const MOST_PAYLOAD_BYTES = 64 * 1024;
 /** That, with a header and a count for each of 4,096 ranks, fits into this. */
 export const MOST_ENVELOPE_BYTES = 100 * 1024;
 
-/** The queue of an eager send is this plus the receiver's context. */
-export const SEND_QUEUES = 1 << 16;
+/** The queue of a send, and that of an acceptance, is one of these plus the receiver's context. */
+export const [SEND_QUEUES, ACCEPT_QUEUES] = [1 << 16, 2 << 16];
 
 /** A header's first word is `CCLF`, and the second starts with version 1 and the kind of data frames. */
 const [MAGIC, DATA_FRAME] = [0x464c4343, 1];
@@ -84,10 +84,20 @@ function writeHeader(
  * to go as a {@link controlFrameOf}.
  */
 export function writeHead(head: DataView, context: number, envelope: Envelope, payload: Excerpt | undefined): number {
-  if (envelope.type === 'send' && payload && !envelope.shape) {
-    writeHeader(head, NO_FLAGS, envelope.dtype, SEND_QUEUES + context, envelope.count, 0, payload.byteLength);
-    head.setInt32(At.Call, 0, true);
-    setInteger(head, At.Fingerprint, envelope.tag);
+  if (envelope.type === 'send' && !envelope.shape) {
+    const { id, dtype, count, tag } = envelope;
+    const blocks = payload ? 0 : 1;
+    const flags = payload ? NO_FLAGS : DEFERRED_COUNTS;
+    writeHeader(head, flags, dtype, SEND_QUEUES + context, count, blocks, payload?.byteLength ?? 0);
+    head.setInt32(At.Call, id, true);
+    setInteger(head, At.Fingerprint, tag);
+    if (!payload) setInteger(head, HEADER_BYTES, count);
+    return headBytesFor(blocks);
+  }
+  if (envelope.type === 'accept') {
+    writeHeader(head, NO_FLAGS, 'u8', ACCEPT_QUEUES + context, 0, 0, 0);
+    head.setInt32(At.Call, envelope.id, true);
+    setInteger(head, At.Fingerprint, 0);
     return HEADER_BYTES;
   }
   if (envelope.type !== 'counts') return 0;
@@ -134,16 +144,23 @@ export function deliverFrame(from: number, frame: IncomingFrame, deliver: Delive
   const blocks = getInteger(head, At.Blocks);
   const isData = head.getUint16(4, true) === DATA_FRAME && dtype !== undefined && headBytes === headBytesFor(blocks);
   if (isData && bodyBytes === (flags === DEFERRED_COUNTS ? 0 : count * elementBytes(dtype))) {
-    if (flags === NO_FLAGS && blocks === 0 && queue >= SEND_QUEUES) {
+    const call = head.getUint32(At.Call, true);
+    const isBare = flags === NO_FLAGS && blocks === 0;
+    const counts = flags === COUNTS || flags === DEFERRED_COUNTS ? countsIn(head, blocks, count, dtype) : undefined;
+    const payload = flags === DEFERRED_COUNTS ? undefined : body;
+    const context = queue % SEND_QUEUES;
+    if (queue - context === SEND_QUEUES && (payload ? isBare : counts?.length === 1)) {
       const tag = getInteger(head, At.Fingerprint);
-      deliver(from, queue - SEND_QUEUES, { type: 'send', id: 0, dtype, count, tag, shape: undefined }, body);
+      deliver(from, context, { type: 'send', id: call, dtype, count, tag, shape: undefined }, payload);
       return;
     }
-    const counts = flags === COUNTS || flags === DEFERRED_COUNTS ? countsIn(head, blocks, count, dtype) : undefined;
-    if (counts) {
-      const call = head.getUint32(At.Call, true);
+    if (queue - context === ACCEPT_QUEUES && isBare && count === 0) {
+      deliver(from, context, { type: 'accept', id: call }, undefined);
+      return;
+    }
+    if (queue === context && counts) {
       const fingerprint = head.getBigUint64(At.Fingerprint, true);
-      deliver(from, queue, { type: 'counts', call, fingerprint, dtype, counts }, flags === COUNTS ? body : undefined);
+      deliver(from, context, { type: 'counts', call, fingerprint, dtype, counts }, payload);
       return;
     }
   }

@@ -1,10 +1,10 @@
 import { runSettled } from '@ccl/core';
 import { spanOfBytes } from '@ccl/core/internal';
 import { tcp } from '@ccl/tcp-backend';
-import { encodeCounts, encodeFrame, encodeMessage, HEADER_BYTES } from '@ccl/wire';
+import { decodeFrame, encodeCounts, encodeFrame, encodeMessage, HEADER_BYTES } from '@ccl/wire';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { deliverFrame, headBytesFor, SEND_QUEUES, writeHead } from '../src/envelope-frames.js';
+import { ACCEPT_QUEUES, deliverFrame, headBytesFor, SEND_QUEUES, writeHead } from '../src/envelope-frames.js';
 import { tapConnections } from './support/tap.js';
 
 function frameOf(context, envelope, data) {
@@ -31,6 +31,29 @@ test('an eager send is a data frame whose fingerprint is its tag, and is read ba
       encodeFrame({ ...header, fingerprint: BigInt.asUintN(64, BigInt(tag)), payload: data }),
     );
     expect(delivered(frame)).toEqual([[3, context, envelope, data]]);
+  });
+  fc.assert(property);
+});
+
+test('an offer and its acceptance are frames that @ccl/wire reads, and are read back as they were', () => {
+  const fields = fc.record({
+    id: fc.nat(2 ** 30 - 1),
+    count: fc.nat(2 ** 31 - 1).map((count) => count * 9),
+    tag: fc.nat(),
+  });
+  const property = fc.property(fc.nat(1023), fields, (context, { id, count, tag }) => {
+    const offer = { type: 'send', id, dtype: 'f64', count, tag };
+    expect(decodeFrame(bytesOf(frameOf(context, offer)))).toMatchObject({
+      queue: SEND_QUEUES + context,
+      call: id,
+      count,
+      fingerprint: BigInt(tag),
+      prefix: { blocks: 1, deferred: true },
+    });
+    expect(delivered(frameOf(context, offer))).toEqual([[3, context, offer, undefined]]);
+    const accept = { type: 'accept', id };
+    expect(decodeFrame(bytesOf(frameOf(context, accept)))).toMatchObject({ queue: ACCEPT_QUEUES + context, call: id });
+    expect(delivered(frameOf(context, accept))).toEqual([[3, context, accept, undefined]]);
   });
   fc.assert(property);
 });

@@ -17,6 +17,9 @@ import type { PendingCalls } from '../progress/pending-calls.js';
 /** Host memory up to this size is copied sooner in JavaScript than by a plan. */
 const DIRECT_COPY_BYTES = 256 * 1024;
 
+/** The ids of offers go round, so that they fit a frame's field. */
+const LARGEST_ID = 2 ** 30 - 1;
+
 /** A buffer that has been offered to another rank. */
 export interface Offer {
   readonly peer: number | null;
@@ -51,7 +54,7 @@ export class Mover {
   private readonly group: Group;
   private readonly messenger: Messenger;
   private readonly calls: PendingCalls;
-  private nextId = 0;
+  private lastId = 0;
   private readonly offers = new Map<number, Offer>();
   private readonly routines = new Map<number, Compiled>();
 
@@ -71,8 +74,11 @@ export class Mover {
 
   /** Gives the id for an envelope. With an offer, the receiver's acceptance then starts the plan. */
   identify(offer?: Offer): number {
-    if (offer) this.offers.set(this.nextId, offer);
-    return this.nextId++;
+    if (!offer) return 0;
+    do this.lastId = (this.lastId + 1) & LARGEST_ID;
+    while (this.offers.has(this.lastId));
+    this.offers.set(this.lastId, offer);
+    return this.lastId;
   }
 
   /** Puts the elements of an envelope into `view`, which has their dtype and count. */

@@ -184,6 +184,8 @@ Engine::Event Engine::Await(Clock::duration spin) {
       if (!streams_.stepped()) continue;
       const auto now = Clock::now();
       fresh_until_ = now + kFreshness;
+      // The engine's thread would only take a core from a caller that is moving the data itself.
+      if (alarm_at_ < now + kUrgentAlarm / 2) PutOffAlarm(now);
       if (now - (began = began.value_or(now)).value() > kInlineLimit) HandOver();
     }
     if (moved) {

@@ -115,9 +115,14 @@ export class NativeCalls {
     const [from, to] = [onHost(input.memory), onHost(output.memory)];
     this.lastTicket = (this.lastTicket % (2 ** 31 - 1)) + 1;
     const ticket = this.lastTicket;
-    // Marking the buffer of a WebAssembly memory would make Node abort when that grows.
-    for (const buffer of new Set([from.buffer, to.buffer])) if (engine.hold(ticket, buffer)) forbidTransfer(buffer);
+    this.hold(ticket, from.buffer);
+    if (to.buffer !== from.buffer) this.hold(ticket, to.buffer);
     engine.park(from, to, ticket);
     return new Promise((settle) => this.parked.set(ticket, { input, output, settle }));
+  }
+
+  /** Marking the buffer of a WebAssembly memory would make Node abort when that grows. */
+  private hold(ticket: number, buffer: ArrayBufferLike): void {
+    if (this.engine.hold(ticket, buffer)) forbidTransfer(buffer);
   }
 }

@@ -6,8 +6,12 @@ function refuseTransfer(): never {
   throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
 }
 
+const pinned = new WeakSet<ArrayBufferLike>();
+
 /** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */
 export function forbidTransfer(buffer: ArrayBufferLike): void {
+  if (pinned.has(buffer)) return;
+  pinned.add(buffer);
   markAsUntransferable(buffer);
   for (const name of ['transfer', 'transferToFixedLength']) {
     if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });
