@@ -20,6 +20,7 @@ import {
   newView,
   OUTPUT_IN_DATA,
   outputViewOf,
+  overlaps,
   startsAt,
   type View,
   viewOf,
@@ -62,8 +63,7 @@ export function checkLearned(name: LearnedName, data: unknown, unchecked: unknow
     if (offsets && collide(blocks)) throw new CclError('INVALID_ARGUMENT', 'recvOffsets must keep the blocks apart');
   }
   const descriptor = unevenDescriptor(name, input, options, rowLength, { root });
-  const rounds = name === 'allToAllV' ? size - 1 : Math.min(size - 1, 1);
-  return { descriptor, limits: checkLimits(options), rowLength, rounds, input, output, sends, expected, offsets };
+  return { descriptor, limits: checkLimits(options), rowLength, input, output, sends, expected, offsets };
 }
 
 /** Checks a list that may be left out, and returns it in elements. */
@@ -83,9 +83,30 @@ export function collide(blocks: readonly Block[]): boolean {
   return sorted.some((block, i) => i > 0 && sorted[i - 1].offset + sorted[i - 1].length > block.offset);
 }
 
-/** Whether the block that a rank keeps already lies where it belongs. */
-export function isInPlace(input: View, output: View, kept: Block, place: Block): boolean {
-  return startsAt(input, output, place.offset - kept.offset);
+/** Holds the places of what a rank is sent against what its caller said, before anything is allocated or written. */
+export function misfitOf(
+  { input, output, expected, offsets, rowLength, sends }: LearnedRequest,
+  places: readonly Block[],
+  rank: number,
+): { text: string; ranks: number[] } | undefined {
+  for (let from = 0; expected && from < places.length; from++) {
+    if (places[from].length === expected[from]) continue;
+    const [sent, due] = [places[from].length / rowLength, expected[from] / rowLength];
+    return {
+      text: `rank ${from} sends ${sent} to rank ${rank}, which expects ${due}`,
+      ranks: [...new Set([from, rank])],
+    };
+  }
+  if (offsets && collide(places))
+    return { text: `the blocks sent to rank ${rank} overlap at its recvOffsets`, ranks: [rank] };
+  if (!output) return undefined;
+  const length = extentOf(places);
+  if (length > output.length)
+    return { text: `rank ${rank} is sent ${length} elements, and its output holds ${output.length}`, ranks: [rank] };
+  const own = sends[rank];
+  if (own.length > 0 && overlaps(input, output) && !startsAt(input, output, places[rank].offset - own.offset))
+    return { text: `rank ${rank}'s data overlaps its output, but not at its own block`, ranks: [rank] };
+  return undefined;
 }
 
 function outputOf({ options }: Given, input: View): View | undefined {
@@ -113,7 +134,8 @@ function gather(given: Given): Layout {
   const length = counts ? counts[rank] : input.length - (input.length % rowLength);
   if (input.length !== length)
     checkLength('data', input, length, counts ? `counts[${rank}]` : `whole rows of ${rowLength}`);
-  const sends = range(0, size).map((to) => ((root ?? to) === to ? { offset: 0, length } : NO_BLOCK));
+  const whole = { offset: 0, length };
+  const sends = range(0, size).map((to) => ((root ?? to) === to ? whole : NO_BLOCK));
   if ((root ?? rank) !== rank) return { input, sends };
   const output = outputOf(given, input);
   // Without counts, whether the call is in place shows only once they are learned.

@@ -44,7 +44,6 @@ export interface LearnedRequest {
   /** The caller's output, whose length is its capacity. */
   readonly output: View | undefined;
   readonly rowLength: number;
-  readonly rounds: number;
   /** What goes to each rank. Like all that follows, it is in elements. */
   readonly sends: readonly Block[];
   readonly expected: readonly number[] | undefined;

@@ -36,7 +36,8 @@ export function unevenDescriptor(
   rowLength: number,
   { op, digest, root }: Pick<Descriptor, 'op' | 'digest' | 'root'>,
 ): Descriptor {
-  const [algorithm, label] = [checkAlgorithm(options.algorithm, DIRECT_ONLY), checkLabel(options.label)];
+  const algorithm = checkAlgorithm(options.algorithm, DIRECT_ONLY);
+  const label = checkLabel(options.label);
   return { call, op, digest, root, dtype, rowLength: rowLength === 1 ? undefined : rowLength, algorithm, label };
 }
 

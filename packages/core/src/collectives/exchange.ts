@@ -6,11 +6,11 @@ import type { Messages } from '../backend/message.js';
 import { cached } from '../cached.js';
 import { freeingOnFailure } from '../call/allocations.js';
 import { learnedFootprint } from '../call/footprint.js';
-import { checkLearned, collide, isInPlace, type LearnedName, placeBlocks } from '../call/learned.js';
+import { checkLearned, type LearnedName, misfitOf, placeBlocks } from '../call/learned.js';
 import { type LearnedRequest, sum } from '../call/request.js';
 import type { CountedResult } from '../call/results.js';
 import { ANY } from '../call/transfer.js';
-import { newViewLike, overlaps, type View } from '../call/view.js';
+import { newViewLike, type View } from '../call/view.js';
 import type { Device } from '../data/buffer.js';
 import { elementBytes } from '../data/dtype.js';
 import { isTypedArray } from '../data/typed-array.js';
@@ -31,32 +31,25 @@ interface Opening {
   readonly payload: Payload | undefined;
 }
 
-/** A call of this rank's that is waiting for the others' openings. */
-interface Round {
-  readonly request: LearnedRequest;
-  readonly turn: Turn;
-  readonly device: Device;
-  readonly history: bigint;
-  readonly present: (result: CountedResult) => unknown;
-}
-
-/** The openings of one call, which may come before this rank has issued it. */
-class Arrivals implements Queued<Arrivals> {
+/** One call, as this rank and the others open it. Their openings may come before this rank has issued it. */
+class Round implements Queued<Round> {
   order = 0;
-  previous: Arrivals | undefined = undefined;
-  next: Arrivals | undefined = undefined;
-  readonly openings: (Opening | undefined)[];
-  count = 0;
-  round: Round | undefined = undefined;
+  previous: Round | undefined = undefined;
+  next: Round | undefined = undefined;
+  openings: (Opening | undefined)[] = NO_OPENINGS;
+  arrived = 0;
+  /** These are set when this rank issues the call. */
+  request!: LearnedRequest;
+  turn!: Turn;
+  device!: Device;
+  history!: bigint;
+  present!: (result: CountedResult) => unknown;
 
   /** `tag` is the low 32 bits of the call's number. */
-  constructor(
-    readonly tag: number,
-    ranks: number,
-  ) {
-    this.openings = new Array(ranks);
-  }
+  constructor(readonly tag: number) {}
 }
+
+const NO_OPENINGS: never[] = [];
 
 const asItIs = (result: CountedResult) => result;
 
@@ -74,7 +67,7 @@ export class Exchange {
   private readonly group: Group;
   private readonly messenger: Messenger;
   private readonly routines = new Map<string, Compiled>();
-  private readonly arrivals = new MatchQueues<Arrivals>();
+  private readonly rounds = new MatchQueues<Round>();
 
   constructor(
     { group, messenger }: Omit<Basics, 'calls'>,
@@ -83,48 +76,66 @@ export class Exchange {
   ) {
     [this.group, this.messenger] = [group, messenger];
     messenger.on('counts', (from, envelope, payload) => {
-      const arrivals = this.arrivalsOf(envelope.call);
-      if (arrivals.openings[from]) throw new CclError('PROTOCOL', `rank ${from} opened a call twice`);
+      const round = this.roundOf(envelope.call);
+      if (round.openings[from]) throw new CclError('PROTOCOL', `rank ${from} opened a call twice`);
+      if (round.arrived++ === 0) round.openings = new Array(group.size);
       // The last opening goes from its link straight into place.
-      const isLast = ++arrivals.count === group.size - 1 && arrivals.round !== undefined;
-      arrivals.openings[from] = { envelope, payload: isLast ? payload : kept(payload) };
-      if (isLast) this.onComplete(arrivals);
+      const isLast = round.arrived === group.size - 1 && round.turn !== undefined;
+      round.openings[from] = { envelope, payload: isLast ? payload : kept(payload) };
+      if (isLast) this.onComplete(round);
     });
   }
 
   issue(name: LearnedName, data: unknown, options: unknown): Promise<CountedResult> {
     const { group } = this;
-    return this.sequence.attempt(name, () => {
-      const request = checkLearned(name, data, options, group);
-      const start = () =>
-        request.output || isTypedArray(request.input.data)
-          ? this.start(request, asItIs)
-          : freeingOnFailure((allocations) => this.start(request, asItIs, allocations.on(group.device)));
-      return group.hold(() => learnedFootprint(request), start);
-    });
+    try {
+      return group.refusal() ?? this.startChecked(checkLearned(name, data, options, group));
+    } catch (error) {
+      return this.sequence.refuse(name, error);
+    }
   }
 
   /** `device` allocates the output, if the call has none. */
   start<T>(request: LearnedRequest, present: (result: CountedResult) => T, device = this.group.device): Promise<T> {
-    return this.sequence.startStaged<T>(request.descriptor, request.limits, (turn) =>
-      this.open({ request, turn, device, history: this.sequence.history.toBigInt(), present }),
-    );
+    return this.sequence.startStaged<T>(request.descriptor, request.limits, (turn) => {
+      const round = this.roundOf(turn.call >>> 0);
+      round.request = request;
+      round.turn = turn;
+      round.device = device;
+      round.history = this.sequence.history.toBigInt();
+      round.present = present;
+      this.open(round);
+    });
+  }
+
+  private startChecked(request: LearnedRequest): Promise<CountedResult> {
+    const needsNoFreeing = request.output !== undefined || isTypedArray(request.input.data);
+    return needsNoFreeing && !this.group.inspector
+      ? this.start(request, asItIs)
+      : this.startHeld(request, needsNoFreeing);
+  }
+
+  private startHeld(request: LearnedRequest, needsNoFreeing: boolean): Promise<CountedResult> {
+    const { group } = this;
+    const start = () =>
+      needsNoFreeing
+        ? this.start(request, asItIs)
+        : freeingOnFailure((allocations) => this.start(request, asItIs, allocations.on(group.device)));
+    return group.hold(() => learnedFootprint(request), start);
   }
 
   private open(round: Round): void {
     const { rank, size } = this.group;
-    const { request, turn, history } = round;
+    const { request, history, tag: call } = round;
     const { input, sends } = request;
-    const call = turn.call >>> 0;
     for (let distance = 1; distance < size; distance++) {
       const to = (rank + distance) % size;
-      const counts = sends.map(({ length }, owner) => (owner === to ? length : 0));
+      const counts = new Array<number>(size);
+      for (let owner = 0; owner < size; owner++) counts[owner] = owner === to ? sends[to].length : 0;
       const envelope = { type: 'counts', call, fingerprint: history, dtype: input.dtype, counts } as const;
       this.messenger.send(to, envelope, this.isDeferred(request, to) ? undefined : excerptOf(input, sends[to]));
     }
-    const arrivals = this.arrivalsOf(call);
-    arrivals.round = round;
-    if (arrivals.count === size - 1) this.onComplete(arrivals);
+    if (round.arrived === size - 1) this.onComplete(round);
   }
 
   private isDeferred({ input, sends }: LearnedRequest, to: number): boolean {
@@ -132,34 +143,37 @@ export class Exchange {
     return bytes > 0 && !this.mover.fitsEnvelope(input, bytes);
   }
 
-  private arrivalsOf(call: number): Arrivals {
-    let arrivals = this.arrivals.first(ANY, call);
-    if (!arrivals) {
-      arrivals = new Arrivals(call, this.group.size);
-      this.arrivals.add(ANY, arrivals);
+  private roundOf(call: number): Round {
+    let round = this.rounds.first(ANY, call);
+    if (!round) {
+      round = new Round(call);
+      this.rounds.add(ANY, round);
     }
-    return arrivals;
+    return round;
   }
 
   /** A payload that is still in its link must be taken at once. Without such links, other deliveries go first. */
-  private onComplete(arrivals: Arrivals): void {
-    if (this.group.endpoint.envelopes) this.conclude(arrivals);
-    else queueMicrotask(() => this.conclude(arrivals));
+  private onComplete(round: Round): void {
+    if (this.group.endpoint.envelopes) this.conclude(round);
+    else this.concludeLater(round);
   }
 
-  private conclude(arrivals: Arrivals): void {
-    const round = arrivals.round as Round;
-    this.arrivals.remove(ANY, arrivals);
+  private concludeLater(round: Round): void {
+    queueMicrotask(() => this.conclude(round));
+  }
+
+  private conclude(round: Round): void {
+    this.rounds.remove(ANY, round);
     try {
-      const lengths = this.lengthsIn(round, arrivals.openings);
-      if (lengths && !this.group.world.failure) this.deliver(round, arrivals.openings, lengths);
+      const lengths = this.lengthsIn(round);
+      if (lengths && !this.group.world.failure) this.deliver(round, lengths);
     } catch (error) {
       round.turn.pending.fail(error);
     }
   }
 
   /** What comes from each rank, unless some opening is for another call. */
-  private lengthsIn({ request, turn, history }: Round, openings: Arrivals['openings']): number[] | undefined {
+  private lengthsIn({ request, turn, history, openings }: Round): number[] | undefined {
     const { group, sequence } = this;
     const lengths = new Array<number>(group.size);
     for (let from = 0; from < group.size; from++) {
@@ -181,10 +195,10 @@ export class Exchange {
     return lengths;
   }
 
-  private deliver(round: Round, openings: Arrivals['openings'], lengths: number[]): void {
+  private deliver(round: Round, lengths: number[]): void {
     const { mover } = this;
     const { rank, size } = this.group;
-    const { request, turn, present } = round;
+    const { request, turn, present, openings } = round;
     const { input, sends, rowLength } = request;
     const places = placeBlocks(lengths, request.offsets);
     const output = this.outputFor(round, places);
@@ -200,22 +214,27 @@ export class Exchange {
       sent += sends[other].length;
     }
     const rest = needsPlan
-      ? this.moveDeferred(round, openings, output, places)
+      ? this.moveDeferred(round, output, places)
       : mover.copy(input, output, sends[rank], places[rank]);
     if (rest) moves.push(rest);
 
     const stats = {
       algorithm: 'direct',
-      steps: request.rounds,
+      steps: request.descriptor.call === 'allToAllV' ? size - 1 : Math.min(size - 1, 1),
       transferredBytes: sent * elementBytes(input.dtype),
     } as const;
-    const result = { output: output.data, stats, counts: lengths.map((length) => length / rowLength) };
+    for (let from = 0; from < size; from++) lengths[from] /= rowLength;
+    const result = { output: output.data, stats, counts: lengths };
     if (moves.length === 0) turn.finish(present(result), input.byteLength);
-    else turn.finishWith(Promise.all(moves).then(() => present(result)));
+    else this.finishAfter(moves, round, result);
+  }
+
+  private finishAfter(moves: Promise<void>[], { turn, present }: Round, result: CountedResult): void {
+    turn.finishWith(Promise.all(moves).then(() => present(result)));
   }
 
   /** The plan also copies the block that this rank keeps. */
-  private moveDeferred({ request, turn }: Round, openings: Arrivals['openings'], output: View, places: Block[]) {
+  private moveDeferred({ request, turn, openings }: Round, output: View, places: Block[]) {
     const { group } = this;
     const others = othersAfter(group.rank, group.size);
     const to = others.filter((other) => this.isDeferred(request, other));
@@ -240,31 +259,15 @@ export class Exchange {
     return turn.execute(cached(this.routines, `${to} ${from}`, compile, KEPT_ROUTINES)(shape)(input, output), true);
   }
 
-  /** Holds what was learned against what the caller said, before anything is allocated or written. */
   private outputFor({ request, turn, device }: Round, places: Block[]): View {
     const { group } = this;
-    const { rank } = group;
-    const { input, output, expected, offsets, rowLength, sends } = request;
-    const mismatch = (text: string, ranks: number[]) =>
-      group.error('MISMATCH', `call ${turn.call}, ${describe(request.descriptor)}: ${text}`, [...new Set(ranks)]);
-    const from = expected ? places.findIndex(({ length }, source) => length !== expected[source]) : -1;
-    if (expected && from >= 0) {
-      const [sent, due] = [places[from].length / rowLength, expected[from] / rowLength];
-      throw mismatch(`rank ${from} sends ${sent} to rank ${rank}, which expects ${due}`, [from, rank]);
-    }
-    if (offsets && collide(places))
-      throw mismatch(`the blocks sent to rank ${rank} overlap at its recvOffsets`, [rank]);
+    const { input, output, descriptor } = request;
+    const misfit = misfitOf(request, places, group.rank);
+    if (misfit)
+      throw group.error('MISMATCH', `call ${turn.call}, ${describe(descriptor)}: ${misfit.text}`, misfit.ranks);
+    if (output) return output;
     const length = extentOf(places);
-    if (!output) {
-      checkLearnedSize(group, length * elementBytes(input.dtype));
-      return newViewLike(input, length, device);
-    }
-    if (length > output.length) {
-      throw mismatch(`rank ${rank} is sent ${length} elements, and its output holds ${output.length}`, [rank]);
-    }
-    if (sends[rank].length > 0 && overlaps(input, output) && !isInPlace(input, output, sends[rank], places[rank])) {
-      throw mismatch(`rank ${rank}'s data overlaps its output, but not at its own block`, [rank]);
-    }
-    return output;
+    checkLearnedSize(group, length * elementBytes(input.dtype));
+    return newViewLike(input, length, device);
   }
 }

@@ -41,8 +41,12 @@ export class Turn<T = unknown> implements Wait {
     private readonly sequence: Sequence,
     readonly call: number,
     readonly descriptor: Descriptor,
-    readonly fingerprint: Fingerprint,
   ) {}
+
+  /** What the plans of a staged call carry. It is not kept, which saves a pending call some memory. */
+  get fingerprint(): Fingerprint {
+    return fingerprintFor(this.descriptor);
+  }
 
   /** Runs a plan, once every earlier collective has started all of its own. `last` lets later ones start. */
   execute(start: Start, last: boolean): Promise<void> | undefined {
@@ -175,7 +179,7 @@ export class Sequence {
     const call = this.number(descriptor, fingerprint, true);
     const ticket = this.accept(descriptor, call, limits);
     const running = calls.start(start, call);
-    if (running) return this.open<T>(descriptor, fingerprint, call, limits, ticket).follow(running, result);
+    if (running) return this.open<T>(descriptor, call, limits, ticket).follow(running, result);
     calls.recorder.end(ticket);
     return calls.progress.settle(result, request.input.byteLength + request.output.byteLength);
   }
@@ -196,7 +200,7 @@ export class Sequence {
     const ticket = this.accept(descriptor, call, limits);
     if (group.goodbyes.size > 0)
       for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
-    const turn = this.open<T>(descriptor, fingerprint, call, limits, ticket);
+    const turn = this.open<T>(descriptor, call, limits, ticket);
     try {
       this.line.push(turn);
       if (!group.world.failure) begin(turn);
@@ -259,8 +263,8 @@ export class Sequence {
     return ticket;
   }
 
-  private open<T>(descriptor: Descriptor, fingerprint: Fingerprint, call: number, limits: Limits, ticket: number) {
-    const turn = new Turn<T>(this, call, descriptor, fingerprint);
+  private open<T>(descriptor: Descriptor, call: number, limits: Limits, ticket: number) {
+    const turn = new Turn<T>(this, call, descriptor);
     this.unsettled.push(turn);
     this.pending++;
     turn.pending = this.calls.open(turn, limits, ticket);
