@@ -191,55 +191,52 @@ importers:
   packages/core: {}
 
   packages/cuda-backend:
-    dependencies:
+    devDependencies:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
       '@ccl/tcp-backend':
         specifier: workspace:*
         version: link:../tcp-backend
-    devDependencies:
       '@ccl/testkit':
         specifier: workspace:^
         version: link:../testkit
 
   packages/inprocess:
-    dependencies:
+    devDependencies:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
 
   packages/tcp-backend:
-    dependencies:
+    devDependencies:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
-      '@ccl/wire':
-        specifier: workspace:*
-        version: link:../wire
-    devDependencies:
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../inprocess
       '@ccl/testkit':
         specifier: workspace:^
         version: link:../testkit
+      '@ccl/wire':
+        specifier: workspace:*
+        version: link:../wire
 
   packages/testkit:
-    dependencies:
+    devDependencies:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
       '@ccl/inprocess':
         specifier: workspace:*
         version: link:../inprocess
-    devDependencies:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
 
   packages/wire:
-    dependencies:
+    devDependencies:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
@@ -262,27 +259,15 @@ importers:
         specifier: 4.11.1
         version: 4.11.1
     devDependencies:
+      '@ccl/cuda-backend':
+        specifier: workspace:^
+        version: link:../../packages/cuda-backend
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../../packages/inprocess
 
   tools/cli:
     dependencies:
-      '@ccl/core':
-        specifier: workspace:*
-        version: link:../../packages/core
-      '@ccl/cuda-backend':
-        specifier: workspace:*
-        version: link:../../packages/cuda-backend
-      '@ccl/inprocess':
-        specifier: workspace:*
-        version: link:../../packages/inprocess
-      '@ccl/tcp-backend':
-        specifier: workspace:*
-        version: link:../../packages/tcp-backend
-      '@ccl/testkit':
-        specifier: workspace:*
-        version: link:../../packages/testkit
       '@observablehq/plot':
         specifier: ^0.6.19
         version: 0.6.19
@@ -298,6 +283,22 @@ importers:
       node-api-headers:
         specifier: ^1.5.0
         version: 1.9.0
+    devDependencies:
+      '@ccl/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@ccl/cuda-backend':
+        specifier: workspace:*
+        version: link:../../packages/cuda-backend
+      '@ccl/inprocess':
+        specifier: workspace:*
+        version: link:../../packages/inprocess
+      '@ccl/tcp-backend':
+        specifier: workspace:*
+        version: link:../../packages/tcp-backend
+      '@ccl/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
 
   tools/gpu-check:
     dependencies:

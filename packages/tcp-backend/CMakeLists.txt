@@ -22,7 +22,7 @@ add_compile_options(-Wall -Wextra -ffp-contract=off -fno-trapping-math $<$<BOOL:
 include_directories(native)
 if(CCL_SANITIZE)
   # The fences that ThreadSanitizer cannot follow order only memory that is shared with other processes.
-  add_compile_options(-O1 -g -fsanitize=${CCL_SANITIZE} -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_compile_options(-O2 -g1 -fsanitize=${CCL_SANITIZE} -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
   add_link_options(-fsanitize=${CCL_SANITIZE})
 endif()
 
@@ -50,10 +50,6 @@ function(add_variant name)
   add_library(kernels_${name} OBJECT native/reduce/variant.cc)
   target_compile_definitions(kernels_${name} PRIVATE CCL_VARIANT=${name}_variant)
   target_compile_options(kernels_${name} PRIVATE ${ARGN})
-  # Optimising the instrumented loops would be most of the build.
-  if(CCL_SANITIZE)
-    target_compile_options(kernels_${name} PRIVATE -O0 -g1)
-  endif()
   target_sources(engine PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
@@ -73,8 +69,9 @@ if(CCL_NODE_HEADERS)
   target_link_libraries(ccl PRIVATE engine ${CMAKE_DL_LIBS})
 
   # Only the header is needed. The library is loaded at run time, by a job that asks for RDMA.
-  find_file(CCL_VERBS_HEADER infiniband/verbs.h)
-  if(CCL_VERBS_HEADER)
+  find_path(CCL_VERBS_FOLDER infiniband/verbs.h)
+  if(CCL_VERBS_FOLDER)
+    target_include_directories(ccl SYSTEM PRIVATE ${CCL_VERBS_FOLDER})
     target_sources(ccl PRIVATE native/addon/rdma.cc native/links/verbs.cc native/verbs/completions.cc
       native/verbs/connection.cc native/verbs/device.cc native/verbs/gateway.cc native/verbs/library.cc)
   else()

@@ -9,6 +9,7 @@ import {
   type Listener,
   newHostDevice,
   type Outbox,
+  queuesOf,
   settingsOf,
   type Tile,
 } from '@ccl/core/backend';
@@ -63,6 +64,9 @@ function newJob(size: number): Endpoint[] {
     post: (to, message) => setImmediate(() => listeners.get(to)?.message(rank, message)),
     bind: (work) => executors[rank].bind(work),
     cancel: async () => executors[rank].cancel(),
+    discard(context) {
+      for (const number of queuesOf(context)) for (const peer of ranks) queues.delete(`${peer} ${rank} ${number}`);
+    },
     async close() {
       listeners.delete(rank);
       // Immediates run in order, so all that was posted arrives before the loss.

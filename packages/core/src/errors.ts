@@ -43,11 +43,19 @@ export class CclError extends Error {
     message: string,
     details: { ranks?: readonly number[]; worldRanks?: readonly number[]; cause?: unknown } = {},
   ) {
-    super(message, 'cause' in details ? { cause: details.cause } : undefined);
+    super(printable(message), 'cause' in details ? { cause: details.cause } : undefined);
     this.code = code;
     this.ranks = details.ranks ?? [];
     this.worldRanks = details.worldRanks ?? this.ranks;
   }
+}
+
+/** Control characters but the tab and the newline, and those that change the direction of text. */
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that cannot steer a terminal, whoever wrote it. */
+export function printable(text: string): string {
+  return String(text).replace(UNPRINTABLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** Refuses an argument by saying what it must be and what it was. */
@@ -98,5 +106,6 @@ function show(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `an Array of length ${value.length}`;
   const name = Object.prototype.toString.call(value).slice('[object '.length, -1);
-  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
+  const length = ArrayBuffer.isView(value) && 'length' in value ? ` of length ${value.length}` : '';
+  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}${length}`;
 }

@@ -8,7 +8,12 @@ export interface Channel<T> {
 
 interface Builtins {
   'node:diagnostics_channel': { channel<T>(name: string): Channel<T> };
-  'node:fs': { writeFileSync(path: string, text: string): void };
+  'node:fs': {
+    writeFileSync(path: string, text: string): void;
+    openSync(path: string, flags: 'r'): number;
+    readSync(descriptor: number, into: Uint8Array): number;
+    closeSync(descriptor: number): void;
+  };
 }
 
 interface NodeProcess {
@@ -16,6 +21,7 @@ interface NodeProcess {
   getBuiltinModule?<N extends keyof Builtins>(name: N): Builtins[N];
   once?(event: 'exit', listener: () => void): void;
   nextTick?: Defer;
+  cpuUsage?(): { readonly user: number; readonly system: number };
 }
 
 type Defer = (action: () => void) => void;
@@ -37,6 +43,21 @@ const clock = performance;
 export const ORIGIN_MS = clock.timeOrigin;
 
 export const realTimeMs = (): number => clock.now();
+
+/** The processor time of all this process's threads, where the runtime tells it. */
+export const processorTimeMs =
+  process?.cpuUsage &&
+  ((): number => {
+    const { user = 0, system = 0 } = process.cpuUsage?.() ?? {};
+    return (user + system) / 1000;
+  });
+
+const { setTimeout: startTimer } = globalThis;
+
+/** A timer that does not keep the process alive. */
+export function inBackground(ms: number, action: () => void): void {
+  (startTimer(action, ms) as { unref?(): void }).unref?.();
+}
 
 const viaMessage: Defer = (action) => {
   const { port1, port2 } = new MessageChannel();

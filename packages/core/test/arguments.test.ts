@@ -86,7 +86,7 @@ describe('a wrong argument is refused by name, leaves the data alone, and leaves
       (comm, data) => comm.batch([{ send: data, to: 0 }, { to: 0 }]),
     ],
     ['6 (shape [2, 3])', (comm, data) => comm.sendArray({ dtype: 'f32', shape: [2, 3], data }, { to: 0 })],
-    ['value must be a JSON value', (comm) => comm.allGatherObject({ big: 1n })],
+    ['value must be a JSON value', (comm) => comm.allGatherObject(() => {})],
     ['color must be an integer or null', (comm) => comm.split({})],
     ['each member once', (comm) => comm.subgroup([comm.rank, comm.rank])],
     ['prepare: the call must be the name of a collective', async (comm, data) => comm.prepare('allToAllV', data)],

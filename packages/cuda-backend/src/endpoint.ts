@@ -3,7 +3,7 @@ import type { Gpu } from './gpu.js';
 import { type CudaDevice, deviceOn } from './memory.js';
 import { faultOf } from './step.js';
 
-type Own = 'device' | 'info' | 'eager' | 'after' | 'follow';
+type Own = 'device' | 'info' | 'eager' | 'after' | 'discard' | 'follow';
 
 /** Completes an endpoint with what is the same however its rank reaches the others. */
 export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, Own>): Endpoint<CudaDevice> {
@@ -14,6 +14,8 @@ export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, 
     info: { backend: 'cuda', engine: 'cuda', transports },
     eager: true,
     after: afterRealTime,
+    // Ranks of one process have no queues, and those between processes end with their root communicator.
+    discard() {},
     listen(listener) {
       core = listener;
       rest.listen(listener);

@@ -68,6 +68,12 @@ export class Gpu {
     }
   }
 
+  /** Device memory that others may come to know by a handle or a key, and that is therefore not pooled. */
+  own(bytes: number): Loan {
+    const pointer = this.malloc(bytes);
+    return { pointer, giveBack: () => this.release(pointer) };
+  }
+
   /** Working memory. It is kept for reuse, since allocating and freeing make the device wait. */
   borrow(kind: 'device' | 'pinned', bytes: number): Loan {
     const size = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));

@@ -1,4 +1,4 @@
-import type { Listener, Settings, Topology } from '@ccl/core/backend';
+import { type Listener, queuesOf, type Route, type Settings, type Topology } from '@ccl/core/backend';
 import type { Trace } from '@ccl/core/internal';
 import { Claims } from './checks/claims.js';
 import type { Sites } from './checks/inspector.js';
@@ -78,13 +78,20 @@ export class Cluster {
   }
 
   queue(from: number, to: number, id: number): Queue {
-    const key = (id * this.size + from) * this.size + to;
+    const key = this.keyOf(from, to, id);
     let queue = this.queues.get(key);
     if (!queue) {
       queue = new Queue(this.wakers[to], this.wakers[from], this.allocateSlot);
       this.queues.set(key, queue);
     }
     return queue;
+  }
+
+  /** Forgets all that a communicator of a rank has left behind. */
+  discard(rank: number, context: number, { members }: Route): void {
+    for (const id of queuesOf(context)) for (const from of members) this.queues.delete(this.keyOf(from, rank, id));
+    this.meetings.discard(rank, context);
+    this.clock.discard(rank, context, members);
   }
 
   /** Runs a task of a rank's, now or once that is no longer stalled. */
@@ -98,6 +105,10 @@ export class Cluster {
     this.scheduler.timers.clear();
     const trace = this.clock.trace();
     if (trace) this.options.onTrace?.(trace);
+  }
+
+  private keyOf(from: number, to: number, id: number): number {
+    return (id * this.size + from) * this.size + to;
   }
 
   private remove(rank: number): void {

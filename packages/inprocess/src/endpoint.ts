@@ -10,6 +10,7 @@ import {
   type Listener,
   type Message,
   type Outbox,
+  type Route,
   type Settings,
   type Topology,
   type Work,
@@ -40,6 +41,7 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   private readonly executor: Executor;
   private scheduled = false;
   private computesUntilUs = 0;
+  private cancellations = 0;
 
   constructor(
     private readonly cluster: Cluster,
@@ -108,7 +110,9 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
           const [time, meeting] = [clock.time(work), work.together && meetings.attend(work.route, call)];
           return Promise.all([time, !isInline && meeting]);
         };
-        const arrived = new Promise((resolve) => cluster.runOn(rank, () => this.isAlive && resolve(arrive())));
+        const { cancellations } = this;
+        const isDue = () => this.isAlive && this.cancellations === cancellations;
+        const arrived = new Promise((resolve) => cluster.runOn(rank, () => isDue() && resolve(arrive())));
         runsAtOnce = isInline && !clock.network && this.isAlive && !injector?.isStalled(rank);
         const running = runsAtOnce ? claims.whileShown(rank, () => start(call)) : start(call);
         return running && this.finish(running, arrived, claimed);
@@ -116,7 +120,12 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
     };
   }
 
+  discard(context: number, route: Route): void {
+    this.cluster.discard(this.rank, context, route);
+  }
+
   async cancel(): Promise<void> {
+    this.cancellations++;
     this.executor.cancel();
     this.cluster.clock.cancel(this.rank);
     this.inspector.revealAll();

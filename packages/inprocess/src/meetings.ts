@@ -24,4 +24,8 @@ export class Meetings {
     }
     return meeting.full.promise;
   }
+
+  discard(rank: number, context: number): void {
+    for (const key of this.meetings.keys()) if (key.startsWith(`${rank} ${context} `)) this.meetings.delete(key);
+  }
 }

@@ -3,6 +3,7 @@ import { type BackendOptions, communicatorOf, settingsOf } from '@ccl/core/backe
 import {
   checkChoice,
   checkInteger,
+  checkList,
   invalid,
   LONGEST_TIMER_MS,
   read,
@@ -80,7 +81,7 @@ export function simulator(options: SimulatorOptions): Backend<HostDevice> {
 function checkOptions(options: unknown): ClusterOptions {
   const given = readOptions(options, OPTIONS);
   const { ranks, topology, schedule = [], deadlockMs = 100, memory, trace = variable('CCL_TRACE') } = given;
-  if (!Array.isArray(schedule) || !schedule.every(Number.isSafeInteger))
+  if (!Array.isArray(schedule) || !checkList('schedule', schedule).every(Number.isSafeInteger))
     throw invalid('schedule', 'a list of integers', schedule);
   if (trace !== undefined && typeof trace !== 'string' && typeof trace !== 'function')
     throw invalid('trace', 'a path or a function', trace);

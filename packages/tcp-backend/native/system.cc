@@ -30,6 +30,13 @@ Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t bytes, Owner ow
 
 Mapping::~Mapping() { munmap(address_, bytes_); }
 
+void DiscardPages(void* data, size_t bytes) {
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (!std::align(page, page, data, bytes)) return;
+  bytes -= bytes % page;
+  if (madvise(data, bytes, MADV_REMOVE) != 0) madvise(data, bytes, MADV_DONTNEED);
+}
+
 Alarm::Alarm() : timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK), "cannot create a timer") {}
 
 void Alarm::Set(Clock::time_point at) {

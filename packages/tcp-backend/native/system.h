@@ -51,6 +51,9 @@ class Mapping {
   size_t bytes_;
 };
 
+// Gives the system back the whole pages in a range, shared or private. They then read as zeros.
+void DiscardPages(void* data, size_t bytes);
+
 using Clock = std::chrono::steady_clock;
 
 // A descriptor that becomes readable at a set time. Setting it wakes no thread.

@@ -12,6 +12,8 @@ export interface DataPlane {
   provide?(bytes: number): ArrayBuffer | undefined;
   /** Drops all work. Its buffers are released by the time this returns. */
   cancel(): void;
+  /** Drops the tiles that any peer has left in a queue. */
+  discard(queue: number): void;
   close(): void;
 }
 

@@ -5,8 +5,8 @@ import { reasonText } from '@ccl/core/internal';
 import { addressText } from './launch/address.js';
 import { configure } from './launch/config.js';
 import { Environment } from './launch/environment.js';
-import { launcherOf } from './launch/launchers.js';
 import { limitOn } from './launch/limits.js';
+import { launcherOf } from './launch/nesting.js';
 import { type Addon, loadAddon } from './native/addon.js';
 import { Segments } from './native/segments.js';
 import { rdmaSettingsOf } from './rdma/choose.js';
@@ -44,7 +44,7 @@ function sharedMemory(addon: Addon): Judged {
   segments.open(1, segments.offer);
   segments.close();
   if (!segments.problem) return ['ok', 'it can be made, and opened through /proc'];
-  return ['problem', `${segments.problem}. Ranks of a host will use TCP. Mount /proc, and allow memfd_create.`];
+  return ['problem', `ranks of a host will use TCP: ${segments.problem}`];
 }
 
 function devShm(): Judged {
@@ -58,7 +58,7 @@ function devShm(): Judged {
 
 function rdma(env: Environment): Judged {
   const [ports, settings] = [readPorts(), rdmaSettingsOf(env)];
-  if (ports.length === 0 && !settings.allowed && env.text('CCL_TRANSPORT')?.toLowerCase() !== 'ib')
+  if (ports.length === 0 && settings.allowed?.rule !== 'only' && env.text('CCL_TRANSPORT')?.toLowerCase() !== 'ib')
     return ['absent', 'there is no device, so hosts are joined by TCP'];
   const device = RdmaDevice.open(settings, { localRank: 0 });
   device.close();

@@ -1,10 +1,11 @@
 import type { Socket } from 'node:net';
 import type { HostDevice } from '@ccl/core';
-import { newHostDevice } from '@ccl/core/backend';
+import { newHostDevice, queuesOf } from '@ccl/core/backend';
 import type { AnyEndpoint } from '@ccl/core/internal';
 import type { Sockets } from './bootstrap/mesh.js';
 import { Control } from './control/control.js';
 import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
+import { HostMemory } from './host-memory.js';
 import { isLoopback } from './launch/address.js';
 import type { Config } from './launch/config.js';
 import { isCrowded, isRationed, type Machine } from './launch/machine.js';
@@ -48,8 +49,9 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
   const linkTo = (peer: number) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp');
   const transports = [...new Set([...sockets.data.keys()].map(linkTo))].sort();
   if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });
+  const memory = new HostMemory();
   const plane: DataPlane = addon
-    ? natively(() => takeOverSockets(addon, config, connected, capacity))
+    ? natively(() => takeOverSockets(addon, config, connected, capacity, memory))
     : new PortablePlane(sockets.data, size, capacity);
   const bySocket = [...sockets.data.keys()].filter((peer) => linkTo(peer) === 'tcp');
   const control = new Control(sockets, (peer) => hosts[peer] !== hosts[rank], new Set(bySocket));
@@ -57,12 +59,13 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
     rank,
     size,
     localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
-    device: newHostDevice({ provide: plane.provide?.bind(plane) }),
+    device: newHostDevice({ provide: plane.provide?.bind(plane), manage: memory.manage }),
     info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports },
     topology: { hosts, sharedMemory, tuned: tuning?.rules && { size, rules: tuning.rules } },
     settings: config.settings,
     eager: true,
     listen(listener) {
+      memory.core = listener;
       control.listen(listener);
       plane.watch((fault) => {
         const { code, message, peer } = fault;
@@ -82,6 +85,9 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
       plane.cancel();
       rdma?.closeWindows();
     },
+    discard(context) {
+      for (const queue of queuesOf(context)) plane.discard(queue);
+    },
     after: afterReading,
     async close() {
       await control.close();
@@ -98,7 +104,13 @@ function descriptorOf(socket: Socket): number {
   return fd;
 }
 
-function takeOverSockets(addon: Addon, config: Config, connected: Connected, capacity: Capacity): DataPlane {
+function takeOverSockets(
+  addon: Addon,
+  config: Config,
+  connected: Connected,
+  capacity: Capacity,
+  memory: HostMemory,
+): DataPlane {
   const { rank, machines, sockets, segments } = connected;
   const own = machines[rank];
   const peers = machines.map((_, peer) => {
@@ -121,7 +133,7 @@ function takeOverSockets(addon: Addon, config: Config, connected: Connected, cap
     segment: segments?.own ?? -1,
     rdma: connected.rdma?.connections,
     simd: config.simd ?? addon.simd[0],
-    lends: neighbours > 0 && neighbours * threadMates <= MAX_ARENAS,
+    lendableBytes: neighbours > 0 && neighbours * threadMates <= MAX_ARENAS ? memory.mostSharedBytes : 0,
     crowded: isCrowded(own, machines),
     // Polling would keep the ranks that share this thread from answering.
     longestSpinMs: threadMates > 1 ? 0 : isRationed(own, machines) ? RATIONED_SPIN_MS : LONGEST_SPIN_MS,

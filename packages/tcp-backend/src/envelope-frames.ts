@@ -43,6 +43,7 @@ const ENVELOPE_TYPES = new Set<string>([
   'got',
   'signal',
   'receipt',
+  'trailer',
 ] satisfies EnvelopeType[]);
 
 /** The longest head of a job's envelopes: a header, and a count for each rank. */

@@ -11,3 +11,4 @@ export { Gateway } from './rdma/gateway.js';
 export type { Place, Region } from './rdma/native.js';
 export { seatOf } from './rdma/ports.js';
 export { openEndpoints } from './tcp.js';
+export { warnings, warnOnce } from './warnings.js';

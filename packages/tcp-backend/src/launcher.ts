@@ -9,6 +9,8 @@ import { checkInteger } from '@ccl/core/internal';
 import { BootstrapServer } from './bootstrap/server.js';
 import { addressText } from './launch/address.js';
 import { MAX_RANKS } from './launch/config.js';
+import { Environment } from './launch/environment.js';
+import { stampOf } from './launch/nesting.js';
 
 /** A rendezvous on loopback for processes that the caller starts. */
 export interface LocalJob {
@@ -35,6 +37,7 @@ export async function hostLocalJob(size: number): Promise<LocalJob> {
   const credentials = { token, tls: undefined };
   const server = new BootstrapServer({ size: checkInteger('the number of ranks', size, 1, MAX_RANKS), credentials });
   const address = addressText(await server.listen({ host: '127.0.0.1', port: 0 }));
+  const stamp = stampOf(address, new Environment(process.env));
   return {
     environment: (rank) => ({
       CCL_RANK: `${rank}`,
@@ -43,6 +46,7 @@ export async function hostLocalJob(size: number): Promise<LocalJob> {
       CCL_ADDRESS: address,
       CCL_TOKEN: token,
       CCL_HOSTED: '1',
+      CCL_LAUNCHER: stamp,
     }),
     exited: (rank) => server.exited(rank),
     close: () => server.close(),

@@ -4,6 +4,7 @@ import { communicatorOf } from '@ccl/core/backend';
 import type { AnyEndpoint } from '@ccl/core/internal';
 import { BootstrapServer } from './bootstrap/server.js';
 import { startAlone, startRank } from './bootstrap/start-up.js';
+import { claim } from './launch/claim.js';
 import { type Config, configure, type Place, type TcpOptions } from './launch/config.js';
 import { Environment } from './launch/environment.js';
 
@@ -27,6 +28,17 @@ export async function openEndpoints(options?: TcpOptions): Promise<AnyEndpoint<H
 }
 
 async function startPlaced(config: Config, place: Place): Promise<AnyEndpoint<HostDevice>> {
+  const release = claim(place);
+  try {
+    const endpoint = await meet(config, place);
+    return { ...endpoint, close: () => endpoint.close().finally(release) };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function meet(config: Config, place: Place): Promise<AnyEndpoint<HostDevice>> {
   if (place.rank !== 0 || place.hosted) return startRank(config, place);
   const server = new BootstrapServer({ ...place, once: true });
   await server.listen(place.address);

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
 import { type Algorithm, CclError } from '@ccl/core';
 import {
   ALGORITHMS,
@@ -16,8 +15,6 @@ import {
 } from '@ccl/core/internal';
 import { TILE_SIZES } from './data-plane.js';
 import { startUpError } from './launch/environment.js';
-
-const MAX_FILE_BYTES = 2 ** 20;
 
 /** What `ccl tune` finds, as its file holds it. Nothing in it can change a result's bits. */
 export interface Tuning {
@@ -87,8 +84,7 @@ export function loadTuning(given: unknown): Tuning | undefined {
   if (given === undefined) return undefined;
   if (typeof given !== 'string') return checkTuning(given);
   try {
-    if (statSync(given).size > MAX_FILE_BYTES) throw new CclError('LIMIT', 'it is too large to be one');
-    return checkTuning(read.json('a tuning file', readFileSync(given, 'utf8')));
+    return checkTuning(read.json('a tuning file', read.file(given)));
   } catch (cause) {
     const code = cause instanceof CclError ? cause.code : 'INVALID_ARGUMENT';
     throw new CclError(code, `cannot use the tuning file ${given}: ${reasonText(cause)}`, { cause });

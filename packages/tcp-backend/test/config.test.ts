@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { configure } from '../src/launch/config.js';
 import { Environment } from '../src/launch/environment.js';
+import { addressOn, parseInterfaces } from '../src/launch/interfaces.js';
 
 const configured = (variables, options) => configure(options, new Environment(variables));
 const CLEAN = {
@@ -43,10 +44,10 @@ test('settings as people type them mean the same as clean ones', () => {
 });
 
 test('options win over variables', () => {
-  expect(configured({ ...CLEAN, CCL_INTERFACE: 'eth0' }, { interface: 'ib0, eth1' }).place.interfaces).toEqual([
-    'ib0',
-    'eth1',
-  ]);
+  expect(configured({ ...CLEAN, CCL_INTERFACE: 'eth0' }, { interface: 'ib0, eth1' }).place.interfaces).toEqual({
+    rule: 'only',
+    names: ['ib0', 'eth1'],
+  });
   expect(configured(CLEAN, { rank: 3, address: '[::1]:5', transport: 'shm' })).toMatchObject({
     transport: 'shm',
     place: { rank: 3, size: 4, address: { host: '::1', port: 5 } },
@@ -64,9 +65,41 @@ test.each([
   ['CCL_LOCAL_RANK', '-1', 'CCL_LOCAL_RANK must be an integer'],
   ['CCL_INTERFACE', 'eth0,', 'CCL_INTERFACE must be the name of a network interface'],
   ['CCL_INTERFACE', '10.0.0.0/8', 'CCL_INTERFACE must be the name of a network interface'],
+  ['CCL_INTERFACE', 'eth0,^lo', 'CCL_INTERFACE must be the name of a network interface'],
+  ['CCL_INTERFACE', '^', 'CCL_INTERFACE must be the name of a network interface'],
+  ...['30100-30000', '0-5', '70000', '30000-', 'any'].map((text) => [
+    'CCL_PORTS',
+    text,
+    'CCL_PORTS must be ports from 1',
+  ]),
   ['CCL_TOKEN', '', 'node1:29400 is not a loopback address, so the job needs a token'],
 ])('%s=%j is refused with its cause', (name, value, message) => {
   expect(() => configured({ ...CLEAN, [name]: value })).toThrow(message);
+});
+
+test.each(['30000-30002', ' 30000 - 30002\r', '30000:30002', '30002,30000–30001', '30000 30001, 30002'])(
+  'CCL_PORTS=%j is three ports',
+  (CCL_PORTS) => {
+    expect(configured({ CCL_PORTS }).ports).toEqual([30_000, 30_001, 30_002]);
+  },
+);
+
+test.each([
+  ['eth1,ETH0', 'eth1'],
+  ['=eth,eth0', 'eth0'],
+  ['^docker0,lo', 'eth1'],
+  [' ^ Docker, eth1', 'eth0'],
+  ['^=docker,eth0,eth1', 'docker0'],
+  ['^docker,eth', 'lo'],
+  ['^docker,eth,lo', 'this host has no interface but docker and eth and lo'],
+])('CCL_INTERFACE=%j gives %s, where eth1 leads to rank 0', (text, expected) => {
+  const names = ['lo', 'docker0', 'eth0', 'eth1'];
+  const interfaces = Object.fromEntries(
+    names.map((name) => [name, [{ family: 'IPv4', address: name, internal: name === 'lo' }]]),
+  );
+  const pick = () => addressOn(parseInterfaces('CCL_INTERFACE', text), 'eth1', interfaces);
+  if (names.includes(expected)) expect(pick()).toBe(expected);
+  else expect(pick).toThrow(expected);
 });
 
 test('a job off loopback may do without a token only if it says so', () => {
@@ -116,6 +149,11 @@ describe("a launcher's variables", () => {
     ['another PMI', { PMI_RANK: '1', PMI_SIZE: '2' }, { rank: 1, address: { host: '127.0.0.1', port: 29_400 } }],
     ['Slurm', SLURM, { rank: 5, size: 16, localRank: 1, address: { host: 'gnode010' } }],
     ['Slurm with racks', { ...SLURM, SLURM_STEP_NODELIST: 'r[2-3]n[07-09]' }, { address: { host: 'r2n07' } }],
+    [
+      'Slurm by hand',
+      { ...SLURM, SLURM_DISTRIBUTION: 'arbitrary', SLURM_ARBITRARY_NODELIST: 'b*2,a' },
+      { address: { host: 'b' } },
+    ],
     ['Slurm with its PMI', { ...SLURM, PMI_RANK: '5', PMI_SIZE: '16' }, { address: { host: 'gnode010' } }],
     ['Kubernetes', KUBERNETES, { rank: 3, size: 4, address: { host: 'train-0.train' } }],
     ['torchrun inside Slurm', { ...SLURM, ...TORCHRUN }, { rank: 1, size: 2, localRank: 0, address: { host: 'head' } }],
@@ -123,6 +161,22 @@ describe("a launcher's variables", () => {
     ['Open MPI and a stray RANK', { ...OPEN_MPI, RANK: 'captain' }, { rank: 2, size: 3 }],
   ])('give the place under %s', (_, variables, place) => {
     expect(placeOf(variables)).toMatchObject(place);
+  });
+
+  test.each([
+    { SLURM_STEP_ID: '4294967291' },
+    { SLURM_NTASKS: '1' },
+    { SLURM_JOB_NUM_NODES: '1' },
+    { SLURM_GTIDS: '0', SLURM_STEP_TASKS_PER_NODE: '2(x7),1(x2)' },
+  ])("do not include a step's that a batch script has inherited, as %j shows", (batch) => {
+    expect(configured({ ...SLURM, SLURM_PROCID: '0', ...batch })).toMatchObject({ ranks: 1 });
+  });
+
+  test('lead to a port that CCL_PORTS allows', () => {
+    for (const variables of [SLURM, TORCHRUN]) {
+      const { address, sparePorts } = placeOf({ ...variables, CCL_PORTS: '31000-31009' });
+      for (const port of [address.port, ...sparePorts]) expect(Math.floor(port / 10)).toBe(3100);
+    }
   });
 
   test('do not include a RANK by itself', () => {

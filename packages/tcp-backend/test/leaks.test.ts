@@ -3,9 +3,11 @@ import { environmentOf, LINKS, nextOfAll, startJob, startProgram } from './suppo
 
 const MIB = 2 ** 20;
 
-function expectFlat({ heapBytes, residentBytes, ...counted }) {
+function expectFlat({ heapBytes, residentBytes, sharedBytes, deviceHandles, ...counted }) {
   expect(counted).toEqual({ descriptors: 0, threads: 0, sharedMappings: 0 });
-  expect(heapBytes).toBeLessThan(MIB * 0.75);
+  expect(heapBytes).toBeLessThan(MIB / 2);
+  expect(sharedBytes).toBeLessThan(2 * MIB);
+  expect(deviceHandles).toBeLessThan(16);
   expect(residentBytes).toBeLessThan(32 * MIB);
 }
 
@@ -21,7 +23,7 @@ describe.each(Object.entries(LINKS))('over %s, while a peer is busy', (_, link) 
 });
 
 describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
-  const opens = link.transport === 'shm' ? 1000 : 400;
+  const opens = 1000;
   test(`after ${opens} opens and closes, failed and shrunk ones among them`, async () => {
     expectFlat(await startProgram('leaks', ['opens', opens], environmentOf(link)).next());
   });
@@ -32,3 +34,17 @@ describe.each(Object.entries(LINKS))('over %s, nothing is left', (_, link) => {
       expectFlat(growth);
   });
 });
+
+test.each([
+  ...Object.entries(LINKS).map(([name, link]) => [name, 'tcp', environmentOf(link)]),
+  ['the simulator', 'simulator', undefined],
+  ["CUDA's test driver", 'cuda', {}],
+])(
+  'on %s, nothing is left after 5,000 rounds of making, failing, shrinking and closing',
+  { timeout: 400_000 },
+  async (_, backend, env) => {
+    const args = ['life', 5000, backend];
+    const processes = env ? await startJob(2, 'leaks', args, env) : [startProgram('leaks', args)];
+    for (const growth of await nextOfAll(processes)) expectFlat(growth);
+  },
+);

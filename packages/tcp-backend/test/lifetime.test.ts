@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
-import { startProgram } from './support/processes.js';
+import { describe, expect, test } from 'vitest';
+import { nextOfAll, startJob, startProgram } from './support/processes.js';
+import { NODE_VERSIONS, nodeOf } from './support/runtimes.js';
 
-test.each([
+const CASES = [
   ['an idle communicator does not keep Node alive', 'idle', null],
   ['a pending call does', 'pending', 'TIMEOUT'],
   ['process.exit() during a call is clean', 'exit', null],
@@ -11,7 +12,17 @@ test.each([
   ['one that is detached by other means is an error, and no crash', 'detach', true],
   ['a WebAssembly memory can still grow after the thread has used it', 'wasm', 1],
   ['timers keep firing during an unbroken run of inline calls', 'timers', true],
-])('%s', async (_, mode, printed) => {
-  const { next, exited } = startProgram('lifetime', [mode]);
-  expect([await next(), await exited]).toEqual([printed, 0]);
+];
+
+describe.each(NODE_VERSIONS)('on Node %i', (version) => {
+  test.for(CASES)('%s', async ([, mode, printed], context) => {
+    const { next, exited } = startProgram('lifetime', [mode], {}, [], nodeOf(context, version));
+    expect([await next(), await exited]).toEqual([printed, 0]);
+  });
+
+  test("ranks end cleanly after the engine's thread has used their allocated buffers", async (context) => {
+    const processes = await startJob(2, 'promises', ['latePeer'], {}, [], nodeOf(context, version));
+    expect(await nextOfAll(processes)).toEqual([2, 2]);
+    expect(await Promise.all(processes.map(({ exited }) => exited))).toEqual([0, 0]);
+  });
 });

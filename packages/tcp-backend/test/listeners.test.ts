@@ -7,10 +7,9 @@ import { createServer as createTlsServer } from 'node:tls';
 import { run, runSettled } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 import { conformance } from '@ccl/testkit';
-import { encodeFrame } from '@ccl/wire';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { encryptAsClient } from '../src/bootstrap/encryption.js';
-import { failure, jobOf } from './support/jobs.js';
+import { failure, jobOf, setup } from './support/jobs.js';
 import { needs } from './support/needs.js';
 import { nextOfAll, startJob } from './support/processes.js';
 import { tapConnections } from './support/tap.js';
@@ -23,19 +22,6 @@ async function stranger(port, bytes = '') {
   await once(socket, 'data');
   socket.write(bytes);
   return { socket, dropped };
-}
-
-function setup(note) {
-  const payload = Buffer.from(JSON.stringify(note));
-  return encodeFrame({
-    kind: 'setup',
-    dtype: 'u8',
-    queue: 0,
-    call: 0,
-    fingerprint: 0n,
-    count: payload.length,
-    payload,
-  });
 }
 
 const descriptors = (pid = 'self') =>

@@ -91,7 +91,15 @@ test('ranks take the active, fastest InfiniBand ports in turn', () => {
   );
   expect(() => choose({ CCL_IB_DEVICE: 'mlx5_1' })).toThrow(/mlx5_1:1 is DOWN. Check the cable/);
   expect(() => choose({ CCL_IB_DEVICE: 'mlx5_2:2' })).toThrow(/names mlx5_2:2, and this host has mlx5_0:1, /);
-  expect(() => choose({ CCL_IB_DEVICE: '^mlx5_2' })).toThrow('CCL_IB_DEVICE must be a list');
+  const lists = ['=mlx5_10,mlx5_2', '^mlx5_2', '^mlx5_1,mlx5_2', '^=mlx5_1,mlx5_2:1'];
+  expect(lists.map((CCL_IB_DEVICE) => choose({ CCL_IB_DEVICE }))).toEqual([
+    'mlx5_10 0',
+    'mlx5_10 0',
+    'mlx5_3 0',
+    'mlx5_10 0',
+  ]);
+  expect(() => choose({ CCL_IB_DEVICE: '^mlx5' })).toThrow('CCL_IB_DEVICE leaves out every port');
+  expect(() => choose({ CCL_IB_DEVICE: 'mlx5_2,^mlx5_3' })).toThrow('CCL_IB_DEVICE must be a list');
 });
 
 test("a GPU's rank takes the port behind the same switch, or else on the same NUMA node", () => {

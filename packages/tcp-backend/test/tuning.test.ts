@@ -66,3 +66,7 @@ test.each([
 ])('the tuning %j is refused with its cause', async (tuning, cause) => {
   await expect(run(tcp({ ranks: 2, tuning }), () => {})).rejects.toMatchObject(failure('INVALID_ARGUMENT', cause));
 });
+
+test('a file that never ends is refused at its limit', () => {
+  expect(() => loadTuning('/dev/zero')).toThrow(expect.objectContaining(failure('LIMIT', '/dev/zero')));
+});

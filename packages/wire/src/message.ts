@@ -59,6 +59,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   resign: record({}),
   receipt: record({ signals: count }),
   fence: record({ envelopes: count }),
+  trailer: record({}),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -112,4 +112,5 @@ export const messages = fc.oneof(
   message('resign', {}),
   message('receipt', { signals: fc.nat() }),
   message('fence', { envelopes: fc.nat() }),
+  message('trailer', {}),
 );

@@ -108,6 +108,7 @@ const orderingMessages = [
   { type: 'fence', envelopes: 300, context: 1 },
 ];
 pins('ordering-messages', orderingMessages, encodeAll, decodeAll);
+pins('trailer', [{ type: 'trailer', context: 1 }], encodeAll, decodeAll);
 
 test('a descriptor has a one-line text form', () => {
   expect(wire.describe({ ...descriptor, label: 'a\n"b"' })).toBe(

@@ -9,7 +9,8 @@ export type Fault =
   /** In place of its call at `step` of the first round, the rank makes another. */
   | { readonly kind: 'mismatch'; readonly rank: number; readonly step: number }
   | { readonly kind: 'loss'; readonly percent: number }
-  | { readonly kind: 'partition'; readonly side: readonly number[]; readonly afterMs: number };
+  /** `'reset'` ends the connections between the two sides as a firewall might, and `'partition'` silences them. */
+  | { readonly kind: 'partition' | 'reset'; readonly side: readonly number[]; readonly afterMs: number };
 
 export interface Job {
   readonly seed: number;
@@ -35,7 +36,7 @@ const OPTIONS: Job['options'][] = [
   { tls: true },
 ];
 
-/** Job `seed` has the faults at that place in this list, so that any ten in a row have them all. */
+/** Job `seed` has the faults at that place in this list, so that any twelve in a row have them all. */
 const MIXES: Fault['kind'][][] = [
   ['kill'],
   ['stop'],
@@ -47,6 +48,8 @@ const MIXES: Fault['kind'][][] = [
   ['mismatch', 'kill'],
   ['loss', 'kill'],
   ['partition', 'kill'],
+  ['reset'],
+  ['reset', 'kill'],
 ];
 
 function faultOf(kind: Fault['kind'], rank: number, hosts: number): fc.Arbitrary<Fault> {
@@ -60,6 +63,7 @@ function faultOf(kind: Fault['kind'], rank: number, hosts: number): fc.Arbitrary
     mismatch: { rank: fc.constant(rank), step: fc.nat(STEPS - 1) },
     loss: { percent: fc.integer({ min: 1, max: 5 }) },
     partition: { side, afterMs },
+    reset: { side, afterMs },
   };
   return fc.record<object>(details[kind]).map((drawn) => ({ kind, ...drawn }) as Fault);
 }
@@ -77,8 +81,8 @@ export function jobOf(seed: number): Job {
     seed,
     ranks,
     options: draw(fc.constantFrom(...OPTIONS)),
-    hosts: kinds.includes('loss') || kinds.includes('partition') ? all.map((rank) => rank % hosts) : undefined,
+    hosts: kinds.some((kind) => /loss|partition|reset/.test(kind)) ? all.map((rank) => rank % hosts) : undefined,
     faults: kinds.map((kind, index) => draw(faultOf(kind, victims[index], hosts))),
-    timeoutMs: kinds.includes('stop') || kinds.includes('partition') ? SHORT_TIMEOUT_MS : LONG_TIMEOUT_MS,
+    timeoutMs: kinds.some((kind) => /stop|partition|reset/.test(kind)) ? SHORT_TIMEOUT_MS : LONG_TIMEOUT_MS,
   };
 }

@@ -15,9 +15,9 @@ const victimsOf = ({ faults }: Job, kind: Fault['kind']) =>
 
 const allRanks = (job: Job) => [...new Array(job.ranks).keys()];
 
-/** The ranks that a partition hides from `rank`. */
+/** The ranks that a partition or a reset hides from `rank`. */
 function hiddenFrom(job: Job, rank: number): number[] {
-  const side = job.faults.find((fault) => fault.kind === 'partition')?.side ?? [];
+  const side = job.faults.find((fault) => 'side' in fault)?.side ?? [];
   const isInside = (other: number) => side.includes(job.hosts?.[other] ?? 0);
   return allRanks(job).filter((other) => isInside(other) !== isInside(rank));
 }

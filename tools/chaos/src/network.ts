@@ -29,6 +29,11 @@ class Namespace {
     this.run(['nft', '--file', '-'], commands);
   }
 
+  /** Ends connections as a firewall might, with a reset and no process exiting. */
+  reset(filter: readonly string[]): void {
+    this.run(['ss', '--kill', '--tcp', 'state', 'established', ...filter], []);
+  }
+
   sentBytes(device: string): number {
     const lines = readFileSync(`/proc/${this.id}/net/dev`, 'utf8').split('\n');
     const fields = lines.map((line) => line.trim().split(/[:\s]+/)).find(([name]) => name === device);
@@ -43,7 +48,7 @@ class Namespace {
 
   private run(program: string[], lines: string[]): void {
     const [command, ...args] = [...this.enter, ...program];
-    execFileSync(command, args, { input: `${lines.join('\n')}\n` });
+    execFileSync(command, args, lines.length > 0 ? { input: `${lines.join('\n')}\n` } : {});
   }
 }
 
@@ -96,6 +101,12 @@ export class Network implements Disposable {
       const others = [...this.hosts.keys()].filter((other) => side.includes(other) !== side.includes(index));
       host.nft(`add rule ip faults in ip saddr { ${others.map((other) => this.addressOf(other))} } drop`);
     });
+  }
+
+  /** Resets a host's connections: all of them, or those to the hosts that are named. */
+  reset(host: number, others?: readonly number[]): void {
+    if (!others) this.hosts[host].reset([]);
+    for (const other of others ?? []) this.hosts[host].reset(['dst', this.addressOf(other)]);
   }
 
   heal(): void {

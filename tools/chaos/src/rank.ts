@@ -7,10 +7,8 @@ import { tcp } from '@ccl/tcp-backend';
 import { calls, checkCall } from '@ccl/testkit';
 import fc from 'fast-check';
 import { type Job, STEPS } from './job.js';
+import { derive, STEPS as KINDS, pick, type Scene, someRanks } from './programs/steps.js';
 import type { News } from './report.js';
-
-/** Long enough to fill the links' queues, so that faults find tiles in flight. */
-const LONG = 300_000;
 
 const job: Job = JSON.parse(process.argv[2]);
 const { timeoutMs } = job;
@@ -33,21 +31,30 @@ function reportError(comm: Communicator, error: unknown): void {
   }
 }
 
-async function checkLongCalls(comm: Communicator, round: number): Promise<void> {
-  const { rank, size } = comm;
-  const [data, received] = [new Int32Array(LONG), new Int32Array(LONG)];
-  const previous = (rank + size - 1) % size;
-  for (let i = 0; i < LONG; i++) data[i] = i * (rank + 1) + round;
-  await comm.batch(
-    [
-      { send: data, to: (rank + 1) % size },
-      { recv: received, from: previous },
-    ],
-    { timeoutMs },
-  );
-  if (received.some((value, i) => value !== i * (previous + 1) + round)) throw new Error('a receive is wrong');
-  await comm.allReduce(data, { timeoutMs });
-  if (data.some((value, i) => value !== (i * size * (size + 1)) / 2 + size * round)) throw new Error('a sum is wrong');
+/** Takes each kind of step that moves much data, some on the communicator itself and some on a part of it. */
+async function checkSteps(comm: Communicator, round: number): Promise<void> {
+  const checks: Promise<unknown>[] = [];
+  const sceneOf = (on: Communicator, index: number): Scene => ({
+    ...{
+      comm: on,
+      seed: pick(2 ** 20, job.seed, round, index),
+      label: `${index}`,
+      limits: { timeoutMs },
+      fromAny: false,
+    },
+    overlap: (check) => {
+      check.catch(() => {});
+      checks.push(check);
+    },
+  });
+  const whole = sceneOf(comm, -1);
+  const part = await derive(whole, someRanks(comm.size, whole.seed));
+  for (const [index, step] of [KINDS.ring, KINDS.allocated, KINDS.uneven, KINDS.window].entries()) {
+    const on = pick(2, whole.seed, index) ? comm : part;
+    if (on) await step(sceneOf(on, index));
+    await Promise.all(checks.splice(0));
+  }
+  await part?.close({ timeoutMs });
 }
 
 /** Says whether every rank had been released before the round began. */
@@ -65,10 +72,10 @@ async function playRound(comm: Communicator, round: number): Promise<boolean> {
     if (strays) report({ kind: 'straying' });
     const [other] = strays ? fc.sample(calls({ ranks: comm.size }), { seed: job.seed, numRuns: 1 }) : [];
     // Half of the time only the label differs.
-    const made = other && job.seed % 20 < 10 ? other : call;
+    const made = other && job.seed % 24 < 12 ? other : call;
     await checkCall(comm, { ...made, style: { ...made.style, timeoutMs, ...(strays && { label: 'stray' }) } });
   }
-  await checkLongCalls(comm, round);
+  await checkSteps(comm, round);
   return (await comm.allReduce(released, { op: 'min', timeoutMs })).output[0] === 1;
 }
 

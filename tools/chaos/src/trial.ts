@@ -94,7 +94,10 @@ async function inflict(job: Job, ranks: readonly Rank[], network: Network | unde
     if ('afterMs' in fault) await sleep(fault.afterMs);
     if (fault.kind === 'loss') network?.lose(fault.percent);
     else if (fault.kind === 'partition') network?.partition(fault.side);
-    else if (fault.kind === 'kill') {
+    else if (fault.kind === 'reset') {
+      const others = [...new Set(job.hosts)].filter((host) => !fault.side.includes(host));
+      for (const host of fault.side) network?.reset(host, others);
+    } else if (fault.kind === 'kill') {
       const { child, fate, ended } = ranks[fault.rank];
       child.kill('SIGKILL');
       fate.killedAt = Date.now();

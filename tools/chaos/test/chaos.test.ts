@@ -5,14 +5,14 @@ import { expect, test } from 'vitest';
 import { problemsIn } from '../src/judge.js';
 import { needsNamespaces } from './support.js';
 
-test('ten random jobs, one for each mix of faults, all end rightly', async (context) => {
+test('twelve random jobs, one for each mix of faults, all end rightly', async (context) => {
   needsNamespaces(context);
   const main = fileURLToPath(new URL('../dist/main.js', import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [main, '--jobs', '10', '--parallel', '2']).catch(
+  const { stdout } = await promisify(execFile)(process.execPath, [main, '--jobs', '12', '--parallel', '2']).catch(
     (error) => error,
   );
   expect(stdout).not.toContain('FAILED');
-  expect(stdout).toMatch(/│ 10 +│ 0 +│ 0 +│ 0 +│ [1-9]\d+ +│ [1-9]/);
+  expect(stdout).toMatch(/│ 12 +│ 0 +│ 0 +│ 0 +│ [1-9]\d+ +│ [1-9]/);
 });
 
 const job = { ranks: 3, timeoutMs: 1000, hosts: [0, 0, 1], faults: [{ kind: 'partition', side: [1] }] };

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 
 const ADDONS = [
   { name: '@ccl/tcp-backend', file: 'ccl.node' },
@@ -22,7 +22,7 @@ function cmake(command: Command, ...args: string[]): void {
   process.stderr.write(stderr);
 }
 
-function build(_flags: object, command: Command): void {
+function build(flags: { folder: string }, command: Command): void {
   if (process.platform !== 'linux')
     return void console.log('The addons are for Linux. Here, tcp() uses its portable engine.');
   const settings = [
@@ -31,7 +31,7 @@ function build(_flags: object, command: Command): void {
     `-DCCL_HOST_SOURCES=${pathBeside('@ccl/tcp-backend', '../native')}`,
   ];
   for (const { name, file } of ADDONS) {
-    const [source, folder] = [pathBeside(name, '..'), pathBeside(name, '../build')];
+    const [source, folder] = [pathBeside(name, '..'), pathBeside(name, `../${flags.folder}`)];
     cmake(command, '-S', source, '-B', folder, '--no-warn-unused-cli', ...settings);
     cmake(command, '--build', folder, '--parallel', `${availableParallelism()}`);
     const addon = join(folder, 'Release', file);
@@ -41,5 +41,7 @@ function build(_flags: object, command: Command): void {
 
 export const buildCommand = new Command('build')
   .description('compile the native addons for this machine, where the packed ones do not suit it')
+  // Packing builds with another toolchain, beside the addons that are in use.
+  .addOption(new Option('--folder <path>').default('build').hideHelp())
   .addHelpText('after', '\nExample:\n  CXX=g++-13 CUDACXX=/usr/local/cuda/bin/nvcc ccl build')
   .action(build);

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { examineGpus, TestDriver } from '@ccl/cuda-backend/internal';
 import { expect, test } from 'vitest';
+import { needs } from '../../../packages/tcp-backend/test/support/needs.js';
 import { freePort } from '../../../packages/tcp-backend/test/support/processes.js';
 import { ccl, path } from './support.js';
 
@@ -57,6 +58,18 @@ test('too low a limit on open files comes with the command that raises it', () =
   const script = 'ulimit -n 60; "$0" doctor || true';
   const report = execFileSync('sh', ['-c', script, path('../../../node_modules/.bin/ccl')], { encoding: 'utf8' });
   expect(report).toMatch(/problem +open files +60, .*"ulimit -n 70"/);
+});
+
+test('a rank in another PID namespace is a problem, with its fix', async (context) => {
+  needs(context, 'the right to make a PID namespace', 'unshare --pid --mount-proc --fork true');
+  const script = 'CCL_RANK=1 unshare --pid --mount-proc --kill-child "$0" doctor & CCL_RANK=0 "$0" doctor; wait';
+  const env = { ...process.env, CCL_WORLD_SIZE: '2', CCL_ADDRESS: `127.0.0.1:${await freePort()}` };
+  const report = execFileSync('sh', ['-c', script, path('../../../node_modules/.bin/ccl')], {
+    encoding: 'utf8',
+    env,
+    stdio: 'pipe',
+  });
+  expect(report).toMatch(/problem +speed +.*another PID namespace .* holds rank 1. Give/);
 });
 
 test('GPUs are listed, with those that cannot reach each other', () => {

@@ -86,3 +86,8 @@ test("CCL_TRACE gives one file for all of a job's processes, also when one dies 
     .map(({ pid, name, args, dur }) => [pid, name, args.state, dur > 0]);
   expect([otherData.clock, slices]).toEqual(['measured', [0, 2].map((rank) => [rank, 'barrier()', 'failed', true])]);
 });
+
+test('a topology that never ends is refused at its limit', async () => {
+  const { status, stderr } = await ccl(['sim', 'all_reduce', '--topology', '/dev/zero']);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/\/dev\/zero: .*\d+ characters/)]);
+});

@@ -23,6 +23,11 @@ export async function runIsolated(context, script, machine = 'isolate') {
   return { status, stderr, reports: reports.sort((a, b) => a.gathered[0] - b.gathered[0] || a.rank - b.rank) };
 }
 
+export const CCL_RUN = `node ${pathOf('../../cli/bin/ccl.js')} run`;
+
+/** Each rank of a `ccl run` runs a shell command, which has no single quotes. */
+export const insideCclRun = (ranks, command) => `${CCL_RUN} -n ${ranks} ${pathOf('programs/shell.js')} '${command}'`;
+
 /** What a job prints whose ranks have these local ranks. */
 export const reportsOf = (localRanks, argument = 0) =>
   localRanks.map((localRank, rank) => ({

@@ -1,14 +1,23 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { needs } from '../../../packages/tcp-backend/test/support/needs.js';
-import { PACKAGES, PNPM, packInto, ROOT } from '../packages.js';
+import { NODE_VERSIONS, nodeOf } from '../../../packages/tcp-backend/test/support/runtimes.js';
+import { SYSROOT, shortcomingsOf } from '../addons.js';
+import { PACKAGES, PNPM, ROOT } from '../packages.js';
 import { exec, expectAllReduce, expectCommand, newProject, scratchFolder } from './support.js';
 
 const scratch = scratchFolder();
 const NPM_INSTALL = ['npm', 'install', '--ignore-scripts', '--no-audit', '--prefer-offline'];
-const tarballs = Object.fromEntries(packInto(scratch).map(({ name, tarball }) => [name, tarball]));
+const packed = execFileSync(process.execPath, [join(ROOT, 'tools/packaging/tarballs.js'), scratch], {
+  encoding: 'utf8',
+}).split('\n');
+const tarballs = Object.fromEntries(PACKAGES.map(({ name }, index) => [name, packed[index]]));
+const coresIn = (project) =>
+  execFileSync('find', ['node_modules', '-path', '*/@ccl/core/package.json'], { cwd: project, encoding: 'utf8' })
+    .trim()
+    .split('\n');
 
 test.each(PACKAGES.map(({ name }) => name))('%s passes publint and are-the-types-wrong', async (name) => {
   const bin = (tool) => join(ROOT, 'tools/packaging/node_modules/.bin', tool);
@@ -28,10 +37,34 @@ describe('under npm, with install scripts off', () => {
     await expectCommand(project);
   });
 
-  test.for([22, 24])('the native engine runs on Node %i', async (version, context) => {
-    const node = join(homedir(), `.cache/ccl-node-${version}/bin/node`);
-    needs(context, `Node ${version} at ${node}`, `"${node}" --version | grep -q ^v${version}`);
-    await expectAllReduce(project, '@ccl/', 'native', node);
+  test.for(NODE_VERSIONS)('the native engine runs on Node %i', async (version, context) => {
+    await expectAllReduce(project, '@ccl/', 'native', nodeOf(context, version)[0]);
+  });
+
+  test('there is one copy of core', () => {
+    expect(coresIn(project)).toHaveLength(1);
+  });
+
+  test('the addons lack nothing, and the native engine runs on glibc 2.28', async (context) => {
+    needs(context, 'micromamba and nvcc', `test -d ${SYSROOT} -a -d ${project}/node_modules/@ccl/cuda-backend/build`);
+    const addons = new Map([
+      ['@ccl/tcp-backend', join(project, 'node_modules/@ccl/tcp-backend/build/Release/ccl.node')],
+      ['@ccl/cuda-backend', join(project, 'node_modules/@ccl/cuda-backend/build/Release/ccl_cuda.node')],
+    ]);
+    expect(shortcomingsOf(addons)).toEqual([]);
+    // conda-forge builds Node for that C library too.
+    const [node] = nodeOf(
+      context,
+      NODE_VERSIONS.find((version) => version > 20 && !process.version.startsWith(`v${version}`)),
+    );
+    const libraries = join(SYSROOT, 'lib64');
+    const program = `const { run } = require('@ccl/core'); const { tcp } = require('@ccl/tcp-backend');
+      require(${JSON.stringify(addons.get('@ccl/cuda-backend'))});
+      run(tcp({ ranks: 2, engine: 'native' }), (comm) => comm.allReduce(new Int32Array(1e6).fill(2))).then(([{ output }]) =>
+        console.log(process.report.getReport().header.glibcVersionRuntime, output.at(-1)));`;
+    expect(await exec(project, [join(libraries, 'ld-2.28.so'), '--library-path', libraries, node, '-e', program])).toBe(
+      '2.28 4\n',
+    );
   });
 
   test('without the addon it is the portable engine, until ccl build makes one', { timeout: 400_000 }, async () => {
@@ -44,10 +77,21 @@ describe('under npm, with install scripts off', () => {
 
 test('under pnpm, with install scripts off, the native engine and the command run', async () => {
   const dependencies = Object.fromEntries(Object.entries(tarballs).map(([name, file]) => [name, `file:${file}`]));
-  const project = newProject(scratch, { dependencies, pnpm: { overrides: dependencies } });
+  const project = newProject(scratch, { dependencies });
   await exec(project, ['npx', '--yes', PNPM, 'install', '--ignore-scripts', '--prefer-offline']);
   await expectAllReduce(project, '@ccl/', 'native');
   await expectCommand(project);
+  expect(coresIn(project)).toHaveLength(1);
+});
+
+test('packing says what is left out, and what would not load on an old system', () => {
+  const addon = join(scratch, 'made-up.node');
+  writeFileSync(addon, 'GLIBC_2.2.5\0GLIBC_2.34\0GLIBCXX_3.4.21');
+  expect(shortcomingsOf(new Map([['@ccl/tcp-backend', addon]]))).toEqual(
+    [/RDMA link is left out/, /CUDA addon is left out/, /needs glibc 2.34, and will not load/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  );
 });
 
 test('core and the simulator need nothing else, and no native code', async () => {

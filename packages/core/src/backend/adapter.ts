@@ -7,7 +7,7 @@ import { dtypeCode } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
 import { readBytes } from '../data/span.js';
 import type { Bound, Routine, Start, Work } from '../plan/work.js';
-import { realTimeMs } from '../runtime.js';
+import { runningTimeMs } from './clock.js';
 import type { Compiled, CompilingEndpoint, Endpoint, Shape, Shaped } from './endpoint.js';
 import type { Envelope, EnvelopeLink, Excerpt } from './envelope.js';
 import { Fingerprint } from './fingerprint.js';
@@ -30,7 +30,7 @@ const KEPT_BINDINGS = { together: 256, apart: 16 };
 export function adapt(endpoint: AnyEndpoint): Adapted {
   return {
     compile: 'bind' in endpoint ? (routine) => bindingEachShape(endpoint, routine) : endpoint.compile.bind(endpoint),
-    now: endpoint.now?.bind(endpoint) ?? realTimeMs,
+    now: endpoint.now?.bind(endpoint) ?? runningTimeMs,
     envelopes: endpoint.envelopes ?? {
       mostPayloadBytes: POSTED_PAYLOAD_BYTES,
       listen() {},

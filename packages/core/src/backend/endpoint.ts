@@ -66,6 +66,8 @@ export interface Listener {
   hurry(): void;
   /** Resolves once every call that is pending now has ended. */
   settled(): Promise<unknown>;
+  /** Runs `action` as soon as no call that is pending now, and no open window, needs an `ArrayBuffer`. */
+  whenUnused(buffer: object, action: () => void): void;
   /** Whether any call is pending. */
   isWaiting(): boolean;
   /** The pending calls. */
@@ -102,7 +104,7 @@ export interface Endpoint<D extends Device = Device> {
   /** Without it, envelopes are posted like any other message. */
   readonly envelopes?: EnvelopeLink | undefined;
   readonly polling?: Polling | undefined;
-  /** The time in milliseconds on the clock of `after`. The default is `performance.now()`. */
+  /** The time in milliseconds on the clock of `after`. The default is that of `afterRealTime`. */
   now?(): number;
   /** Called once, before anything else. */
   listen(listener: Listener): void;
@@ -116,6 +118,14 @@ export interface Endpoint<D extends Device = Device> {
   follow?(stream: bigint): void;
   /** Says that `shrink` has made a communicator, before any of its work is bound. */
   regroup?(route: Route): void;
+  /** Releases what `regroup` made, once every member has closed it. Its context is not used again until this resolves. */
+  retire?(route: Route): Promise<void>;
+  /**
+   * Drops the tiles that the route's members have left in this rank's queues of a context, on which no work runs any
+   * more. A tile must be in its queue before an envelope that was sent after it is delivered. Without this, the number
+   * of a communicator that has failed is never used again.
+   */
+  discard?(context: number, route: Route): void;
   /** Drops all work, and resolves once its buffers are released. Work on new contexts may follow. */
   cancel(): Promise<void>;
   /** Starts a timer that keeps the process alive, and returns what stops it. `ms` is below 2^31. */

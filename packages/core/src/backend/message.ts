@@ -78,6 +78,8 @@ export interface Messages {
   receipt: { readonly signals: number };
   /** The sender has sent this many envelopes, on all communicators. Its next goodbye, dismissal or leaving follows them. */
   fence: { readonly envelopes: number };
+  /** Follows a failed rank's last tile on the data link, so that its leaving does too. */
+  trailer: Record<never, never>;
 }
 
 export type MessageType = keyof Messages;

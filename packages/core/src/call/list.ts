@@ -1,6 +1,6 @@
 import { algorithmsFor } from '../algorithms/catalogue.js';
 import type { Descriptor } from '../backend/descriptor.js';
-import { checkDType } from '../data/scalars.js';
+import { checkDType, checkList } from '../data/scalars.js';
 import { CclError, invalid } from '../errors.js';
 import type { Block } from '../plan/plan.js';
 import { collide } from './learned.js';
@@ -20,7 +20,7 @@ export interface ListRequest {
 }
 
 function viewsOf(name: string, list: readonly unknown[], check: (item: unknown, index: number) => View): View[] {
-  const views = Array.from(list, (item, index) => {
+  const views = checkList(name, list).map((item, index) => {
     try {
       return lasting(check(item, index));
     } catch (error) {

@@ -1,7 +1,8 @@
 // Readers for the files that people write. A mistake is an `INVALID_ARGUMENT` that gives its path.
 
-import { checkChoice, checkInteger } from '../data/scalars.js';
+import { checkChoice, checkInteger, checkList } from '../data/scalars.js';
 import { CclError, invalid, reasonText } from '../errors.js';
+import { builtin } from '../runtime.js';
 import { parseBytes } from './sizes.js';
 
 export type Reader<T> = (path: string, value: unknown) => T;
@@ -48,7 +49,7 @@ const list =
   <T>(item: Reader<T>): Reader<T[]> =>
   (path, value) => {
     if (!Array.isArray(value)) throw invalid(path, 'a list', value);
-    return value.map((each, index) => item(`${path}[${index}]`, each));
+    return checkList(path, value).map((each, index) => item(`${path}[${index}]`, each));
   };
 
 function object<F extends Record<string, Reader<unknown>>>(fields: F): Reader<{ [K in keyof F]?: ReturnType<F[K]> }> {
@@ -85,4 +86,19 @@ function json(what: string, given: unknown): unknown {
   }
 }
 
-export const read = { count, flag, json, list, numeric, object, size, text, version, word };
+/** Enough of a file for `json` to read or refuse it. It may be a pipe, or a device that never ends. */
+function file(path: string): string {
+  const fs = builtin('node:fs');
+  if (!fs) throw new CclError('UNAVAILABLE', 'this runtime has no files');
+  const [descriptor, bytes] = [fs.openSync(path, 'r'), new Uint8Array(4 * MAX_FILE_CHARACTERS + 4)];
+  let length = 0;
+  try {
+    for (let got = 1; got > 0 && length < bytes.length; length += got)
+      got = fs.readSync(descriptor, bytes.subarray(length));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return new TextDecoder().decode(bytes.subarray(0, length));
+}
+
+export const read = { count, file, flag, json, list, numeric, object, size, text, version, word };

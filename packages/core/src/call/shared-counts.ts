@@ -1,7 +1,7 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
 import type { CallName, Descriptor } from '../backend/descriptor.js';
 import { Fingerprint } from '../backend/fingerprint.js';
-import { checkList } from '../data/scalars.js';
+import { checkList, MOST_ITEMS } from '../data/scalars.js';
 import { invalid } from '../errors.js';
 import { blockTable, packedParts } from '../plan/blocks.js';
 import type { Pattern } from '../plan/pattern.js';
@@ -47,7 +47,7 @@ export const digestOf = (lists: readonly (readonly number[])[]): bigint =>
 
 /** N rows of N counts, or the same as one flat list. */
 export function checkMatrix(name: string, value: unknown, size: number, rowLength: number): number[][] {
-  const list = checkList(name, value);
+  const list = checkList(name, value, undefined, Math.max(MOST_ITEMS, size * size));
   const flat = typeof list[0] === 'number';
   if (list.length !== (flat ? size * size : size)) throw invalid(name, `${size} rows of ${size} counts`, list);
   return Array.from({ length: size }, (_, row) =>

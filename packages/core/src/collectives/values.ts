@@ -2,6 +2,7 @@ import { algorithmsFor } from '../algorithms/catalogue.js';
 import type { CallName } from '../backend/descriptor.js';
 import { checkFixed } from '../call/fixed.js';
 import { checkLearned } from '../call/learned.js';
+import { decodeObject, encodeObject } from '../call/object-codec.js';
 import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options.js';
 import { checkAlgorithm, type FixedRequest } from '../call/request.js';
 import { checkShaped, type ReceivedArray } from '../call/transfer.js';
@@ -9,7 +10,7 @@ import { bytesIn, newView, type View, viewOf } from '../call/view.js';
 import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
 import { checkRank } from '../data/scalars.js';
 import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
-import { CclError, invalid, reasonText } from '../errors.js';
+import { CclError } from '../errors.js';
 import { checkLearnedSize } from '../p2p/mover.js';
 import { packedParts } from '../plan/blocks.js';
 import type { Group } from '../progress/group.js';
@@ -25,7 +26,7 @@ interface Value {
   readonly shape: readonly number[];
 }
 
-/** The collectives on values whose size only their sender knows: shaped arrays and JSON. */
+/** The collectives on values whose size only their sender knows: shaped arrays and objects. */
 export class Values {
   constructor(
     private readonly group: Group,
@@ -46,20 +47,20 @@ export class Values {
 
   broadcastObject(value: unknown, options: unknown): Promise<unknown> {
     const shaped = () => {
-      const view = viewOf('value', toJson(value));
+      const view = viewOf('value', encodeObject(value));
       return { view, shape: [view.length] };
     };
-    return this.broadcast('broadcastObject', shaped, options, ({ view }) => fromJson(bytesIn(view)));
+    return this.broadcast('broadcastObject', shaped, options, ({ view }) => decodeObject(bytesIn(view)));
   }
 
   allGatherObject(value: unknown, options: unknown): Promise<unknown[]> {
-    return this.sequence.attempt('allGatherObject', () => {
-      const checked = checkLearned('allGatherV', toJson(value), readOptions(options, GATHER_OPTIONS), this.group);
+    return this.attempt('allGatherObject', () => {
+      const checked = checkLearned('allGatherV', encodeObject(value), readOptions(options, GATHER_OPTIONS), this.group);
       const { label, algorithm } = checked.descriptor;
       const request = { ...checked, descriptor: { call: 'allGatherObject', label, algorithm } as const };
       return this.exchange.start(request, ({ output, counts }) =>
         packedParts(counts).map(({ offset, length }) =>
-          fromJson((output as TypedArray).subarray(offset, offset + length)),
+          decodeObject((output as Uint8Array).subarray(offset, offset + length)),
         ),
       );
     });
@@ -78,6 +79,20 @@ export class Values {
     return turn.execute(this.routines.stageOf(request, turn.fingerprint).on(request, false), last);
   }
 
+  /** A value that is too large is no mistake in the call, so every rank hears of it as `LIMIT`. */
+  private attempt<T>(call: CallName, issue: () => Promise<T>): Promise<T> {
+    const { group, sequence } = this;
+    return sequence.attempt(call, () => {
+      try {
+        return issue();
+      } catch (error) {
+        if (!(error instanceof CclError && error.code === 'LIMIT')) throw error;
+        group.failForError(`${call}()`, error);
+        return group.failed();
+      }
+    });
+  }
+
   /** Broadcasts the dtype and shape, and then the elements. */
   private broadcast<T>(
     call: CallName,
@@ -86,7 +101,7 @@ export class Values {
     present: (shaped: Value, root: number) => T,
   ): Promise<T> {
     const { group, sequence } = this;
-    return sequence.attempt(call, () => {
+    return this.attempt(call, () => {
       const options = readOptions(given, BROADCAST_OPTIONS);
       const root = checkRank('root', options.root ?? 0, group.size);
       const algorithm = checkAlgorithm(options.algorithm, algorithmsFor('broadcast'));
@@ -113,19 +128,4 @@ export class Values {
     checkLearnedSize(this.group, elementsIn(shape) * elementBytes(dtype));
     return { view: newView(dtype, elementsIn(shape)), shape };
   }
-}
-
-function toJson(value: unknown): Uint8Array {
-  let text: string | undefined;
-  try {
-    text = JSON.stringify(value);
-  } catch (cause) {
-    throw new CclError('INVALID_ARGUMENT', `value must be a JSON value: ${reasonText(cause)}`, { cause });
-  }
-  if (text === undefined) throw invalid('value', 'a JSON value', value);
-  return new TextEncoder().encode(text);
-}
-
-function fromJson(bytes: TypedArray): unknown {
-  return JSON.parse(new TextDecoder().decode(bytes as Uint8Array));
 }

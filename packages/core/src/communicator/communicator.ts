@@ -133,9 +133,12 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   recvArray(options: Source & Limits & { readonly from: number | 'any' }): Promise<ReceivedArray>;
   /** Gives every rank the root's array. The others pass `undefined`. */
   broadcastArray(array: ShapedArray | undefined, options?: CallOptions & RootOption): Promise<ReceivedArray>;
-  /** Gives every rank a copy of the root's JSON value. */
+  /**
+   * Gives every rank a copy of the root's value. That is JSON, in which any number, bigint, `Map`, `Set` or typed array
+   * arrives as it was sent.
+   */
   broadcastObject<T>(value: T | undefined, options?: CallOptions & RootOption): Promise<T>;
-  /** Gives every rank copies of all ranks' JSON values, in rank order. */
+  /** Gives every rank copies of all ranks' values, in rank order. They are as for `broadcastObject`. */
   allGatherObject<T>(value: T, options?: CallOptions): Promise<T[]>;
 
   /** Collective. Opens each rank's buffer to one-sided access. Lengths may differ. */
@@ -168,13 +171,14 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   /** This rank's last 256 calls on this communicator, oldest first. It works after a failure and after `close`. */
   history(): CallRecord[];
 
-  /** Ends every pending and later call, on every rank, with `ABORTED`. */
+  /** Ends every pending and later call, on every rank, with `ABORTED`. Once `close` has ended, it does nothing. */
   abort(reason?: unknown): void;
   /**
    * Finishes pending sends and collectives, cancels unmatched receives, and closes derived communicators. It rejects
-   * with a failure that this rank has not been told of. It may be called twice.
+   * with a failure that this rank has not been told of. It may be called twice. A deadline or signal fails the job,
+   * and the communicator is closed all the same.
    */
-  close(): Promise<void>;
+  close(limits?: Limits): Promise<void>;
 }
 
 /** Where ranks live. Pass one to `run`. */

@@ -39,6 +39,9 @@ export function mirror<D extends Device>(comm: Communicator<D>, route: Route): C
   return (comm as unknown as Member)[PARTS].rootBeside(route).face as unknown as Communicator<D>;
 }
 
+/** Resolves once every member has closed a mirror, so that another may have its number. */
+export const vacated = (comm: Communicator): Promise<void> => (comm as unknown as Member)[PARTS].context.lease.ended;
+
 /** A private field could not be read through a `Proxy`. */
 const PARTS = Symbol('parts');
 
@@ -190,13 +193,14 @@ export class Member implements Record<keyof Communicator, unknown> {
 
   abort(reason?: unknown): void {
     const { group } = this[PARTS].context;
+    if (group.hasLeft) return;
     const cause = reason === undefined ? '' : `: ${reasonText(reason)}`;
     group.fail('ABORTED', `rank ${group.rank} aborted${cause}`, [group.rank]);
     group.world.observe();
   }
 
-  close(): Promise<void> {
-    return this[PARTS].close();
+  close(limits?: unknown): Promise<void> {
+    return this[PARTS].close(limits);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

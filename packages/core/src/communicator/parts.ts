@@ -1,4 +1,5 @@
 import type { Failure } from '../backend/endpoint.js';
+import { type Limits, NO_LIMITS } from '../call/options.js';
 import { Exchange } from '../collectives/exchange.js';
 import { FixedCollectives } from '../collectives/fixed-collectives.js';
 import { Fusion } from '../collectives/fusion.js';
@@ -17,6 +18,7 @@ import type { Router } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
+import { limitClosing, readCloseLimits } from './close-limits.js';
 import type { Lifecycle } from './lifecycle.js';
 import { Subgroups } from './subgroups.js';
 
@@ -46,7 +48,7 @@ export class Parts<C extends object> implements Lifecycle {
     private readonly roots = new Set<Parts<C>>(),
     parent?: Parts<C>,
   ) {
-    const context = new Context(router, parent ? parent.context.group.world : router.healthyWorld(), route);
+    const context = new Context(router, route, parent?.context);
     const { group, calls } = context;
     this.context = context;
     this.siblings = (parent ? parent.children : roots).add(this);
@@ -61,6 +63,7 @@ export class Parts<C extends object> implements Lifecycle {
     const signals = new Signals(context);
     this.values = values;
     this.windows = { group, calls, sequence, values, signals, access: new RemoteAccess(context, mover, signals) };
+    context.hook({ windowsOn: (buffer) => this.windows.access.windowsOn(buffer) });
     this.subgroups = new Subgroups(
       context,
       sequence,
@@ -99,12 +102,20 @@ export class Parts<C extends object> implements Lifecycle {
     return new Parts(this.context.router, route, this.faceOf, this.roots);
   }
 
-  async close(): Promise<void> {
-    const first = !this.closeCalled;
-    this.closeCalled = true;
-    await this.leave();
+  async close(given?: unknown): Promise<void> {
     const { group } = this.context;
-    if (first && group.world.failure && !group.world.observed) await group.failed();
+    const limits = readCloseLimits(given);
+    let reports = !this.closeCalled;
+    this.closeCalled = true;
+    const stop = limitClosing(this, limits, () => (reports = true));
+    // The limits that it was given stand in for the backend's deadline.
+    await this.leave(limits.timeoutMs === undefined ? NO_LIMITS : { timeoutMs: Infinity }).finally(stop);
+    if (reports && group.world.failure && !group.world.observed) await group.failed();
+  }
+
+  /** This communicator and the open ones that derive from it. */
+  family(): Parts<C>[] {
+    return [this, ...[...this.children].flatMap((child) => child.family())];
   }
 
   async closeAll(): Promise<void> {
@@ -114,19 +125,23 @@ export class Parts<C extends object> implements Lifecycle {
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  private leave(): Promise<void> {
-    this.left ??= this.depart();
+  private leave(limits: Limits): Promise<void> {
+    this.left ??= this.depart(limits);
     return this.left;
   }
 
-  private async depart(): Promise<void> {
+  private async depart(limits: Limits): Promise<void> {
     const { group, calls, router } = this.context;
     const { access, signals } = this.windows;
     group.closed = true;
     calls.cancelPassive();
     if (this.recovery.busy) await this.recovery.busy;
     while (signals.sending) await signals.sending;
-    await this.departure.leave(() => Promise.all([...this.children].map((child) => child.leave())));
+    await this.departure.leave({
+      limits,
+      closeChildren: () => Promise.all([...this.children].map((child) => child.leave(limits))),
+      isLast: () => this.roots.size === 1 && this.roots.has(this),
+    });
     access.concealAll();
     this.siblings.delete(this);
     if (this.roots.size === 0) await router.end();

@@ -1,5 +1,5 @@
 import type { Messages } from '../backend/message.js';
-import { type Deferred, deferred } from '../call/call-promise.js';
+import { type Deferred, deferred, never } from '../call/call-promise.js';
 import { checkLimits, type Limits, limitsAnd, readLimits, readOptions } from '../call/options.js';
 import type { Sequence } from '../collectives/sequence.js';
 import type { Values } from '../collectives/values.js';
@@ -47,16 +47,12 @@ export class Subgroups<C> {
       const numbers = [(color ?? NaN) as number, checkInteger('key', key, Number.MIN_SAFE_INTEGER)];
       const descriptor = { call: 'split' } as const;
       return sequence.run(descriptor, checkLimits(options), async (turn) => {
-        const context = color === null ? 0 : this.context.router.reserve();
+        const context = color === null ? 0 : this.context.lease.reserve();
         const all = await this.values.gatherNumbers(turn, [...numbers, context]);
         if (color === null) return null;
         const ranks = [...all.keys()].filter((rank) => all[rank][0] === color).sort((a, b) => all[a][1] - all[b][1]);
-        return this.create(
-          this.routeOf(
-            ranks,
-            ranks.map((rank) => all[rank][2]),
-          ),
-        );
+        const contexts = ranks.map((rank) => all[rank][2]);
+        return this.make(ranks, contexts);
       });
     });
   }
@@ -69,7 +65,7 @@ export class Subgroups<C> {
         throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
       }
       const limits = readLimits(given);
-      const joined = this.context.router.reserve();
+      const joined = this.context.lease.reserve();
       return this.join(ranks, joined, limits);
     });
   }
@@ -90,7 +86,7 @@ export class Subgroups<C> {
       const sides = `rank ${rank} has subgroup([${join.ranks}]), rank ${group.rank} has subgroup([${ranks}])`;
       throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
     });
-    const made = Promise.all(contexts).then((all) => this.create(this.routeOf(ranks, all)));
+    const made = Promise.all(contexts).then((all) => this.make(ranks, all));
     return calls.track({ text: () => `subgroup([${ranks}])`, peers: () => [...missing] }, limits, made, ticket);
   }
 
@@ -113,13 +109,15 @@ export class Subgroups<C> {
     return entry;
   }
 
-  private routeOf(ranks: number[], contexts: number[]): Route {
-    const { rank, route } = this.group;
-    return {
+  /** After a failure the call has been rejected, and nobody would close what it made. */
+  private make(ranks: number[], contexts: number[]): C | Promise<never> {
+    const { rank, route, world } = this.group;
+    if (world.failure) return never();
+    return this.create({
       rank: ranks.indexOf(rank),
       members: ranks.map((member) => route.members[member]),
       contexts,
       root: route.root ?? route,
-    };
+    });
   }
 }

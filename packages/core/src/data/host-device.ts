@@ -1,10 +1,10 @@
 import { CclError } from '../errors.js';
 import type { HostBuffer, HostDevice } from './buffer.js';
-import { type ArrayOf, bytesOf, type DType, elementBytes, newArray, viewAs } from './dtype.js';
+import { type ArrayOf, bytesOf, type DType, elementBytes, newArray, type TypedArray, viewAs } from './dtype.js';
 import { checkDType, checkInteger } from './scalars.js';
 import { allocating, checkArray } from './typed-array.js';
 
-/** The garbage collector owns the memory, so `free()` only has to stop further calls from using it. */
+/** The garbage collector owns the addresses. `free()` stops further calls from using them, and tells the backend. */
 export class HostAllocation<T extends DType = DType> implements HostBuffer<T> {
   constructor(
     readonly dtype: T,
@@ -52,23 +52,30 @@ interface HostMemory {
   readonly book?: ((bytes: number) => () => void) | undefined;
   /** Zeroed memory that is better than the runtime's own, if there is any. */
   readonly provide?: ((bytes: number) => ArrayBuffer | undefined) | undefined;
+  /** Given each new buffer, and may throw. It returns what `free()` calls, if there is anything to do. */
+  readonly manage?: ((memory: TypedArray) => (() => void) | undefined) | undefined;
 }
 
 /** Host memory as a device. */
-export function newHostDevice({ book, provide }: HostMemory = {}): HostDevice {
+export function newHostDevice({ book, provide, manage }: HostMemory = {}): HostDevice {
   return {
     kind: 'host',
     alloc(dtype, length) {
       const bytes = elementBytes(checkDType(dtype)) * checkInteger('length', length);
-      const onFree = book?.(bytes);
+      const unbook = book?.(bytes);
       try {
         const provided = provide?.(bytes);
         const array = provided
           ? viewAs(dtype, new Uint8Array(provided))
           : allocating(bytes, () => newArray(dtype, length));
+        const giveBack = manage?.(array);
+        const onFree = () => {
+          giveBack?.();
+          unbook?.();
+        };
         return new HostAllocation(dtype, length, array, { freed: false, onFree });
       } catch (error) {
-        onFree?.();
+        unbook?.();
         throw error;
       }
     },

@@ -1,4 +1,4 @@
-import { type CclError, invalid } from '../errors.js';
+import { CclError, invalid } from '../errors.js';
 import { DTYPES, type DType } from './dtype.js';
 
 export function checkInteger(name: string, value: unknown, least = 0, most = Number.MAX_SAFE_INTEGER): number {
@@ -35,11 +35,17 @@ function copyOf(list: ArrayLike<unknown>): unknown[] {
   return copy;
 }
 
+/** The most items in any list that a call or an option takes. */
+export const MOST_ITEMS = 2 ** 20;
+
 /** Accepts an array or a typed array, and returns a copy that the caller cannot change. */
-export function checkList(name: string, value: unknown, length?: number): unknown[] {
-  const list = Array.isArray(value) || ArrayBuffer.isView(value) ? copyOf(value as ArrayLike<unknown>) : undefined;
-  if (list && (length === undefined || list.length === length)) return list;
-  throw invalid(name, length === undefined ? 'a list' : `a list of ${length}, one for each rank`, list ?? value);
+export function checkList(name: string, value: unknown, length?: number, most = MOST_ITEMS): unknown[] {
+  const list = Array.isArray(value) || ArrayBuffer.isView(value) ? (value as ArrayLike<unknown>) : undefined;
+  if (!list || (length !== undefined && list.length !== length)) {
+    throw invalid(name, length === undefined ? 'a list' : `a list of ${length}, one for each rank`, value);
+  }
+  if (list.length > most) throw new CclError('LIMIT', `${name} may have ${most} items, and has ${list.length}`);
+  return copyOf(list);
 }
 
 /** One count or offset for each of `size` ranks. */

@@ -32,7 +32,7 @@ for (const dtype of DTYPES) {
 
 export const ARRAY_KINDS = CARRIED.size;
 
-const kindNamed = lookupIn<string, ArrayKind>(
+export const kindNamed = lookupIn<string, ArrayKind>(
   Object.fromEntries(
     [...CARRIED].map(([name, dtypes], code) => [name, { name, code, BuiltIn: Reflect.get(globalThis, name), dtypes }]),
   ),

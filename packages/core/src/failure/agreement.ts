@@ -11,8 +11,8 @@
 // one hears nobody who could hold the larger. Nor can both go on apart, since only one side is a majority. No rank is
 // special. A round costs 3N² messages, and N² more for each further change of position.
 
+import { afterAnyTime } from '../backend/clock.js';
 import type { Messages } from '../backend/message.js';
-import { afterAnyTime } from '../backend/settings.js';
 import { type CclError, type ErrorCode, ranksText } from '../errors.js';
 import { MAX_CONTEXTS } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';

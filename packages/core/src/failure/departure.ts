@@ -1,10 +1,20 @@
 import { type Deferred, deferred } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
 import type { Sequence } from '../collectives/sequence.js';
 import { groupBy } from '../errors.js';
 import type { Matcher } from '../p2p/matcher.js';
 import type { Context } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Wait } from '../progress/pending.js';
+
+/** What a departure needs of the communicator that it closes. */
+export interface Closing {
+  /** Those of the wait to be dismissed. */
+  readonly limits: Limits;
+  closeChildren(): Promise<unknown>;
+  /** Whether the rank ends with this communicator, so that its exit tells the others that it has left. */
+  isLast(): boolean;
+}
 
 /**
  * Closes a communicator in three steps. A rank says goodbye; each other member dismisses it once nothing there needs
@@ -19,7 +29,6 @@ export class Departure {
   private excused: Uint8Array | undefined;
   private excuses = 0;
   private leaving: { wait: Wait; free: Deferred; idle: boolean } | undefined;
-  private hasLeft = false;
 
   constructor(
     private readonly context: Context,
@@ -39,15 +48,16 @@ export class Departure {
       this.excuse(from);
       this.finish();
     });
-    messenger.on('left', (from) => {
+    messenger.onEvenAfterFailure('left', (from) => {
       this.excuse(from);
       group.departed.add(from);
       this.finish();
+      if (!group.route.root) context.lease.onGone(from);
     });
   }
 
   /** Resolves, and never rejects, once this rank has left or the world has failed. No call may follow. */
-  async leave(closeChildren: () => Promise<unknown>): Promise<void> {
+  async leave({ limits, closeChildren, isLast }: Closing): Promise<void> {
     const { context, group, sequence, matcher } = this;
     const { messenger, calls } = context;
     if (!group.world.failure) {
@@ -60,24 +70,29 @@ export class Departure {
       if (idle) this.unanswered.clear();
       const wait = { text: () => 'close()', peers: () => group.others().filter((rank) => !this.excused?.[rank]) };
       const free = deferred();
-      const ended = calls.trackQuietly(wait, free.promise);
+      const ended = calls.trackQuietly(wait, limits, free.promise);
       this.leaving = { wait, free, idle };
       this.review();
       await Promise.all([ended, closeChildren()]);
     }
     // A split that was still pending has made another.
     await closeChildren();
+    const [others, isRoot] = [group.others(), !group.route.root];
     if (group.world.failure) {
-      messenger.postAll(group.others(), { type: 'resign' });
-      return group.world.released;
+      messenger.postAll(others, { type: 'resign' });
+      await group.world.released;
+      if (isRoot && !isLast()) {
+        for (const rank of others) messenger.send(rank, { type: 'trailer' });
+        messenger.postAll(others, { type: 'left' });
+      }
+    } else {
+      const needsWord = (rank: number) => !group.departed.has(rank) && !this.haveParted(rank);
+      messenger.postAll(isLast() ? others.filter(needsWord) : others, { type: 'left' });
     }
     group.world.members.delete(context);
-    messenger.postAll(
-      group.others().filter((rank) => !this.haveParted(rank)),
-      { type: 'left' },
-    );
-    this.hasLeft = true;
+    group.hasLeft = true;
     this.finish();
+    if (isRoot && !isLast()) context.lease.onGone(group.rank);
   }
 
   private review(): void {
@@ -90,7 +105,7 @@ export class Departure {
   private dismiss(rank: number): boolean {
     const { group, sequence, matcher } = this;
     const accepted = group.goodbyes.get(rank)?.accepted ?? 0;
-    if (group.world.failure || this.hasLeft) return false;
+    if (group.world.failure || group.hasLeft) return false;
     if (sequence.oldest < accepted || matcher.holdsSendFrom(rank) || this.isNeeded(rank)) return false;
     this.context.messenger.post(rank, { type: 'dismiss' });
     return true;
@@ -99,9 +114,8 @@ export class Departure {
   private finish(): void {
     const { group } = this;
     if (!this.leaving || group.world.failure) return;
-    // The context's number is reused only when no member can still send to it.
-    if (this.hasLeft && group.route.root && group.departed.size === group.size - 1)
-      this.context.router.vacate(group.context);
+    if (group.hasLeft && group.route.root && group.departed.size === group.size - 1)
+      this.context.lease.release(group.route);
     // The one pending call that is left is the closing itself.
     if (this.context.calls.size === 1 && this.excuses === group.size - 1) this.leaving.free.resolve();
   }
@@ -112,7 +126,7 @@ export class Departure {
     this.excused[rank] = 1;
   }
 
-  /** Whether each has dismissed the other. For a root, whose context is never reused, that is as good as leaving. */
+  /** Whether each has dismissed the other. A rank's last communicator is a root, so it may then exit. */
   private haveParted(rank: number): boolean {
     const { group, leaving, unanswered, excused } = this;
     return (

@@ -16,7 +16,7 @@ export class Recovery<C> {
   private readonly group: Group;
   private readonly resigned = new Set<number>();
   private made: Agreement | undefined;
-  /** What each round of `shrink` has made. */
+  /** What each round of `shrink` has made, until all its members have closed it. */
   private readonly successors = new Map<number, Recovery<C>>();
 
   constructor(
@@ -27,7 +27,10 @@ export class Recovery<C> {
     const { group, messenger } = context;
     this.group = group;
     messenger.onEvenAfterFailure('position', (from, position) => this.agreement.onPosition(from, position));
-    messenger.onEvenAfterFailure('verdict', (from, verdict) => this.agreement.onVerdict(from, verdict));
+    messenger.onEvenAfterFailure('verdict', (from, verdict) => {
+      if (this.agreement.dismissal && verdict.contexts.length > 0) context.lease.forfeit();
+      this.agreement.onVerdict(from, verdict);
+    });
     messenger.onEvenAfterFailure('goodbye', () => this.made?.review());
     messenger.onEvenAfterFailure('resign', (from) => {
       this.resigned.add(from);
@@ -53,9 +56,15 @@ export class Recovery<C> {
           members: members.map((rank) => group.route.members[rank]),
         });
         this.successors.set(round, recovery);
+        recovery.context.lease.ended.then(this.successors.delete.bind(this.successors, round));
         return communicator;
       }),
     );
+  }
+
+  /** Ends the pending calls, if there are any. */
+  interrupt(code: ErrorCode, message: string, ranks: readonly number[]): void {
+    if (this.busy) this.agreement.resign(code, message, ranks);
   }
 
   private resignIfDead(): void {
@@ -99,7 +108,7 @@ export class Recovery<C> {
   ): Promise<T> {
     const { group, agreement } = this;
     const outcome = new CallOutcome<T>();
-    const { agreeing, calls } = this.context;
+    const { agreeing, calls, lease, router } = this.context;
     const ticket = this.sequence.mark({ call });
     const pending = { wait: { text: () => `${call}()`, peers: () => agreement.awaited() }, ticket };
     const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);
@@ -110,11 +119,20 @@ export class Recovery<C> {
       group.world.released.then(settle);
     };
     const reject = (error: unknown) => end(() => outcome.reject(error, group.world.observe));
+    /** No rank makes a communicator of this call. */
+    const refuse = (error: CclError) => {
+      if (joined !== undefined) router.vacate(joined);
+      reject(error);
+    };
+    const giveUp = (error: CclError) => {
+      if (joined !== undefined) lease.adopt(joined);
+      reject(error);
+    };
     const resolve = (verdict: Verdict) => {
       const mismatch = mismatchIn(verdict);
       if (mismatch) {
         group.fail('MISMATCH', mismatch.text, mismatch.minority);
-        return reject(group.error('MISMATCH', mismatch.text, mismatch.minority));
+        return refuse(group.error('MISMATCH', mismatch.text, mismatch.minority));
       }
       const value = present(verdict);
       // Recovering from a failure is having seen it.
@@ -122,7 +140,9 @@ export class Recovery<C> {
       end(() => outcome.fulfil(value));
     };
     const enter = () =>
-      agreement.dismissal ? reject(agreement.dismissal) : agreement.enter({ flag, joined, timeoutMs, resolve, reject });
+      agreement.dismissal
+        ? refuse(agreement.dismissal)
+        : agreement.enter({ flag, joined, timeoutMs, resolve, reject: giveUp });
 
     agreeing.add(pending);
     whenSettled(outcome.promise, (error) => calls.recorder.end(ticket, error as CclError | undefined));

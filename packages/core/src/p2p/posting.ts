@@ -62,6 +62,10 @@ export class Posting<T> implements Wait, TransferCall {
     this.parts.group.failForError(this.text(), error);
   }
 
+  holds(buffer: object): boolean {
+    return this.transfers.some(({ view }) => view?.buffer === buffer);
+  }
+
   text(): string {
     return describeTransfers(this.unfinished > 0 ? this.open() : this.transfers);
   }

@@ -54,6 +54,10 @@ export function formTypesOf({
   return { input: dtype, partial: op ? accumulatorOf(dtype, op) : dtype, result: outputDtype };
 }
 
+/** The numbers of the queues by which a peer writes to a context. */
+export const queuesOf = (context: number): number[] =>
+  Array.from({ length: CHANNELS }, (_, channel) => context * CHANNELS + channel);
+
 /** Resolves a plan's ranks and channels. `replies` says whether results are as wide as inputs, and so fit their slots. */
 export function queueEndsOf({ plan, route }: Routine, replies: boolean) {
   const answered = new Set<number>();

@@ -16,7 +16,7 @@ export interface Route {
   readonly root?: Route | undefined;
 }
 
-/** How many communicators a rank may have, counting those that have failed. */
+/** How many communicators a rank may have at once. */
 export const MAX_CONTEXTS = 1024;
 
 /** A plan and its place. It holds no counts or dtypes, so one serves any number of calls. */

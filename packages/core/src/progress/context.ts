@@ -5,12 +5,13 @@ import { quietly } from '../call/call-promise.js';
 import type { Route } from '../plan/work.js';
 import { Recorder } from '../record/recorder.js';
 import { Group } from './group.js';
+import { Lease } from './lease.js';
 import { Messenger } from './messenger.js';
 import type { Pending } from './pending.js';
 import { PendingCalls } from './pending-calls.js';
 import { RollCall } from './roll-call.js';
 import type { Recipient, Router } from './router.js';
-import type { World, WorldMember } from './world.js';
+import type { WorldMember } from './world.js';
 
 /** What the parts of a communicator that deal with closing and recovery are asked or told. */
 interface Hooks {
@@ -19,6 +20,8 @@ interface Hooks {
   onLoss(): void;
   /** This rank has been made to act as if its process had ended. */
   onDeath(): void;
+  /** For each window on an `ArrayBuffer`, its closing. */
+  windowsOn(buffer: object): Promise<unknown>[];
 }
 
 /** The members, messages and pending calls of one communicator. Most of its parts need these three and no more. */
@@ -29,21 +32,25 @@ export class Context implements WorldMember, Recipient {
   readonly group: Group;
   readonly messenger: Messenger;
   readonly calls: PendingCalls;
+  /** It is shared with the root that this communicator derives from. */
+  readonly lease: Lease;
   /** The pending calls of `agree` and `shrink`, which a failure does not end. */
   readonly agreeing = new Set<Pick<Pending, 'wait' | 'ticket'>>();
   private readonly hooks = {} as Hooks;
 
   constructor(
     readonly router: Router,
-    world: World,
     route: Route,
+    parent: Context | undefined,
   ) {
+    const world = parent ? parent.group.world : router.healthyWorld();
+    this.lease = parent ? parent.lease : new Lease(router, route);
     this.group = new Group(router, world, route);
     this.messenger = new Messenger(this.group, router);
     const recorder = new Recorder(route, router.observer, !router.isInternal);
     const rollCall = new RollCall(this.group, this.messenger, recorder, () => router.isWaiting());
     this.calls = new PendingCalls(this.group, recorder, rollCall, router.progress);
-    this.calls.hook({ onSevered: (peer, fault) => router.severed(peer, fault) });
+    this.calls.hook({ onSevered: (peer, fault) => router.lost(peer, { ...fault, exited: false }) });
     world.members.add(this);
   }
 
@@ -59,16 +66,18 @@ export class Context implements WorldMember, Recipient {
     else if (message.type === 'revoke') {
       const { code, message: text, worldRanks } = message;
       this.failUnlessLeft({ code, message: text, worldRanks });
+      if (!this.group.route.root) this.lease.onFailed(from);
     }
     this.messenger.deliver(from, message, payload);
   }
 
-  lost(peer: number, { code, message }: Loss): void {
+  lost(peer: number, { code, message, exited }: Loss): void {
     const rank = this.group.rankOf(peer);
     if (rank === undefined) return;
     if (this.hooks.isMissed(rank))
       this.failUnlessLeft({ code, message: `${this.group.nameOf(peer)} is lost: ${message}`, worldRanks: [peer] });
     this.hooks.onLoss();
+    if (exited && !this.group.route.root) this.lease.onGone(rank);
   }
 
   onDeath(): void {
@@ -81,12 +90,20 @@ export class Context implements WorldMember, Recipient {
   }
 
   interrupt(): void {
-    this.group.stopVerdict?.();
+    const { stopVerdict, route, world, rank } = this.group;
+    stopVerdict?.();
     for (const pending of this.calls.all()) pending.interrupt();
+    if (!route.root) world.released.then(() => this.lease.onFailed(rank));
   }
 
   settled(): Promise<unknown> {
     return Promise.all(this.calls.all().map(({ promise }) => quietly(promise)));
+  }
+
+  usesOf(buffer: object): Promise<unknown>[] {
+    if (this.group.world.failure) return [];
+    const calls = this.calls.all().filter(({ wait }) => wait.holds?.(buffer) ?? true);
+    return [...calls.map(({ promise }) => quietly(promise)), ...this.hooks.windowsOn(buffer)];
   }
 
   hurry(): void {
@@ -109,7 +126,6 @@ export class Context implements WorldMember, Recipient {
 
   /** Once this rank has left, what befalls the other members is no concern of the communicators that it still has. */
   private failUnlessLeft(failure: Failure): void {
-    const { world } = this.group;
-    if (world.members.has(this)) world.fail(failure);
+    if (!this.group.hasLeft) this.group.world.fail(failure);
   }
 }

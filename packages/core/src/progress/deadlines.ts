@@ -1,5 +1,5 @@
+import { afterAnyTime } from '../backend/clock.js';
 import type { Endpoint } from '../backend/endpoint.js';
-import { afterAnyTime } from '../backend/settings.js';
 
 /** Something that has at most one deadline at a time. The two numbers belong to {@link Deadlines}. */
 export interface Expiring {

@@ -32,7 +32,10 @@ export class Group {
   readonly goodbyes = new Map<number, Messages['goodbye']>();
   /** The members that have left. */
   readonly departed = new Set<number>();
+  /** Set from the call of `close`. */
   closed = false;
+  /** Set once this rank has said its last word here. The communicator can then fail no other. */
+  hasLeft = false;
   /** Set while a verdict is on its way, so that the pending calls are not stuck. */
   stopVerdict: (() => void) | undefined;
   private readonly losses: Rank['losses'];
@@ -111,6 +114,7 @@ export class Group {
   }
 
   fail(code: ErrorCode, message: string, ranks: readonly number[]): void {
+    if (this.hasLeft) return;
     const { members } = this.route;
     const where = this.ranksByWorldRank ? ` (in the communicator of world ${ranksText(members)})` : '';
     this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) });
@@ -130,7 +134,7 @@ export class Group {
   failForError(call: string, error: unknown): void {
     if (error instanceof CclError && error.ranks.length > 0) this.fail(error.code, error.message, error.ranks);
     else {
-      const code = error instanceof CclError ? error.code : 'PEER_LOST';
+      const code = error instanceof CclError ? error.code : error instanceof RangeError ? 'LIMIT' : 'PEER_LOST';
       this.fail(code, `${call} failed on rank ${this.rank}: ${reasonText(error)}`, [this.rank]);
     }
   }

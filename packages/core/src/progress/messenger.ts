@@ -12,7 +12,7 @@ export interface Carrier {
   send(to: number, context: number, envelope: Envelope, payload: Excerpt | undefined): void;
 }
 
-/** One communicator's control messages and envelopes, by its own numbering of the ranks. */
+/** One communicator's control messages and envelopes, by its own numbering of the ranks. It sends none after `left`. */
 export class Messenger {
   private readonly handlers = new Map<MessageType, { handle: Handler<never>; outlastsFailure: boolean }[]>();
 
@@ -38,9 +38,9 @@ export class Messenger {
   /** Members that know this communicator by the same number are given the same message, which none may change. */
   postAll(ranks: readonly number[], body: MessageBody): void {
     const { members, contexts } = this.group.route;
+    if (this.group.hasLeft) return;
     let message: Message | undefined;
     for (const to of ranks) {
-      if (this.isGone(to)) continue;
       if (message?.context !== contexts[to]) message = { context: contexts[to], ...body };
       this.carrier.post(members[to], message);
     }
@@ -48,7 +48,7 @@ export class Messenger {
 
   send(to: number, envelope: Envelope, payload?: Excerpt): void {
     const { members, contexts } = this.group.route;
-    if (!this.isGone(to)) this.carrier.send(members[to], contexts[to], envelope, payload);
+    if (!this.group.hasLeft) this.carrier.send(members[to], contexts[to], envelope, payload);
   }
 
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void {
@@ -67,11 +67,5 @@ export class Messenger {
 
   private handlersOf(type: MessageType) {
     return cached(this.handlers, type, () => []);
-  }
-
-  /** A root's context is never reused, so a member that has left it need not even hear of others leaving. */
-  private isGone(rank: number): boolean {
-    const { departed, route } = this.group;
-    return departed.size > 0 && !route.root && departed.has(rank);
   }
 }

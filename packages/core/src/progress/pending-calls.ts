@@ -1,5 +1,5 @@
 import { never, quietly } from '../call/call-promise.js';
-import { type Limits, NO_LIMITS } from '../call/options.js';
+import type { Limits } from '../call/options.js';
 import type { Fault, Start } from '../plan/work.js';
 import type { Recorder } from '../record/recorder.js';
 import { Deadlines } from './deadlines.js';
@@ -7,6 +7,7 @@ import type { Group } from './group.js';
 import { type Owner, Pending, type Wait } from './pending.js';
 import type { Progress } from './progress.js';
 import type { RollCall } from './roll-call.js';
+import { CAUSE_GRACE_MS } from './router.js';
 
 /** What the pending calls tell the parts of their communicator that deal with failure and closing. */
 export interface CallHooks {
@@ -14,7 +15,7 @@ export interface CallHooks {
   onProgress(): void;
   /** Data of another call has arrived in place of that of collective `call`. */
   onStrayData(call: number, peer: number): void;
-  /** The data link to a start-up rank has broken. */
+  /** The data link to a start-up rank has broken, and no cause has been given. */
   onSevered(peer: number, fault: Fault): void;
 }
 
@@ -68,8 +69,8 @@ export class PendingCalls implements Owner {
   }
 
   /** Tracks something that no program awaits. It resolves however that ends, and a failure stays unobserved. */
-  trackQuietly(wait: Wait, body: Promise<unknown>): Promise<void> {
-    return quietly(this.track(wait, NO_LIMITS, body));
+  trackQuietly(wait: Wait, limits: Limits, body: Promise<unknown>): Promise<void> {
+    return quietly(this.track(wait, limits, body));
   }
 
   remove(pending: Pending): void {
@@ -130,15 +131,18 @@ export class PendingCalls implements Owner {
   onFault(call: number, fault: Fault): Promise<void> {
     const { group, hooks } = this;
     const peer = fault.peer === undefined ? undefined : group.rankOf(fault.peer);
+    const place = peer === undefined ? `rank ${group.rank}` : `rank ${group.rank}, from rank ${peer}`;
+    const fail = () => group.fail(fault.code, `on ${place}: ${fault.message}`, [peer ?? group.rank]);
     if (fault.code === 'MISMATCH' && peer !== undefined) {
       // Tiles carry 32 bits of the number. The earlier of the two calls is where the ranks first differed.
       hooks.onStrayData(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
     } else if (fault.code === 'PEER_LOST' && fault.peer !== undefined) {
-      hooks.onSevered(fault.peer, fault);
-    } else {
-      const place = peer === undefined ? `rank ${group.rank}` : `rank ${group.rank}, from rank ${peer}`;
-      group.fail(fault.code, `on ${place}: ${fault.message}`, [peer ?? group.rank]);
-    }
+      // A peer that has failed takes back its buffers and windows. That is no broken link, and its word is on its way.
+      group.conclude(CAUSE_GRACE_MS, () => {
+        hooks.onSevered(fault.peer as number, fault);
+        fail();
+      });
+    } else fail();
     return never();
   }
 }

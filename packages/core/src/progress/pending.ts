@@ -19,6 +19,8 @@ export interface Wait {
   blame?(answers: Whereabouts): readonly number[];
   /** Takes the call back, if no other rank has come to depend on it. */
   withdraw?(code: ErrorCode): boolean;
+  /** Whether it needs an `ArrayBuffer`. The default is that it may. */
+  holds?(buffer: object): boolean;
   /** Called as the call ends, however it does. */
   onEnd?(): void;
   /** Whether closing the communicator ends it, if it can be withdrawn. */

@@ -11,13 +11,15 @@ import { Progress } from './progress.js';
 import { World } from './world.js';
 
 /** A data link can break just before the message that says why. This long is left for that message. */
-const CAUSE_GRACE_MS = 500;
+export const CAUSE_GRACE_MS = 500;
 
 /** A communicator, as the receiver of what happens to an endpoint. */
 export interface Recipient {
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void;
   lost(peer: number, loss: Loss): void;
   onDeath(): void;
+  /** For each call or window that needs an `ArrayBuffer`, its end. */
+  usesOf(buffer: object): Promise<unknown>[];
   isWaiting(): boolean;
   waiting(): Waiting[];
 }
@@ -71,13 +73,13 @@ export class Router implements Listener {
     return this.world;
   }
 
-  /** A context is never reused after a failure, since its queues may hold stray tiles. */
+  /** A `Lease` gives the number back. */
   reserve(): number {
     let context = 0;
     while (this.slots[context]) context++;
     if (context === MAX_CONTEXTS) {
-      const limit = `a rank may have ${MAX_CONTEXTS} communicators, counting those that have failed`;
-      throw new CclError('LIMIT', `${limit}. Close those no longer in use.`);
+      const limit = `a rank may have ${MAX_CONTEXTS} communicators that it or another member has yet to close`;
+      throw new CclError('LIMIT', `${limit}. Close those no longer in use, failed ones too.`);
     }
     this.slots[context] = new Backlog();
     return context;
@@ -155,6 +157,12 @@ export class Router implements Listener {
     return Promise.all([released, ...[...members].map((member) => member.settled())]);
   }
 
+  whenUnused(buffer: object, action: () => void): void {
+    const uses = this.ended ? [] : this.recipients().flatMap((recipient) => recipient.usesOf(buffer));
+    if (uses.length === 0) action();
+    else Promise.all(uses).then(action);
+  }
+
   isWaiting(): boolean {
     return this.recipients().some((recipient) => recipient.isWaiting());
   }
@@ -182,10 +190,11 @@ export class Router implements Listener {
 
   private route(from: number, context: number, message: MessageBody, payload?: Payload): void {
     if (this.ended || context >= MAX_CONTEXTS) return;
-    this.slots[context] ??= new Backlog();
+    // Only a mirror is known by a number that was not reserved here. Any other such message is a late one of a dead rank.
+    if (this.isInternal) this.slots[context] ??= new Backlog();
     const slot = this.slots[context];
     if (slot instanceof Backlog) slot.messages.push([from, message, kept(payload)]);
-    else slot.deliver(from, message, payload);
+    else slot?.deliver(from, message, payload);
   }
 
   private recipients(): Recipient[] {

@@ -19,6 +19,7 @@ export interface Exposure extends SignalCounts {
   readonly direct: DirectWindow | undefined;
   /** For each rank that direct accesses are on their way to, the end of those. */
   readonly landings: Map<number, Promise<unknown>>;
+  readonly concealed: Deferred;
 }
 
 /** Carries puts and gets. A target serves each origin's accesses and signals in the order in which they were issued. */
@@ -72,14 +73,22 @@ export class RemoteAccess {
   expose(id: number, view: View): Exposure {
     const { endpoint, route } = this.group;
     const direct = endpoint.expose?.(bytesIn(view), route);
-    const exposure = { id, view: lasting(view), direct, landings: new Map(), signals: new Map(), closing: false };
+    const [landings, signals, concealed] = [new Map(), new Map(), deferred()];
+    const exposure = { id, view: lasting(view), direct, landings, concealed, signals, closing: false };
     this.exposures.set(id, exposure);
     this.calls.progress.countWindows(1);
     return exposure;
   }
 
-  conceal({ id, direct }: Exposure): void {
+  windowsOn(buffer: object): Promise<void>[] {
+    return [...this.exposures.values()].flatMap(({ view, concealed }) =>
+      view.buffer === buffer ? concealed.promise : [],
+    );
+  }
+
+  conceal({ id, direct, concealed }: Exposure): void {
     direct?.close();
+    concealed.resolve();
     if (this.exposures.delete(id)) this.calls.progress.countWindows(-1);
   }
 

@@ -3,7 +3,7 @@ import { type Deferred, deferred, whenSettled } from '../call/call-promise.js';
 import { type Limits, NO_LIMITS } from '../call/options.js';
 import { MatchQueues, type Queued } from '../p2p/match-queues.js';
 import type { Basics } from '../progress/context.js';
-import type { Pending } from '../progress/pending.js';
+import type { Pending, Wait } from '../progress/pending.js';
 
 /** How many signals may be on their way to one rank. Later ones are only counted, until it has taken those in. */
 const SIGNALS_AHEAD = 4096;
@@ -34,6 +34,8 @@ export interface SignalCounts {
   readonly signals: Map<number, number>;
   closing: boolean;
 }
+
+export const signalling = (to: number): Wait => ({ text: () => `signal(${to}) on a window`, peers: () => [to] });
 
 /** Sends the signals of all of a communicator's windows, and matches those that come with waits. */
 export class Signals {
@@ -97,7 +99,7 @@ export class Signals {
     const { group, calls } = this.parts;
     const text = `wait(${from}) on a window`;
     const [ticket, held] = [calls.recorder.begin(text), box.signals.get(from) ?? 0];
-    if (held > 0) {
+    if (held > 0 && !limits.signal?.aborted) {
       box.signals.set(from, held - 1);
       calls.recorder.end(ticket);
       return calls.progress.settle(undefined, 0);
@@ -110,6 +112,7 @@ export class Signals {
       passive: true,
       text: () => text,
       peers: () => [from],
+      holds: () => false,
       // Only closing takes a wait back: one that timed out alone would leave its signal to the next.
       withdraw: () => group.closed || box.closing,
       onEnd: () => {
@@ -142,11 +145,7 @@ export class Signals {
   }
 
   private track(to: number, body: Promise<void>): Promise<void> {
-    const promise = this.parts.calls.track(
-      { text: () => `signal(${to}) on a window`, peers: () => [to] },
-      NO_LIMITS,
-      body,
-    );
+    const promise = this.parts.calls.track(signalling(to), NO_LIMITS, body);
     const ended = whenSettled(promise, () => this.unsent.delete(ended));
     this.unsent.add(ended);
     return promise;

@@ -1,10 +1,12 @@
 import type { Footprint } from '../backend/inspector.js';
+import { never, quietly } from '../call/call-promise.js';
 import { checkFixed } from '../call/fixed.js';
 import {
   type Counts,
   checkLimits,
   type Limits,
   limitsAnd,
+  NO_LIMITS,
   type RowOption,
   readLimits,
   readOptions,
@@ -21,7 +23,7 @@ import { packedParts } from '../plan/blocks.js';
 import type { Group } from '../progress/group.js';
 import type { PendingCalls } from '../progress/pending-calls.js';
 import type { Exposure, RemoteAccess } from './remote-access.js';
-import type { Signals } from './signals.js';
+import { type Signals, signalling } from './signals.js';
 
 /**
  * A buffer on every rank, which the others may write and read without a matching call.
@@ -49,7 +51,7 @@ export interface Window {
     options: Limits & RowOption & { readonly sendCounts: Counts; readonly remoteOffsets: Counts },
   ): Promise<void>;
   /** Lets one `wait` on rank `to` finish, after the puts that were issued before this. */
-  signal(to: number): Promise<void>;
+  signal(to: number, limits?: Limits): Promise<void>;
   /** Takes one signal from rank `from`. */
   wait(from: number, limits?: Limits): Promise<void>;
   /** Resolves once all of this rank's earlier puts and gets have. */
@@ -140,14 +142,16 @@ class OpenWindow implements Window {
     });
   }
 
-  signal(to: unknown): Promise<void> {
+  signal(to: unknown, given?: unknown): Promise<void> {
     const { group, calls, signals } = this.parts;
     return this.#attempt(this.signal, 'signal', () => {
-      const target = this.#checkTarget('to', to);
+      const [target, limits] = [this.#checkTarget('to', to), readLimits(given)];
       if (group.goodbyes.has(target)) group.failForClosed(target, 'signal()');
       if (group.world.failure) return group.failed();
       const ticket = calls.recorder.begin(`signal() on a window, with rank ${target}`);
-      const sending = signals.send(this.exposure.id, target, this.exposure.landings.get(target));
+      const { id, landings } = this.exposure;
+      const sending = limits.signal?.aborted ? never() : signals.send(id, target, landings.get(target));
+      if (sending && limits !== NO_LIMITS) return calls.track(signalling(target), limits, quietly(sending), ticket);
       calls.recorder.end(ticket);
       return sending ?? calls.progress.settle(undefined, 0);
     });
@@ -206,7 +210,8 @@ class OpenWindow implements Window {
       const issue = () => {
         const ticket = calls.recorder.begin(text);
         group.follow(limits);
-        const body = start();
+        // A call whose signal has already fired must not touch its buffers.
+        const body = limits.signal?.aborted ? never<T>() : start();
         this.outstanding.set(body, peers);
         const settled = body.finally(() => this.outstanding.delete(body));
         return calls.track({ text: () => text, peers: () => peers }, limits, settled, ticket);

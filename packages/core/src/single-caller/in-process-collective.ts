@@ -18,6 +18,7 @@ import { sum } from '../call/request.js';
 import type { CountedResult, Result, Stats } from '../call/results.js';
 import { checkMatrix, type FixedName } from '../call/shared-counts.js';
 import { checkOverlap, viewOf } from '../call/view.js';
+import { readCloseLimits } from '../communicator/close-limits.js';
 import type { Backend, Communicator } from '../communicator/communicator.js';
 import { lifecycleOf } from '../communicator/lifecycle.js';
 import type { Member } from '../communicator/member.js';
@@ -249,10 +250,11 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   }
 
   /** Closes every rank. It may be called twice. */
-  async close(): Promise<void> {
+  async close(limits?: Limits): Promise<void> {
+    const checked = readCloseLimits(limits);
     this.closed = true;
     const observed = this.comms.some((comm) => lifecycleOf(comm).observed);
-    const outcomes = await Promise.allSettled(this.comms.map((comm) => comm.close()));
+    const outcomes = await Promise.allSettled(this.comms.map((comm) => comm.close(checked)));
     for (const outcome of outcomes) if (outcome.status === 'rejected' && !observed) throw outcome.reason;
   }
 

@@ -1,6 +1,6 @@
 import { CclError, type Communicator } from '@ccl/core';
 import type { Bound, Fault, Memory, Work } from '@ccl/core/backend';
-import { elementBytes, type Instruction, lower, type Port, type Program } from '@ccl/core/internal';
+import { elementBytes, type Instruction, lower, type Port, type Program, vacated } from '@ccl/core/internal';
 import type { Gpu, Loan } from '../gpu.js';
 import { checkMemory, enqueueStep, faultOf, placeIn } from '../step.js';
 import type { Fabric } from './fabric.js';
@@ -25,6 +25,8 @@ export class RemoteExecutor {
   private readonly outboxes = new Map<string, Outbox>();
   /** For each stream, its latest run. */
   private readonly tails = new Map<number, Promise<Fault | undefined>>();
+  /** The working memory of the runs that have not ended, as those that fail never do. */
+  private readonly loans = new Set<Loan>();
   private halted = false;
 
   /** `host` has the members of one root communicator. `ipc` says, for each start-up rank, whether the two can read each other's device memory. */
@@ -54,15 +56,29 @@ export class RemoteExecutor {
     this.gpu.quiesce();
   }
 
+  /** CUDA forbids freeing memory that another process still has open, so all let go before any frees. */
   closeImports(): void {
-    for (const { imported } of this.inboxes.values()) if (imported !== undefined) this.gpu.release(imported);
+    for (const inbox of this.inboxes.values()) {
+      if (inbox.imported !== undefined) this.gpu.release(inbox.imported);
+      inbox.imported = undefined;
+    }
+  }
+
+  /** Ends a mirror of the host link with all its queues. A member leaves it only after closing its imports. */
+  async retire(): Promise<void> {
+    this.halt();
+    this.closeImports();
+    await Promise.allSettled([this.host.close(), vacated(this.host)]);
+    if (this.gpu.closed) return;
+    for (const end of [...this.inboxes.values(), ...this.outboxes.values()]) end.free();
+    for (const loan of this.loans) this.giveBack(loan);
   }
 
   private async run(given: Omit<Run, 'scratch'>): Promise<Fault | undefined> {
     const { lanes, scratchBytes, tileLength } = given.program;
     try {
       this.checkRunning();
-      const scratch = this.gpu.borrow('device', scratchBytes);
+      const scratch = this.borrow('device', scratchBytes);
       const run = { ...given, scratch: scratch.pointer };
       // For each lane, a promise for the end of each tile.
       const ends: Promise<void>[][] = [];
@@ -82,7 +98,7 @@ export class RemoteExecutor {
       }
       await Promise.all(ends.flat());
       await Promise.all(reads);
-      scratch.giveBack();
+      this.giveBack(scratch);
       return undefined;
     } catch (error) {
       this.halt();
@@ -122,7 +138,7 @@ export class RemoteExecutor {
         if (port.kind === 'scratch') return run.scratch + BigInt(port.offset);
         const place = placeIn(run[port.kind], port.offset + start * elementBytes(port.dtype), labelOf(port).bytes);
         if ('pointer' in place) return place.pointer;
-        const [loan, isTarget] = [gpu.borrow('pinned', place.bytes.length), index >= step.from.length];
+        const [loan, isTarget] = [this.borrow('pinned', place.bytes.length), index >= step.from.length];
         if (!isTarget) loan.bytes?.set(place.bytes);
         staged.push({ loan, bytes: place.bytes, isTarget });
         return loan.pointer;
@@ -139,12 +155,22 @@ export class RemoteExecutor {
       this.checkRunning();
       for (const { loan, bytes, isTarget } of staged) {
         if (isTarget) bytes.set((loan.bytes as Uint8Array).subarray(0, bytes.length));
-        loan.giveBack();
+        this.giveBack(loan);
       }
     }
     const reads = step.to.filter(({ kind }) => kind === 'queue').map((port) => this.outbox(port).commit(labelOf(port)));
     await Promise.all(step.from.map((port) => port.kind === 'queue' && this.inbox(port).release()));
     return reads;
+  }
+
+  private borrow(kind: 'device' | 'pinned', bytes: number): Loan {
+    const loan = this.gpu.borrow(kind, bytes);
+    this.loans.add(loan);
+    return loan;
+  }
+
+  private giveBack(loan: Loan): void {
+    if (this.loans.delete(loan)) loan.giveBack();
   }
 
   private checkRunning(): void {

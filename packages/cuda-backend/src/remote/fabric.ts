@@ -9,6 +9,7 @@ export interface Slot {
   readonly pointer: bigint;
   readonly bytes?: Uint8Array;
   readonly region?: Region;
+  giveBack(): void;
 }
 
 /** How the adapter reaches tiles: in the GPU's memory, by one of two kernel interfaces, or in pinned memory. */
@@ -18,7 +19,7 @@ type Reach = 'dmabuf' | 'peermem' | 'staged';
 export class Fabric {
   readonly gateway: Gateway;
   readonly reach: Reach;
-  private readonly regions: Region[] = [];
+  private readonly regions = new Set<Region>();
 
   constructor(
     private readonly gpu: Gpu,
@@ -32,14 +33,18 @@ export class Fabric {
     this.gateway = new Gateway(device, [...new Array(size).keys()], peers);
   }
 
-  /** It lasts until the rank closes, so that a peer that is behind after a failure finds it still there. */
   newSlot(access: 'none' | 'read'): Slot {
     const { gpu, device, reach } = this;
-    const { pointer, bytes } =
-      reach === 'staged' ? gpu.borrow('pinned', TILE_BYTES) : { pointer: gpu.malloc(TILE_BYTES), bytes: undefined };
+    const memory = reach === 'staged' ? gpu.borrow('pinned', TILE_BYTES) : gpu.own(TILE_BYTES);
+    const { pointer, bytes } = memory;
     const region = bytes ? device.register(bytes, access) : this.registerOnGpu(reach, pointer, access);
-    this.regions.push(region);
-    return { pointer, region, ...(bytes && { bytes }) };
+    this.regions.add(region);
+    const giveBack = () => {
+      this.regions.delete(region);
+      region.close();
+      memory.giveBack();
+    };
+    return { ...memory, region, giveBack };
   }
 
   /** A kernel that is launched after this settles sees what it wrote. */

@@ -1,7 +1,8 @@
 // How each pair of processes moves tiles. Every rank decides it from the same facts.
 
 import { CclError, type Communicator } from '@ccl/core';
-import { checkOneFabric, Environment, RdmaDevice, rdmaSettingsOf, seatOf } from '@ccl/tcp-backend/internal';
+import { ranksText } from '@ccl/core/internal';
+import { checkOneFabric, Environment, RdmaDevice, rdmaSettingsOf, seatOf, warnOnce } from '@ccl/tcp-backend/internal';
 import { countDevices, deviceError } from '../driver.js';
 import type { Gpu } from '../gpu.js';
 import { Fabric } from './fabric.js';
@@ -38,7 +39,33 @@ export async function agreeOnIpc({ gpu, host, hosts }: Meeting, allowed: boolean
     const device = allowed && hosts[rank] === hosts[host.rank] && pid !== process.pid ? busIds.indexOf(busId) : -1;
     return device === index || (device >= 0 && driver.enablePeerAccess(index, device));
   });
-  return (await host.allGatherObject(reaches)).map((theirs, rank) => theirs[host.rank] && reaches[rank]);
+  const table = await host.allGatherObject(reaches);
+  const isStaged = (a: number, b: number) => hosts[a] === hosts[b] && all[a].pid !== all[b].pid && !table[a][b];
+  const staged =
+    allowed && host.rank === 0 ? [...hosts.keys()].filter((a) => hosts.some((_, b) => isStaged(a, b))) : [];
+  if (staged.length > 0) {
+    const fix = 'Let each rank see all the GPUs of its host, and check peer access with "nvidia-smi topo -p2p r".';
+    warnOnce(
+      `${ranksText(staged)} cannot reach a neighbour's GPU, so tiles go through host memory, which is slower. ${fix}`,
+    );
+  }
+  return table.map((theirs, rank) => theirs[host.rank] && reaches[rank]);
+}
+
+function warnOfSlowFabric(all: readonly { problem: string | undefined; reach: string | undefined }[]): void {
+  const ranksWith = (reach: string | undefined) => [...all.keys()].filter((rank) => all[rank].reach === reach);
+  const [lacking, staged] = [ranksWith(undefined), ranksWith('staged')];
+  if (lacking.length === all.length) return;
+  if (lacking.length > 0)
+    warnOnce(
+      `hosts are joined by TCP, which is slower than RDMA, because on ${ranksText(lacking)} ${all[lacking[0]].problem}`,
+    );
+  else if (staged.length > 0) {
+    const fix = "Use NVIDIA's open kernel driver, or load nvidia-peermem.";
+    warnOnce(
+      `on ${ranksText(staged)} the adapter cannot reach the GPU's memory, so tiles go through the host's. ${fix}`,
+    );
+  }
 }
 
 /**
@@ -62,9 +89,15 @@ export async function agreeOnRdma(meeting: Meeting, demanded: boolean): Promise<
   }
   try {
     // A port that is there but does not work, or is not the one named, is never passed over in silence.
-    const matters = demanded || settings.allowed !== undefined || problem?.code !== 'UNAVAILABLE';
+    const matters = demanded || settings.allowed?.rule === 'only' || problem?.code !== 'UNAVAILABLE';
     await shareProblem(host, matters ? problem : undefined);
-    const all = await host.allGatherObject({ kind: device?.port.fabric, card: fabric?.gateway.card });
+    const all = await host.allGatherObject({
+      kind: device?.port.fabric,
+      card: fabric?.gateway.card,
+      problem: problem?.message,
+      reach: fabric?.reach,
+    });
+    if (host.rank === 0) warnOfSlowFabric(all);
     const cards = all.flatMap(({ card }) => (card ? [card] : []));
     if (fabric && cards.length === host.size) {
       checkOneFabric(all.map(({ kind }) => kind));

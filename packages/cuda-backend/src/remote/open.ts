@@ -77,9 +77,9 @@ function assemble(
   );
   const transports = [...new Set(links.toSpliced(control.rank, 1))].sort();
   const first = new RemoteExecutor(gpu, host, ipc, fabric);
-  const executors = [first];
   /** A failure ends an executor and its host link for good, so each communicator that `shrink` makes has its own. */
   const later = new Map<Route, RemoteExecutor>();
+  const executors = () => [first, ...later.values()];
   let failed = false;
   const { polling } = control;
   return endpointOn(gpu, transports, {
@@ -92,29 +92,28 @@ function assemble(
       rest: () => polling.rest(),
     },
     bind: (work) => (later.get(work.route.root ?? work.route) ?? first).bind(work),
-    regroup(route) {
-      const executor = new RemoteExecutor(gpu, mirror(host, route), ipc, fabric);
-      executors.push(executor);
-      later.set(route, executor);
+    regroup: (route) => later.set(route, new RemoteExecutor(gpu, mirror(host, route), ipc, fabric)),
+    async retire(route) {
+      await later.get(route)?.retire();
+      later.delete(route);
     },
     async cancel() {
       failed = true;
-      for (const executor of executors) {
+      for (const executor of executors()) {
         executor.halt();
         executor.host.abort('the job has failed');
       }
     },
     async close() {
-      for (const executor of executors) {
+      for (const executor of executors()) {
         executor.halt();
-        // CUDA forbids freeing memory that another process still has open, so all let go before any frees.
         executor.closeImports();
       }
       await control.close();
       if (transports.includes('ipc') && failed) await new Promise((resolve) => setTimeout(resolve, LET_GO_MS));
       const { timeoutMs } = control.settings;
-      await Promise.allSettled(executors.map((executor) => executor.host.barrier({ timeoutMs })));
-      await Promise.allSettled(executors.map((executor) => executor.host.close()));
+      await Promise.allSettled(executors().map((executor) => executor.host.barrier({ timeoutMs })));
+      await Promise.allSettled(executors().map((executor) => executor.host.close()));
       fabric?.close();
       gpu.releaseAll();
       gpu.checkSound();

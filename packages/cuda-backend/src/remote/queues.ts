@@ -42,13 +42,18 @@ export class Outbox {
 
   constructor(private readonly line: Line) {
     const { gpu, ipc, fabric } = line;
-    const base = ipc ? gpu.malloc(LEAST_QUEUE_DEPTH * TILE_BYTES) : 0n;
-    this.handle = ipc ? gpu.driver.exportMemory(gpu.index, base) : NOTHING;
+    const shared = ipc ? gpu.own(LEAST_QUEUE_DEPTH * TILE_BYTES) : undefined;
+    this.handle = shared ? gpu.driver.exportMemory(gpu.index, shared.pointer) : NOTHING;
     this.slots = Array.from({ length: LEAST_QUEUE_DEPTH }, (_, slot) =>
-      ipc
-        ? { pointer: base + BigInt(slot * TILE_BYTES) }
+      shared
+        ? { ...shared, pointer: shared.pointer + BigInt(slot * TILE_BYTES) }
         : (fabric?.newSlot('read') ?? gpu.borrow('pinned', TILE_BYTES)),
     );
+  }
+
+  /** Its reader must have let go. */
+  free(): void {
+    for (const slot of this.slots.splice(0)) slot.giveBack();
   }
 
   async reserve(): Promise<bigint> {
@@ -105,6 +110,10 @@ export class Inbox {
       await host.send(NOTHING, { to: peer, tag: tags.credit });
     } else await host.recv((this.landing.bytes as Uint8Array).subarray(0, bytes), { from: peer, tag: tags.data });
     return this.landing.pointer;
+  }
+
+  free(): void {
+    this.landing?.giveBack();
   }
 
   /** The kernel that read the tile must have finished. */

@@ -57,6 +57,10 @@ export class JobClock {
     this.timeline?.cancel(rank);
   }
 
+  discard(rank: number, context: number, peers: readonly number[]): void {
+    this.timeline?.discard(rank, context, peers);
+  }
+
   readonly costOf = (facts: Facts, choice: Choice): number | undefined => {
     const { hosts } = facts.topology;
     const key = hosts === this.placement.hosts ? '' : hosts.join();

@@ -1,4 +1,4 @@
-import type { Form, Lane, PeerOperand, Work } from '@ccl/core/backend';
+import { type Form, type Lane, type PeerOperand, queuesOf, type Work } from '@ccl/core/backend';
 import { CHANNELS, elementBytes, Fifo, formTypesOf } from '@ccl/core/internal';
 import type { Agenda } from './agenda.js';
 import type { Flow, Network, Tuning } from './network.js';
@@ -81,6 +81,11 @@ export class Timeline {
   cancel(rank: number): void {
     for (const { first } of this.streams.get(rank)?.values() ?? []) if (first) first.cancelled = true;
     this.streams.delete(rank);
+  }
+
+  /** Empties the pipes by which `peers` write to a rank's context. */
+  discard(rank: number, context: number, peers: readonly number[]): void {
+    for (const queue of queuesOf(context)) for (const peer of peers) this.pipes.delete(this.keyOf(peer, rank, queue));
   }
 
   /** Runs to the end. Where nodes are not quite alike, a pipe can lack the image of a transfer, and is let off. */
@@ -198,12 +203,14 @@ export class Timeline {
     passage.done();
   }
 
-  private pipe({ members, contexts }: Work['route'], writer: number, reader: number, { channel }: PeerOperand): Pipe {
+  private keyOf(from: number, to: number, queue: number): number {
     const { hosts } = this.network;
     const span = this.period ?? hosts.length;
-    const [from, to] = [members[writer], members[reader]];
-    const ends = ((contexts[reader] * CHANNELS + channel) * span + (from % span)) * span + (to % span);
-    const key = 2 * ends + Number(hosts[from] !== hosts[to]);
+    return 2 * ((queue * span + (from % span)) * span + (to % span)) + Number(hosts[from] !== hosts[to]);
+  }
+
+  private pipe({ members, contexts }: Work['route'], writer: number, reader: number, { channel }: PeerOperand): Pipe {
+    const key = this.keyOf(members[writer], members[reader], contexts[reader] * CHANNELS + channel);
     let pipe = this.pipes.get(key);
     if (!pipe) {
       pipe = { arrivals: new Fifo(), readers: [] };

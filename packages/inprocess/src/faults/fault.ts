@@ -1,4 +1,4 @@
-import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/internal';
+import { checkChoice, checkInteger, checkList, invalid, readOptions } from '@ccl/core/internal';
 
 /**
  * When a fault strikes: as its rank issues its call number `call`, which counts calls of every kind from 0. With `step`
@@ -54,7 +54,7 @@ const KEYS: Record<Fault['kind'], readonly string[]> = {
 
 export function checkFaults(faults: unknown, size: number): Fault[] {
   if (!Array.isArray(faults)) throw invalid('faults', 'a list', faults);
-  return faults.map((fault, index) => checkFault(`faults[${index}]`, fault, size));
+  return checkList('faults', faults).map((fault, index) => checkFault(`faults[${index}]`, fault, size));
 }
 
 function checkFault(path: string, given: unknown, size: number): Fault {
@@ -74,7 +74,12 @@ function checkFault(path: string, given: unknown, size: number): Fault {
   }
   const { ranks } = fault;
   const isPair = kind !== 'partition';
-  if (!Array.isArray(ranks) || new Set(ranks).size < ranks.length || (isPair ? ranks.length !== 2 : ranks.length === 0))
+  if (
+    !Array.isArray(ranks) ||
+    ranks.length > size ||
+    new Set(ranks).size < ranks.length ||
+    (isPair ? ranks.length !== 2 : ranks.length === 0)
+  )
     throw invalid(`${path}.ranks`, isPair ? 'two different ranks' : 'a list of different ranks', ranks);
   return {
     ...fault,

@@ -56,6 +56,13 @@ Napi::Value AddressOf(const Napi::CallbackInfo& info) {
   return Napi::Number::New(info.Env(), AsNumber(data));
 }
 
+void Discard(const Napi::CallbackInfo& info) {
+  void* data = nullptr;
+  NAPI_THROW_IF_FAILED_VOID(info.Env(),
+                            napi_get_typedarray_info(info.Env(), info[0], nullptr, nullptr, &data, nullptr, nullptr));
+  DiscardPages(data, info[0].As<Napi::TypedArray>().ByteLength());
+}
+
 Napi::Value Compile(Host& host, const Napi::CallbackInfo& info) {
   const auto numbers = info[0].As<Napi::Float64Array>();
   auto program = std::make_shared<Program>(DecodeProgram({numbers.Data(), numbers.ElementLength()}));
@@ -90,6 +97,7 @@ Napi::Value CreateEngine(const Napi::CallbackInfo& info) {
   add("allocate",
       [host](Info call) { return host->Allocate(static_cast<size_t>(call[0].As<Napi::Number>().Int64Value())); });
   add("cancel", [host](Info) { host->Cancel(); });
+  add("discard", [host](Info call) { host->engine().Discard(call[0].As<Napi::Number>().Uint32Value() % kQueues); });
   add("close", [host](Info) { host->Close(); });
   return engine;
 }
@@ -108,6 +116,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   for (const NamedVariant& supported : SupportedVariants()) names.Set(names.Length(), supported.name);
   exports.Set("simd", names);
   exports.Set("addressOf", Napi::Function::New<AddressOf>(env));
+  exports.Set("discard", Napi::Function::New<Discard>(env));
   exports.Set("isInHeap", BareFunction(env, InHeap, nullptr));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
   exports.Set("createEngine", FunctionOf(env, CreateEngine));

@@ -56,7 +56,8 @@ std::shared_ptr<Arena> ArenaOf(const Napi::Object& options) {
   const auto segment = SegmentAt(options);
   rlimit limit;
   const bool fits = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
-  return segment && fits && FlagAt(options, "lends") ? std::make_shared<Arena>(*segment) : nullptr;
+  const int64_t bytes = options.Get("lendableBytes").As<Napi::Number>().Int64Value();
+  return segment && fits && bytes > 0 ? std::make_shared<Arena>(*segment, bytes) : nullptr;
 }
 
 Links LinksOf(const Napi::Object& options, std::shared_ptr<const Arena> arena) {

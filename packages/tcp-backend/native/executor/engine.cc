@@ -121,6 +121,13 @@ void Engine::Cancel() {
   }
 }
 
+void Engine::Discard(uint32_t queue) {
+  const Lock lock = Enter();
+  for (int peer = 0; peer < static_cast<int>(links_.size()); peer++) {
+    if (links_[peer]) envelopes_.Guard(peer, [&] { links_[peer]->Discard(queue); });
+  }
+}
+
 void Engine::Send(int peer, Bytes head, Bytes body, bool is_corked) {
   const Lock lock = Enter();
   envelopes_.Send(peer, head, body);

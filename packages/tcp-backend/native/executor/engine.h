@@ -51,6 +51,8 @@ class Engine {
   void Park(std::shared_ptr<Program> program, const Buffers& buffers, uint32_t ticket);
   // Drops every call without an Ending. Their buffers are released when it returns.
   void Cancel();
+  // Drops the tiles that any peer has left in a queue.
+  void Discard(uint32_t queue);
 
   // If `is_corked`, it may wait for the next Flush.
   void Send(int peer, Bytes head, Bytes body, bool is_corked);

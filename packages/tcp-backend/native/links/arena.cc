@@ -1,7 +1,6 @@
 #include "links/arena.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -12,9 +11,8 @@ uint64_t RoomFor(size_t bytes) { return (bytes + Arena::kGrainBytes - 1) / Arena
 
 }  // namespace
 
-// Memory comes back only when the event loop turns, so a loop that only allocates must not be able to take it all.
-Arena::Arena(const Descriptor& segment) : mapping_(segment, kStart, kBytes) {
-  gaps_[0] = std::min<uint64_t>(kBytes, sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE));
+Arena::Arena(const Descriptor& segment, uint64_t most_bytes) : mapping_(segment, kStart, kBytes) {
+  gaps_[0] = std::min(kBytes, most_bytes);
   madvise(base(), kBytes, MADV_DONTDUMP);
 }
 

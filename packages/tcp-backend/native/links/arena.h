@@ -15,8 +15,8 @@ class Arena {
   static constexpr size_t kGrainBytes = 64 * 1024;
   static constexpr uint64_t kStart = 2 << 20, kBytes = uint64_t{64} << 30;
 
-  // Throws std::system_error.
-  explicit Arena(const Descriptor& segment);
+  // It gives out no more than `most_bytes` at a time. Throws std::system_error.
+  explicit Arena(const Descriptor& segment, uint64_t most_bytes = kBytes);
 
   // Zeroed memory, or null if there is no room.
   std::byte* Allocate(size_t bytes);

@@ -56,6 +56,9 @@ class Inbox {
   // Throws a Fault if the tile was lent and has been taken back, so that what was read of it may be wrong.
   virtual void Confirm() {}
   virtual void Release() = 0;
+  void Drain() {
+    while (Peek({}, nullptr)) Release();
+  }
   // Waits a fraction of a microsecond for a tile, if that can be done more lightly than by asking again and again.
   virtual void Linger() { Relax(); }
 };
@@ -126,6 +129,8 @@ class Link {
   virtual int PeerCore() const { return -1; }
   // Forgets every `place` that Peek was given, and takes back all that was lent.
   virtual void Abandon() {}
+  // Drops the tiles that wait in an incoming queue, which no call reads any more.
+  virtual void Discard(uint32_t queue) = 0;
 
   // Whether nothing more will ever arrive.
   bool broken() const { return broken_; }

@@ -61,7 +61,23 @@ class ShmLink final : public Link {
     if (sleeping) std::atomic_thread_fence(std::memory_order_seq_cst);
   }
 
-  void Abandon() override { ends_.own_head().recalls.fetch_add(1); }
+  void Abandon() override {
+    ends_.own_head().recalls.fetch_add(1);
+    for (auto& [queue, outbox] : outgoing_) outbox.ForgetReplies();
+  }
+
+  // A queue that was never read is looked at through the file, since mapping it would make its pages.
+  void Discard(uint32_t queue) override {
+    const int segment = ends_.self.segment->get();
+    const auto start = static_cast<off_t>(QueueOffset(capacity_, ends_.peer.rank, queue));
+    uint32_t sequence = 0;
+    if (!incoming_.contains(queue) && (pread(segment, &sequence, sizeof sequence, start) <= 0 || sequence == 0)) return;
+    // The cells stay, since both ends go on counting from where they are.
+    const Shape shape = ShapeOf(capacity_, queue);
+    fallocate(segment, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, start + static_cast<off_t>(shape.RingOffset()),
+              static_cast<off_t>(shape.ring_bytes));
+    In(queue).Drain();
+  }
 
   pollfd Watch() const override { return {broken_ ? -1 : socket_.get(), POLLIN, 0}; }
 

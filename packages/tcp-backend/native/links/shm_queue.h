@@ -145,6 +145,7 @@ class Outgoing final : public Outbox, Queue {
   }
 
   Inbox& replies() { return replies_; }
+  void ForgetReplies() { unanswered_ = 0; }
 
  private:
   // A reply has no label of its own: its writer has checked the request's.

@@ -153,6 +153,10 @@ class TcpLink final : public Link {
     arrival_.tile.data = arrival_.buffer.data();
   }
 
+  void Discard(uint32_t queue) override {
+    if (const auto entry = incoming_.find(queue); entry != incoming_.end()) entry->second.Drain();
+  }
+
  private:
   void GrantOwed() {
     for (Incoming* inbox : owing_) {

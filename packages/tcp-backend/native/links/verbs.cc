@@ -131,6 +131,10 @@ class VerbsLink final : public Link {
   bool Drained() const override { return tiles_completed_ == tiles_posted_ || tiles_abandoned_ == tiles_posted_; }
   void Abandon() override { tiles_abandoned_ = tiles_posted_; }
 
+  void Discard(uint32_t queue) override {
+    if (const auto entry = incoming_.find(queue); entry != incoming_.end()) entry->second.Drain();
+  }
+
   pollfd Watch() const override { return {broken_ ? -1 : connection_->completions().descriptor(), POLLIN, 0}; }
 
   void OnReady() override {

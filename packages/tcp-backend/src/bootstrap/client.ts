@@ -1,50 +1,28 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CclError } from '@ccl/core';
-import { LONGEST_TIMER_MS, reasonText } from '@ccl/core/internal';
-import { type Address, addressText } from '../launch/address.js';
+import { reasonText, runningTimeMs } from '@ccl/core/internal';
+import { addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { startUpError } from '../launch/environment.js';
-import { Channel, type Note } from './channel.js';
-import { type Credentials, introduce } from './handshake.js';
+import { after } from '../timers.js';
+import { warnOnce } from '../warnings.js';
+import type { Channel } from './channel.js';
+import { dial } from './dial.js';
+import { UnprovedRefusal } from './handshake.js';
 
 /** The server knows who is missing, so it gets this long past the deadline to say so. */
 const VERDICT_MS = 1000;
 const LONGEST_RETRY_MS = 500;
 /** Each port gets this start on the next, so that most jobs never call at a port that is not theirs. */
 const SPARE_PORT_MS = 250;
+/** How long a rank goes on asking when it is refused by something that does not prove the token. */
+const DOUBT_MS = 3000;
 
 /** One rank's search for the server. `stop` fires when it has ended at any port. */
 interface Search {
   readonly timeoutMs: number;
   readonly deadline: number;
   readonly stop: AbortSignal;
-}
-
-/** Connects and proves the token. `signal` destroys the socket, whenever it fires. */
-export async function dial(
-  address: Address,
-  credentials: Credentials,
-  hello: Note,
-  signal: AbortSignal,
-): Promise<Channel> {
-  signal.throwIfAborted();
-  const channel = new Channel(connect(address));
-  const { socket } = channel;
-  signal.addEventListener('abort', () => socket.destroy(signal.reason));
-  try {
-    await once(socket, 'connect');
-    // A connection to a free port on loopback can be given that same port, and so reach itself.
-    if (socket.localPort === socket.remotePort && socket.localAddress === socket.remoteAddress)
-      throw new Error('nothing listens there');
-    const proven = await introduce(channel, credentials, hello);
-    if (proven !== channel) signal.addEventListener('abort', () => proven.socket.destroy(signal.reason));
-    return proven;
-  } catch (error) {
-    socket.destroy();
-    throw error;
-  }
 }
 
 /** A rank's end of the rendezvous. */
@@ -64,7 +42,9 @@ export class BootstrapClient {
   static async join(place: Place, timeoutMs: number): Promise<BootstrapClient> {
     const ports = [place.address.port, ...(place.sparePorts ?? [])];
     const search = new AbortController();
-    const deadline = performance.now() + timeoutMs;
+    const deadline = runningTimeMs() + timeoutMs;
+    // Time in which this process is stopped is left out only while a timer runs.
+    const stopTimer = after(Infinity, () => {});
     try {
       return await Promise.race(
         ports.map(async (port, index) => {
@@ -74,6 +54,7 @@ export class BootstrapClient {
       );
     } finally {
       search.abort();
+      stopTimer();
     }
   }
 
@@ -86,21 +67,31 @@ export class BootstrapClient {
     const { rank, size, credentials, hosted, sparePorts = [] } = place;
     const address = { host: place.address.host, port };
     const where = `the rendezvous at ${addressText(address)}`;
+    const refusal = (cause: unknown) => `rank ${rank} cannot join ${where}: ${reasonText(cause)}`;
+    let doubted: { refusal: UnprovedRefusal; untilMs: number } | undefined;
     for (let retryMs = 10; ; retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)) {
-      const leftMs = Math.max(deadline - performance.now(), 0);
+      const leftMs = Math.max(deadline - runningTimeMs(), 0);
       const expiry = new AbortController();
       const expire = () => expiry.abort(startUpError(`${where} did not answer within ${timeoutMs} ms`));
-      const timer = setTimeout(expire, Math.min(leftMs + VERDICT_MS, LONGEST_TIMER_MS));
+      const stopTimer = after(leftMs + VERDICT_MS, expire);
       stop.addEventListener('abort', expire);
+      // The server counts from when it is told, which is later than now if it was slow to answer.
+      const hello = () => ({ rank, size, timeoutMs: Math.max(deadline - runningTimeMs(), 0) });
       try {
-        const channel = await dial(address, credentials, { rank, size, timeoutMs: leftMs }, expiry.signal);
-        return new BootstrapClient(channel, hosted, () => clearTimeout(timer));
+        return new BootstrapClient(await dial(address, credentials, hello, expiry.signal), hosted, stopTimer);
       } catch (error) {
-        clearTimeout(timer);
+        stopTimer();
         // Rank 0 passes over a port that another program has, if it has others to choose from.
         if (error instanceof CclError && (error.code === 'RENDEZVOUS' || sparePorts.length === 0))
-          throw startUpError(`rank ${rank} cannot join ${where}: ${error.message}`);
-        if (performance.now() >= deadline && port === place.address.port) {
+          throw startUpError(refusal(error));
+        if (error instanceof UnprovedRefusal) {
+          if (!doubted)
+            warnOnce(`${refusal(error)}. That may be a stranger's word, so it tries for ${DOUBT_MS / 1000} s more.`);
+          doubted ??= { refusal: error, untilMs: runningTimeMs() + DOUBT_MS };
+          if (runningTimeMs() >= doubted.untilMs) throw startUpError(refusal(error));
+        }
+        if (runningTimeMs() >= deadline && doubted) throw startUpError(refusal(doubted.refusal));
+        if (runningTimeMs() >= deadline && port === place.address.port) {
           const cause = reasonText(error) || (error as NodeJS.ErrnoException).code;
           const fix = 'Check that rank 0 is running and that CCL_ADDRESS names its host.';
           throw startUpError(
@@ -111,8 +102,8 @@ export class BootstrapClient {
       } finally {
         stop.removeEventListener('abort', expire);
       }
-      const pauseMs = deadline > performance.now() ? Math.min(retryMs, deadline - performance.now()) : retryMs;
-      await sleep(pauseMs, undefined, { signal: stop });
+      const untilDeadlineMs = deadline - runningTimeMs();
+      await sleep(untilDeadlineMs > 0 ? Math.min(retryMs, untilDeadlineMs) : retryMs, undefined, { signal: stop });
     }
   }
 

@@ -29,18 +29,29 @@ function isSigned(proof: unknown, token: string, ...parts: unknown[]): boolean {
 const keyOf = (token: string, server: unknown, client: unknown) =>
   Buffer.from(sign(token, 'key', server, client), 'hex');
 
+/** What a listener has said without proving the token. It may be the job's, with another token, or a stranger. */
+export class UnprovedRefusal extends Error {}
+
 /**
- * The connecting end. It gives the channel to use from here on, and throws `RENDEZVOUS` if it is turned away or if the
- * other end lacks the token. Another job's listener is a plain error, since the port may yet pass to this job.
+ * The connecting end, once the listener's `greeting` has come. It gives the channel to use from here on, and throws
+ * `RENDEZVOUS` if its own job turns it away. Another job's listener is a plain error, since the port may yet pass to this job.
  */
-export async function introduce(channel: Channel, { token, tls, job }: Credentials, own: Note): Promise<Channel> {
-  const { challenge: theirs, job: theirJob } = await channel.receive();
+export async function introduce(
+  channel: Channel,
+  greeting: Note,
+  { token, tls, job }: Credentials,
+  own: Note,
+): Promise<Channel> {
+  const { challenge: theirs, job: theirJob } = greeting;
   if (theirJob !== job) throw new Error('another job listens there');
   const [ours, hello] = [newChallenge(), { ...own, tls }];
   channel.send({ challenge: ours, hello, proof: sign(token, 'client', theirs, ours, hello) });
   const { refused, proof } = await channel.receive();
-  if (refused !== undefined) throw startUpError(`it refused this rank: ${JSON.stringify(refused).slice(0, 500)}`);
-  if (!isSigned(proof, token, 'server', theirs, ours)) throw startUpError("it does not have this job's token");
+  if (refused !== undefined) {
+    const text = `it refused this rank: ${JSON.stringify(refused).slice(0, 500)}`;
+    throw isSigned(proof, token, 'refusal', theirs, ours, refused) ? startUpError(text) : new UnprovedRefusal(text);
+  }
+  if (!isSigned(proof, token, 'server', theirs, ours)) throw new UnprovedRefusal("it does not have this job's token");
   return (tls ? new Channel(await encryptAsClient(channel.detach(), keyOf(token, theirs, ours))) : channel).trust();
 }
 
@@ -59,14 +70,16 @@ export async function admit(
   const note = await channel.receive();
   const { challenge: theirs, proof } = note;
   const hello = Object(note.hello) as Note;
-  const refusalOf = () => {
-    if (!isSigned(proof, token, 'client', ours, theirs, hello))
-      return 'the tokens differ. Set CCL_TOKEN alike on every rank, and give each job its own CCL_ADDRESS.';
-    if (tls === undefined || Boolean(hello.tls) === tls) return objection(hello);
-    return `the job ${tls ? 'uses' : 'does not use'} TLS. Set CCL_TLS, or the option tls, alike on every rank.`;
-  };
-  const refused = refusalOf();
-  if (refused) return channel.finish({ refused });
+  // Nothing is signed for a caller that lacks the token, since it could test guesses against that.
+  if (!isSigned(proof, token, 'client', ours, theirs, hello)) {
+    const refused = 'the tokens differ. Set CCL_TOKEN alike on every rank, and give each job its own CCL_ADDRESS.';
+    return channel.finish({ refused });
+  }
+  const refused =
+    tls === undefined || Boolean(hello.tls) === tls
+      ? objection(hello)
+      : `the job ${tls ? 'uses' : 'does not use'} TLS. Set CCL_TLS, or the option tls, alike on every rank.`;
+  if (refused) return channel.finish({ refused, proof: sign(token, 'refusal', ours, theirs, refused) });
   channel.send({ proof: sign(token, 'server', ours, theirs) });
   const proven = hello.tls ? new Channel(await encryptAsServer(channel.detach(), keyOf(token, ours, theirs))) : channel;
   const late = objection(hello);

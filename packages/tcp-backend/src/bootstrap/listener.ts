@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { after } from '../timers.js';
 import { Channel, type Note } from './channel.js';
 import { admit, type Credentials } from './handshake.js';
 
@@ -22,13 +23,16 @@ export class BootstrapListener {
 
   constructor(private readonly admission: Admission) {}
 
-  /** Listens on `host`, or on every interface without one, and gives the port. */
-  async open(host: string | undefined, port: number): Promise<number> {
-    this.server.listen({ ...(host && { host }), port, backlog: this.admission.expected + SPARE_CONNECTIONS });
-    await once(this.server, 'listening');
-    // A connection that cannot be accepted concerns its caller, who will say so.
-    this.server.on('error', () => {});
-    return (this.server.address() as AddressInfo).port;
+  /** Listens on `host`, or on every interface without one. It gives the first of `ports` that was free, if any was. */
+  async open(host: string | undefined, ports: Iterable<number>): Promise<number | undefined> {
+    for (const port of ports) {
+      try {
+        return await this.listen(host, port);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+      }
+    }
+    return undefined;
   }
 
   close(): void {
@@ -36,12 +40,22 @@ export class BootstrapListener {
     for (const socket of this.unproven) socket.destroy();
   }
 
+  private async listen(host: string | undefined, port: number): Promise<number> {
+    const backlog = this.admission.expected + SPARE_CONNECTIONS;
+    // Workers of node:cluster would otherwise share one port.
+    this.server.listen({ ...(host && { host }), port, backlog, exclusive: true });
+    await once(this.server, 'listening');
+    // A connection that cannot be accepted concerns its caller, who will say so.
+    this.server.on('error', () => {});
+    return (this.server.address() as AddressInfo).port;
+  }
+
   private greet(socket: Socket): void {
     const { admission, unproven } = this;
     const channel = new Channel(socket);
-    const deadline = setTimeout(() => socket.destroy(), HANDSHAKE_MS);
+    const stopDeadline = after(HANDSHAKE_MS, () => socket.destroy());
     const forget = () => {
-      clearTimeout(deadline);
+      stopDeadline();
       unproven.delete(socket);
     };
     if (unproven.add(socket).size > admission.expected + SPARE_CONNECTIONS) {

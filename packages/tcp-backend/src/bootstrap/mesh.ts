@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
+import { CclError } from '@ccl/core';
 import { reasonText } from '@ccl/core/internal';
 import { type Address, addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { checkDescriptors } from '../launch/limits.js';
-import type { Note } from './channel.js';
-import { dial } from './client.js';
+import type { Channel, Note } from './channel.js';
+import { dial } from './dial.js';
+import type { Credentials } from './handshake.js';
 import { BootstrapListener } from './listener.js';
 
 /**
@@ -35,6 +37,7 @@ export class Mesh {
   private readonly sockets = noSockets();
   private readonly listener: BootstrapListener;
   private readonly dialling = new AbortController();
+  private readonly credentials: Credentials;
   private onAccepted = (): void => {};
 
   /** `key` is this start-up's name for the rank, so that a rank of another cannot reach it by mistake. */
@@ -43,19 +46,29 @@ export class Mesh {
     private readonly key: string,
   ) {
     setMaxListeners(0, this.dialling.signal);
+    // A rank that is still looking for the rendezvous must not take this port for it.
+    this.credentials = { ...place.credentials, job: `${place.credentials.job ?? ''} links` };
     this.listener = new BootstrapListener({
-      credentials: place.credentials,
+      credentials: this.credentials,
       expected: PURPOSES.length * place.size,
       objection: (hello) => (this.expects(hello) ? undefined : 'it belongs to another job'),
       admitted: (channel, { rank, purpose }) => {
-        this.sockets[ACCEPTED[purpose as Purpose]].set(rank as number, channel.detach());
+        this.keep(ACCEPTED[purpose as Purpose], rank as number, channel);
         this.onAccepted();
       },
     });
   }
 
-  listen(host: string | undefined): Promise<number> {
-    return this.listener.open(host, 0);
+  /** Takes any port, or one of `ports`. Ranks start at different ones of those, so that they seldom collide. */
+  async listen(host: string | undefined, ports: readonly number[] = [0]): Promise<number> {
+    const first = this.place.rank % ports.length;
+    const port = await this.listener.open(host, [...ports.slice(first), ...ports.slice(0, first)]);
+    if (port !== undefined) return port;
+    const needs = "While a job starts, it takes one for each rank of a host, and one more on rank 0's.";
+    throw new CclError(
+      'UNAVAILABLE',
+      `every port of CCL_PORTS is in use (it allows ${ports.length}). ${needs} Allow more.`,
+    );
   }
 
   async connect(peers: readonly Peer[]): Promise<Sockets> {
@@ -87,12 +100,19 @@ export class Mesh {
   private async dial(rank: number, { host, port, key }: Peer, purpose: Purpose): Promise<void> {
     const { place } = this;
     try {
-      const hello = { rank: place.rank, purpose, key };
-      const channel = await dial({ host, port }, place.credentials, hello, this.dialling.signal);
-      this.sockets[DIALLED[purpose]].set(rank, channel.detach());
+      const hello = () => ({ rank: place.rank, purpose, key });
+      const channel = await dial({ host, port }, this.credentials, hello, this.dialling.signal);
+      this.keep(DIALLED[purpose], rank, channel);
     } catch (error) {
       throw new Error(`cannot reach rank ${rank} at ${addressText({ host, port })}: ${reasonText(error)}`);
     }
+  }
+
+  private keep(use: keyof Sockets, rank: number, channel: Channel): void {
+    const socket = channel.detach();
+    // A `Connection` writes to this one after its end.
+    if (use === 'incoming') socket.allowHalfOpen = true;
+    this.sockets[use].set(rank, socket);
   }
 
   private expects({ rank, purpose, key }: Note): boolean {

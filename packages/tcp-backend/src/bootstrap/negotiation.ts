@@ -17,6 +17,7 @@ export interface Wishes {
   readonly tls: boolean;
   /** Why it has no native engine. */
   readonly noAddon?: string | undefined;
+  readonly isLinux?: boolean | undefined;
   readonly machine: Machine;
 }
 
@@ -42,6 +43,18 @@ export function checkSameProtocol(all: readonly Wishes[]): void {
 
 const unavailable = (message: string, ranks: number[] = []) => new CclError('UNAVAILABLE', message, { ranks });
 
+/** Ranks that share a network stack are on one host as a user sees it, but cannot open each other's memory. */
+function pidNamespaceText(all: readonly Wishes[]): string | undefined {
+  const firstOn = new Map(all.map(({ machine }, rank) => [machine.network, rank] as const).reverse());
+  const neighbourOf = (rank: number) => firstOn.get(all[rank].machine.network) as number;
+  const apart = [...all.keys()].filter(
+    (rank) => all[rank].machine.network && all[rank].machine.host !== all[neighbourOf(rank)].machine.host,
+  );
+  if (apart.length === 0) return undefined;
+  const fix = "Give a host's ranks one PID namespace, as Docker's --pid and a pod's shareProcessNamespace do.";
+  return `another PID namespace than that of rank ${neighbourOf(apart[0])} holds ${ranksText(apart)}. ${fix}`;
+}
+
 export function agreeOnEngine(all: readonly Wishes[]): { native: boolean; transport: Transport } {
   demanded(all, 'tls');
   const [engine, transport] = [demanded(all, 'engine'), demanded(all, 'transport')];
@@ -57,10 +70,8 @@ export function agreeOnEngine(all: readonly Wishes[]): { native: boolean; transp
   }
   const remote = [...all.keys()].filter((rank) => all[rank].machine.host !== all[0].machine.host);
   if (transport === 'shm' && remote.length > 0) {
-    throw unavailable(
-      `transport 'shm' needs one host, and rank 0's does not hold ${ranksText(remote)}. Use 'auto'.`,
-      remote,
-    );
+    const cause = pidNamespaceText(all) ?? `rank 0's does not hold ${ranksText(remote)}. Use 'auto'.`;
+    throw unavailable(`transport 'shm' needs one host, and ${cause}`, remote);
   }
   return { native: engine !== 'portable' && lacking.length === 0, transport };
 }
@@ -69,6 +80,18 @@ export function agreeOnEngine(all: readonly Wishes[]): { native: boolean; transp
 export function agreeOnSharedMemory(transport: Transport, problems: readonly (string | null)[]): boolean {
   const rank = problems.findIndex((problem) => problem);
   if (rank >= 0 && transport === 'shm')
-    throw unavailable(`rank ${rank} has no shared memory: ${problems[rank]}. Use transport 'auto'.`, [rank]);
+    throw unavailable(`rank ${rank} has no shared memory: ${problems[rank]} Or use transport 'auto'.`, [rank]);
   return rank < 0;
+}
+
+/** What `'auto'` had to settle for although the hosts should allow better, with the cause and the fix. */
+export function fallbackText(all: readonly Wishes[], problems: readonly (string | null)[]): string | undefined {
+  if (demanded(all, 'engine') === 'portable' || !all.every(({ isLinux }) => isLinux)) return undefined;
+  const lacking = [...all.keys()].filter((rank) => all[rank].noAddon);
+  if (lacking.length > 0)
+    return `the job uses the portable engine, which is far slower, because on ${ranksText(lacking)} ${all[lacking[0]].noAddon}`;
+  if (demanded(all, 'transport') === 'tcp') return undefined;
+  const rank = problems.findIndex((problem) => problem);
+  const cause = rank < 0 ? pidNamespaceText(all) : `rank ${rank} has none: ${problems[rank]}`;
+  return cause && `ranks of one host use the network, which is slower than shared memory, because ${cause}`;
 }

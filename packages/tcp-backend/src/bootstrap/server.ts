@@ -1,6 +1,7 @@
-import { LONGEST_TIMER_MS, ranksText } from '@ccl/core/internal';
+import { ranksText, reasonText } from '@ccl/core/internal';
 import { type Address, addressText, isLoopback } from '../launch/address.js';
 import { startUpError } from '../launch/environment.js';
+import { after } from '../timers.js';
 import type { Channel, Note } from './channel.js';
 import type { Credentials } from './handshake.js';
 import { BootstrapListener } from './listener.js';
@@ -14,19 +15,19 @@ const LINGER_MS = 2000;
 class Session {
   readonly members = new Map<number, Channel>();
   failure: Note | undefined;
-  expired = false;
   private values = new Map<number, unknown>();
   private roundsLeft = ROUNDS;
-  private readonly timers: NodeJS.Timeout[] = [];
+  private readonly timers: (() => void)[] = [];
 
-  constructor(private readonly size: number) {}
+  constructor(
+    private readonly size: number,
+    private readonly onExpired: () => void,
+  ) {}
 
   async serve(rank: number, channel: Channel, timeoutMs: unknown): Promise<void> {
     this.members.set(rank, channel);
     if (this.failure) return channel.finish(this.failure);
-    if (typeof timeoutMs === 'number' && timeoutMs <= LONGEST_TIMER_MS) {
-      this.timers.push(setTimeout(() => this.expire(), timeoutMs));
-    }
+    if (typeof timeoutMs === 'number') this.timers.push(after(timeoutMs, () => this.expire()));
     try {
       while (this.roundsLeft > 0) {
         const { value, failed } = await channel.receive();
@@ -52,7 +53,6 @@ class Session {
   }
 
   private expire(): void {
-    this.expired = true;
     const all = Array.from({ length: this.size }, (_, rank) => rank);
     const absent = all.filter((rank) => !this.members.has(rank));
     const late = absent.length > 0 ? absent : all.filter((rank) => !this.values.has(rank));
@@ -61,10 +61,11 @@ class Session {
       `start-up timed out: ${ranksText(late)} of ${this.size} ${cause}. CCL_TIMEOUT_MS sets how long to wait.`,
       late,
     );
+    this.onExpired();
   }
 
   private end(last: Note): void {
-    for (const timer of this.timers) clearTimeout(timer);
+    for (const stop of this.timers) stop();
     for (const channel of this.members.values()) channel.finish(last);
   }
 }
@@ -87,7 +88,7 @@ export class BootstrapServer {
 
   constructor(private readonly options: ServerOptions) {
     const { size, credentials } = options;
-    this.session = new Session(size);
+    this.session = this.newSession();
     this.listener = new BootstrapListener({
       credentials,
       expected: size,
@@ -97,18 +98,15 @@ export class BootstrapServer {
   }
 
   /** Port 0 picks a free one. Unless the host is loopback, it listens on every interface. */
-  async listen({ host, port }: Address, spares = this.options.sparePorts ?? []): Promise<Address> {
-    try {
-      return { host, port: await this.listener.open(isLoopback(host) ? host : undefined, port) };
-    } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      if (code === 'EADDRINUSE' && spares.length > 0) return this.listen({ host, port: spares[0] }, spares.slice(1));
-      const cause = code === 'EADDRINUSE' ? 'the port is in use' : message;
-      throw startUpError(
-        `cannot listen on ${addressText({ host, port })}: ${cause}. Set CCL_ADDRESS to a free port.`,
-        [0],
-      );
-    }
+  async listen({ host, port }: Address): Promise<Address> {
+    const failure = (cause: string) =>
+      startUpError(`cannot listen on ${addressText({ host, port })}: ${cause}. Set CCL_ADDRESS to a free port.`, [0]);
+    const ports = [port, ...(this.options.sparePorts ?? [])];
+    const taken = await this.listener.open(isLoopback(host) ? host : undefined, ports).catch((error) => {
+      throw failure(reasonText(error));
+    });
+    if (taken === undefined) throw failure('the port is in use');
+    return { host, port: taken };
   }
 
   /** Says that a rank's process has ended, so that no one waits for it. */
@@ -119,7 +117,7 @@ export class BootstrapServer {
 
   async close(): Promise<void> {
     const { session } = this;
-    if (this.options.once && session.failure && !session.expired) {
+    if (this.options.once && session.failure) {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, LINGER_MS);
         this.onFull = () => resolve(clearTimeout(timer));
@@ -132,17 +130,33 @@ export class BootstrapServer {
   private objectionTo({ rank, size }: Note): string | undefined {
     if (size !== this.options.size) return `it has a world size of ${size}, and the job's is ${this.options.size}`;
     if (typeof rank !== 'number' || !Number.isInteger(rank) || rank < 0 || rank >= size) return `${rank} is not a rank`;
-    return this.session.members.has(rank) ? `another process is already rank ${rank}` : undefined;
+    const { members, failure } = this.session;
+    if (!members.has(rank)) return undefined;
+    if (!failure) return `another process is already rank ${rank}`;
+    // The rank is trying again. A server of rank 0's is about to close, so it hangs up, and the rank finds the next.
+    if (this.options.once) throw new Error('this start-up has failed');
+    this.session = this.newSession();
+    return undefined;
   }
 
   private seat(rank: number, channel: Channel, timeoutMs: unknown): void {
     const { session, options } = this;
     session.serve(rank, channel, timeoutMs);
     for (const gone of this.exits) this.exited(gone);
-    if (session.members.size + [...this.exits].filter((gone) => !session.members.has(gone)).length < options.size)
-      return;
-    this.session = new Session(options.size);
-    if (options.once) this.listener.close();
+    const absent = [...this.exits].filter((gone) => !session.members.has(gone));
+    if (session.members.size + absent.length >= options.size) this.passOn(session);
+  }
+
+  private newSession(): Session {
+    const session = new Session(this.options.size, () => this.passOn(session));
+    return session;
+  }
+
+  /** Whoever arrives from now on is in another start-up than this one. */
+  private passOn(session: Session): void {
+    if (session !== this.session) return;
+    this.session = this.newSession();
+    if (this.options.once) this.listener.close();
     this.onFull();
   }
 }

@@ -11,9 +11,17 @@ import { type SegmentOffer, Segments } from '../native/segments.js';
 import { checkOneFabric } from '../rdma/device.js';
 import { RdmaLinks } from '../rdma/links.js';
 import { checkSameTuning, digestOf, loadTuning } from '../tuning.js';
+import { warnOnce } from '../warnings.js';
 import { BootstrapClient } from './client.js';
 import { Mesh, noSockets } from './mesh.js';
-import { agreeOnEngine, agreeOnSharedMemory, checkSameProtocol, PROTOCOL, type Wishes } from './negotiation.js';
+import {
+  agreeOnEngine,
+  agreeOnSharedMemory,
+  checkSameProtocol,
+  fallbackText,
+  PROTOCOL,
+  type Wishes,
+} from './negotiation.js';
 
 /** What each rank tells the others first. */
 interface Card extends Wishes {
@@ -37,7 +45,8 @@ function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; a
   if (addon && simd && !addon.simd.includes(simd)) {
     throw new CclError('UNAVAILABLE', `CCL_SIMD is ${simd}, and this CPU has only ${addon.simd.join(' and ')}`);
   }
-  return { wishes: { protocol: PROTOCOL, engine, transport, tls, noAddon, machine: thisMachine() }, addon };
+  const isLinux = process.platform === 'linux';
+  return { wishes: { protocol: PROTOCOL, engine, transport, tls, noAddon, isLinux, machine: thisMachine() }, addon };
 }
 
 /** A world of one, which needs no network. */
@@ -67,11 +76,12 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     const { wishes, addon } = wishesOf(config);
     const tuning = loadTuning(config.tuning);
     const { localHost, serverHost } = client;
-    const chosen = place.interfaces && addressOn(place.interfaces);
+    const chosen = place.interfaces && addressOn(place.interfaces, localHost);
     // A job that meets on loopback may have no token, so its links stay there.
     const host = chosen && !isLoopback(place.address.host) ? chosen : localHost;
     // A host's own name often resolves to loopback there, so the server's host has to listen everywhere.
-    const port = await mesh.listen(!chosen && isLoopback(host) && !isLoopback(place.address.host) ? undefined : host);
+    const listensEverywhere = !chosen && isLoopback(host) && !isLoopback(place.address.host);
+    const port = await mesh.listen(listensEverywhere ? undefined : host, config.ports);
     segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
     const cards = await client.trade<Card>({
       ...wishes,
@@ -89,17 +99,21 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     const spansHosts = machines.some((machine) => machine.host !== wishes.machine.host);
     // A job on one host that asks for RDMA would otherwise use none.
     const tries = native && transport !== 'tcp' && (transport !== 'ib' || spansHosts);
-    cards.forEach(({ machine, segment }, peer) => {
-      if (tries && peer !== place.rank && machine.host === wishes.machine.host) segments?.open(peer, segment);
-    });
+    const neighbours = [...cards.keys()].filter(
+      (peer) => peer !== place.rank && machines[peer].host === wishes.machine.host,
+    );
+    if (tries) for (const peer of neighbours) segments?.open(peer, cards[peer].segment);
     rdma = transport === 'ib' ? new RdmaLinks(config.rdma, place.rank, machines) : undefined;
-    const reach = { problem: segments?.problem ?? null, fabric: rdma?.device.port.fabric, rdma: rdma?.card };
-    const reaches = await client.trade<Reach>(reach);
-    const shares =
-      agreeOnSharedMemory(
-        transport,
-        reaches.map(({ problem }) => problem),
-      ) && tries;
+    const problem = tries && neighbours.length > 0 ? segments?.problem : undefined;
+    const reaches = await client.trade<Reach>({
+      problem: problem ?? null,
+      fabric: rdma?.device.port.fabric,
+      rdma: rdma?.card,
+    });
+    const problems = reaches.map((reach) => reach.problem);
+    const shares = agreeOnSharedMemory(transport, problems) && tries;
+    const fallback = place.rank === 0 && fallbackText(cards, problems);
+    if (fallback) warnOnce(fallback);
     checkOneFabric(reaches.map(({ fabric }) => fabric));
     rdma?.connect(reaches.map((other) => other.rdma ?? []));
 

@@ -20,9 +20,10 @@ const unreachable = (error: unknown): Loss => ({
  * The control messages between this rank and one peer, on a socket for each direction.
  *
  * A failed write makes Node destroy a socket with whatever is still unread, so a peer's last words come on one that is
- * never written. That one is always idle at this end, so keep-alive can watch it. And the socket that a process writes
+ * not written. That one is always idle at this end, so keep-alive can watch it. And the socket that a process writes
  * has no unread input, so the kernel ends it cleanly even when the process is killed. A clean end therefore proves
- * that the peer has exited, and a reset proves nothing.
+ * that the peer has exited, and a reset proves nothing. Node reports a reset that comes together with data as an end
+ * too, so one byte is written after an end. That fails only if the connection was reset.
  */
 export class Connection {
   constructor(
@@ -47,9 +48,10 @@ export class Connection {
       }
     };
     const onError = (error: unknown) => incoming.readableEnded || listener.lost(peer, unreachable(error));
-    if (incoming.readableEnded) setImmediate(onExit);
+    const onEnd = () => incoming.write('\0', (error) => (error ? listener.lost(peer, unreachable(error)) : onExit()));
+    if (incoming.readableEnded) setImmediate(onEnd);
     else if (incoming.destroyed) setImmediate(onError, incoming.errored);
-    incoming.on('data', onData).on('end', onExit).on('error', onError);
+    incoming.on('data', onData).on('end', onEnd).on('error', onError);
     incoming.setKeepAlive(this.isRemote, KEEP_ALIVE_MS).resume().unref();
     // Writing to a peer that has exited fails too, so its own word comes first.
     outgoing.on('error', (error) => listener.severed(peer, unreachable(error)));

@@ -7,8 +7,10 @@ import type { Tuning } from '../tuning.js';
 import { addressText, isLoopback, parseAddress } from './address.js';
 import { type Environment, startUpError } from './environment.js';
 import { parseInterfaces } from './interfaces.js';
-import { launcherOf } from './launchers.js';
 import { defaultMeeting, type Meeting } from './meeting.js';
+import type { NameList } from './name-list.js';
+import { addressIn, launcherOf } from './nesting.js';
+import { portsIn } from './ports.js';
 
 export const MAX_RANKS = 4096;
 export const TRANSPORTS = ['auto', 'tcp', 'shm', 'ib'] as const;
@@ -29,7 +31,7 @@ export interface TcpOptions extends BackendOptions {
   readonly localRank?: number | undefined;
   /** `CCL_ADDRESS`: the `host:port` where rank 0 listens. The default is the launcher's, or `127.0.0.1:29400`. */
   readonly address?: string | undefined;
-  /** `CCL_INTERFACE`: the network interface for TCP links. By default it is the one that leads to rank 0. */
+  /** `CCL_INTERFACE`: the network interfaces for TCP links, or after `^` those to avoid. By default it is the one that leads to rank 0. */
   readonly interface?: string | undefined;
   /** `CCL_TOKEN`: the job's secret. It is needed off loopback, unless `CCL_INSECURE=1`. */
   readonly token?: string | undefined;
@@ -52,6 +54,8 @@ export interface Config {
   /** The kernels to use in place of the fastest. */
   readonly simd: string | undefined;
   readonly rdma: RdmaSettings;
+  /** Those on which links may listen, if not all. */
+  readonly ports: readonly number[] | undefined;
   /** A tuning or its path. It is read during start-up, so that the other ranks hear if it cannot be. */
   readonly tuning: unknown;
 }
@@ -61,8 +65,7 @@ export interface Place extends Meeting {
   readonly rank: number;
   readonly size: number;
   readonly localRank: number | undefined;
-  /** The links use the first of these that the host has. */
-  readonly interfaces?: readonly string[] | undefined;
+  readonly interfaces?: NameList | undefined;
   readonly credentials: Credentials;
   /** Whether something other than rank 0 serves the rendezvous. */
   readonly hosted: boolean;
@@ -98,6 +101,12 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
     const clash = engine === 'native' ? "engine 'native'" : `transport '${transport}'`;
     throw new CclError('UNAVAILABLE', `only the portable engine's TCP links are encrypted, so tls rules out ${clash}`);
   }
+  const runtime = ['Deno', 'Bun'].find((name) => name in globalThis);
+  if (tls && runtime)
+    throw new CclError(
+      'UNAVAILABLE',
+      `tls needs TLS with a pre-shared key, which ${runtime} lacks. Run the job on Node.`,
+    );
   const config = {
     settings: settingsOf({ ...options, timeoutMs } as BackendOptions),
     transport,
@@ -105,6 +114,7 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
     tls,
     simd: env.choice('CCL_SIMD', ['avx512', 'avx2', 'portable']),
     rdma: rdmaSettingsOf(env),
+    ports: portsIn(env),
     tuning: options.tuning ?? env.text('CCL_TUNING'),
   };
   if (options.ranks === undefined) {
@@ -133,7 +143,8 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
   if (size === 1) return undefined;
 
   const localRank = options.localRank ?? env.integer(launcher.localRank ?? 'CCL_LOCAL_RANK', 0);
-  const named = options.address ?? env.text('CCL_ADDRESS');
+  const inherited = addressIn(env, launcher);
+  const named = options.address ?? inherited.named;
   // A program that numbers its own ranks may be joining processes of several launches.
   const id = options.rank === undefined && options.size === undefined ? launcher.job?.(env, size) : undefined;
   const job = id && `${launcher.name} ${id}`;
@@ -157,6 +168,6 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
     sparePorts,
     interfaces: network === undefined ? undefined : parseInterfaces(networkSetting, network),
     credentials: { token, tls, job },
-    hosted: options.address === undefined && env.flag('CCL_HOSTED'),
+    hosted: options.address === undefined && inherited.hosted,
   };
 }

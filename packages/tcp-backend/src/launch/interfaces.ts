@@ -1,12 +1,17 @@
 import { type NetworkInterfaceInfo, networkInterfaces } from 'node:os';
 import { CclError } from '@ccl/core';
 import { invalid } from '@ccl/core/internal';
+import { type NameList, select, splitRule } from './name-list.js';
 
-/** The names in a list such as `ib0,eth1`. */
-export function parseInterfaces(name: string, text: unknown): string[] {
-  const names = typeof text === 'string' ? text.split(',').map((part) => part.trim()) : [''];
-  if (names.every((part) => /^[^/]+$/.test(part))) return names;
-  throw invalid(name, 'the name of a network interface, or several such as ib0,eth1', text);
+export function parseInterfaces(name: string, text: unknown): NameList {
+  const { rule, rest } = splitRule(typeof text === 'string' ? text : '');
+  const names = rest.split(',').map((part) => part.trim());
+  if (names.every((part) => /^[^/^=]+$/.test(part))) return { rule, names };
+  throw invalid(
+    name,
+    'the name of a network interface, several such as ib0,eth1, or those to avoid, as in ^docker,lo',
+    text,
+  );
 }
 
 /** IPv4 if there is one. A link-local IPv6 address is no use to another host, which has its own name for the link. */
@@ -14,17 +19,20 @@ function bestOf(addresses: readonly NetworkInterfaceInfo[] = []): string | undef
   return (addresses.find(({ family }) => family === 'IPv4') ?? addresses.find(({ scopeid }) => !scopeid))?.address;
 }
 
-/** The address of the first of these interfaces that this host has. */
-export function addressOn(names: readonly string[]): string {
-  const usable = Object.entries(networkInterfaces()).flatMap(([name, addresses]) => {
+/** The address to listen on. Of what a list does not leave out, the one that leads to rank 0 is best, and loopback last. */
+export function addressOn(list: NameList, routed: string, interfaces = networkInterfaces()): string {
+  const usable = Object.entries(interfaces).flatMap(([name, addresses = []]) => {
     const address = bestOf(addresses);
-    return address === undefined ? [] : [{ name, address }];
+    const merit = addresses[0]?.internal ? 0 : addresses.some((each) => each.address === routed) ? 2 : 1;
+    return address === undefined ? [] : [{ name, address, merit }];
   });
-  const [found] = names.flatMap((wanted) => usable.filter(({ name }) => name.toLowerCase() === wanted.toLowerCase()));
+  const allowed = select(list, usable, ({ name }) => [name]);
+  const [found] = list.rule === 'only' ? allowed : allowed.sort((a, b) => b.merit - a.merit);
   if (found) return found.address;
   const choices = usable.map(({ name, address }) => `${name} (${address})`).join(', ');
+  const wanted = list.rule === 'only' ? list.names.join(' or ') : `but ${list.names.join(' and ')}`;
   throw new CclError(
     'UNAVAILABLE',
-    `this host has no interface ${names.join(' or ')} that is up and has an address. Set CCL_INTERFACE to one of ${choices}.`,
+    `this host has no interface ${wanted} that is up and has an address. Set CCL_INTERFACE to one of ${choices}.`,
   );
 }

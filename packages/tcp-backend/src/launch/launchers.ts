@@ -1,7 +1,7 @@
-import { invalid } from '@ccl/core/internal';
 import { parseHost } from './address.js';
+import { ancestorNamed } from './ancestors.js';
 import type { Environment } from './environment.js';
-import { ancestorNamed } from './machine.js';
+import { firstSlurmNode, isInSlurmStep } from './slurm.js';
 
 /** What a launcher tells the processes that it starts. The strings but `name` are names of variables. */
 export interface Launcher {
@@ -9,6 +9,8 @@ export interface Launcher {
   readonly rank: string;
   readonly size: string;
   readonly localRank?: string;
+  /** With `rank` and `size`, these tell one of its launches from another. */
+  readonly marks?: readonly string[];
   /** Whether it started this process, if `rank` being set does not show that. */
   started?(env: Environment): boolean;
   /** Whether the job has several hosts, if it says. */
@@ -30,13 +32,14 @@ const fewerHere = (localSize: string) => (env: Environment, size: number) => {
 
 const has = (env: Environment, name: string) => env.text(name) !== undefined;
 
-const CCL: Launcher = { name: 'ccl', rank: 'CCL_RANK', size: 'CCL_WORLD_SIZE', localRank: 'CCL_LOCAL_RANK' };
+export const CCL: Launcher = { name: 'ccl', rank: 'CCL_RANK', size: 'CCL_WORLD_SIZE', localRank: 'CCL_LOCAL_RANK' };
 
 const TORCHRUN: Launcher = {
   name: 'torchrun',
   rank: 'RANK',
   size: 'WORLD_SIZE',
   localRank: 'LOCAL_RANK',
+  marks: ['MASTER_PORT', 'TORCHELASTIC_RUN_ID'],
   // RANK is too common a word to mean anything alone.
   started: (env) => has(env, 'RANK') && has(env, 'WORLD_SIZE'),
   spansHosts: fewerHere('LOCAL_WORLD_SIZE'),
@@ -54,6 +57,7 @@ const OPEN_MPI: Launcher = {
   rank: 'OMPI_COMM_WORLD_RANK',
   size: 'OMPI_COMM_WORLD_SIZE',
   localRank: 'OMPI_COMM_WORLD_LOCAL_RANK',
+  marks: ['PMIX_NAMESPACE', 'OMPI_MCA_ess_base_jobid'],
   spansHosts: fewerHere('OMPI_COMM_WORLD_LOCAL_SIZE'),
   job: (env) => env.text('PMIX_NAMESPACE') ?? env.text('OMPI_MCA_ess_base_jobid'),
   example: 'mpirun -x CCL_ADDRESS=node1:29400 -x CCL_TOKEN',
@@ -68,7 +72,8 @@ const MPICH: Launcher = {
   started: (env) => has(env, 'PMI_RANK') && (has(env, 'MPI_LOCALRANKID') || !has(env, 'SLURM_STEP_NUM_TASKS')),
   spansHosts: fewerHere('MPI_LOCALNRANKS'),
   // No variable names the job, but the ranks of one host descend from one process.
-  job: (env, size) => (MPICH.spansHosts?.(env, size) === false ? ancestorNamed('hydra_pmi_proxy') : undefined),
+  job: (env, size) =>
+    MPICH.spansHosts?.(env, size) === false ? ancestorNamed('hydra_pmi_proxy')?.pid.toString() : undefined,
   example: 'mpiexec -genv CCL_ADDRESS node1:29400',
 };
 
@@ -77,8 +82,8 @@ const SLURM: Launcher = {
   rank: 'SLURM_PROCID',
   size: 'SLURM_STEP_NUM_TASKS',
   localRank: 'SLURM_LOCALID',
-  // A batch script sees SLURM_PROCID too, but only srun sets the step's variables.
-  started: (env) => has(env, 'SLURM_STEP_NUM_TASKS'),
+  marks: ['SLURM_JOB_ID', 'SLURM_STEP_ID'],
+  started: isInSlurmStep,
   spansHosts(env) {
     const nodes = env.integer('SLURM_STEP_NUM_NODES', 1);
     return nodes === undefined ? undefined : nodes > 1;
@@ -98,19 +103,9 @@ const KUBERNETES: Launcher = {
   example: 'CCL_ADDRESS=<job>-0.<service>:29400',
 };
 
-/** Launchers nest, so the innermost comes first. */
+/** In the order in which they usually nest, the innermost first. */
 const LAUNCHERS = [CCL, TORCHRUN, OPEN_MPI, MPICH, SLURM, KUBERNETES];
 
-/** The launcher that started this process, or ccl's own variables if there is none. */
-export function launcherOf(env: Environment): Launcher {
-  return LAUNCHERS.find((launcher) => launcher.started?.(env) ?? has(env, launcher.rank)) ?? CCL;
-}
-
-/** The first host of a compressed list such as `gnode[10,20-25],other`. */
-function firstSlurmNode(env: Environment): string | undefined {
-  const list = env.text('SLURM_STEP_NODELIST');
-  const hosts = list?.replaceAll(/\[(\d+)(?:[,-]\d+)*\]/g, '$1').split(',');
-  if (hosts?.some((host) => !/^[\w.-]+$/.test(host)))
-    throw invalid('SLURM_STEP_NODELIST', 'a list of hosts, such as gnode[10,20-25]', list);
-  return hosts?.[0].toLowerCase();
-}
+/** Those whose variables are set. */
+export const launchersIn = (env: Environment): Launcher[] =>
+  LAUNCHERS.filter((launcher) => launcher.started?.(env) ?? has(env, launcher.rank));

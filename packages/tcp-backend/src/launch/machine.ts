@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
-import { cpuQuota, type Quota } from './quota.js';
+import { cpuQuota, type Quota } from './control-groups.js';
 
 /** Where a rank runs, in terms that can be compared between ranks. */
 export interface Machine {
   /** Shared by ranks that compete for cores. */
   readonly kernel: string;
+  /** Shared by ranks that have one network stack. */
+  readonly network?: string | undefined;
   /** Shared by ranks that count as one host. Containers and network namespaces are hosts of their own. */
   readonly host: string;
   readonly thread: string;
@@ -20,28 +22,15 @@ export function thisMachine(): Machine {
   const thread = `${process.pid}.${threadId}`;
   try {
     const kernel = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
-    const host = [kernel, readlinkSync('/proc/self/ns/net'), readlinkSync('/proc/self/ns/pid')].join(' ');
+    const network = `${kernel} ${readlinkSync('/proc/self/ns/net')}`;
+    const host = `${network} ${readlinkSync('/proc/self/ns/pid')}`;
     const [, mask] = readFileSync('/proc/self/status', 'utf8').split(/^Cpus_allowed:\s*(\S+)/m);
-    return { kernel, host, thread, cores: mask.replaceAll(',', ''), quota: cpuQuota() };
+    return { kernel, network, host, thread, cores: mask.replaceAll(',', ''), quota: cpuQuota() };
   } catch {
     // There is no /proc off Linux.
     const cores = (2n ** BigInt(availableParallelism()) - 1n).toString(16);
     return { kernel: hostname(), host: hostname(), thread, cores };
   }
-}
-
-/** The id of the nearest process above this one that runs the named program. */
-export function ancestorNamed(program: string): string | undefined {
-  try {
-    for (let pid = `${process.ppid}`; pid !== '0'; ) {
-      const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-      if (status.startsWith(`Name:\t${program}\n`)) return pid;
-      [, pid] = status.split(/^PPid:\s*(\d+)/m);
-    }
-  } catch {
-    // There is no /proc off Linux, and it may hide the processes of other users.
-  }
-  return undefined;
 }
 
 /** Whether the ranks that share a kernel with `own` outnumber the cores that they may use between them. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Address } from './address.js';
 import { type Environment, startUpError } from './environment.js';
 import type { Launcher } from './launchers.js';
+import { portsIn } from './ports.js';
 
 const DEFAULT_PORT = 29400;
 /** Below the ports that Linux hands out by itself, Kubernetes's node ports, and the defaults of ccl and torchrun. */
@@ -15,9 +16,10 @@ export interface Meeting {
   readonly sparePorts?: readonly number[] | undefined;
 }
 
-function portsOf(job: string): number[] {
+function portsOf(job: string, allowed: readonly number[] | undefined): number[] {
   const digest = createHash('sha256').update(job).digest();
-  return Array.from({ length: PORTS_PER_JOB }, (_, i) => FIRST_JOB_PORT + (digest.readUInt32BE(4 * i) % JOB_PORTS));
+  const draws = Array.from({ length: PORTS_PER_JOB }, (_, index) => digest.readUInt32BE(4 * index));
+  return draws.map((draw) => (allowed ? allowed[draw % allowed.length] : FIRST_JOB_PORT + (draw % JOB_PORTS)));
 }
 
 /** The meeting of a job that was given no address. Every rank works out the same one. */
@@ -30,7 +32,9 @@ export function defaultMeeting(launcher: Launcher, env: Environment, size: numbe
   }
   // On one host, loopback needs neither a token nor a name that resolves.
   const host = spansHosts === false || named === undefined ? '127.0.0.1' : named;
-  const ports = [launcher.port?.(env) ?? [], job === undefined ? [] : portsOf(job)].flat();
-  const [port = DEFAULT_PORT, ...sparePorts] = new Set(ports);
+  const allowed = portsIn(env);
+  const preferred = [launcher.port?.(env) ?? []].flat().filter((port) => allowed?.includes(port) ?? true);
+  const ports = [...preferred, ...(job === undefined ? [] : portsOf(job, allowed))];
+  const [port = allowed?.[0] ?? DEFAULT_PORT, ...sparePorts] = new Set(ports);
   return { address: { host, port }, sparePorts };
 }

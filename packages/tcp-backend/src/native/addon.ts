@@ -25,6 +25,7 @@ export interface NativeEngine {
   /** Zeroed memory that this host's other ranks can read in place, unless there is none or it would not be worth it. */
   allocate(bytes: number): ArrayBuffer | undefined;
   cancel(): void;
+  discard(queue: number): void;
   close(): void;
 }
 
@@ -36,8 +37,8 @@ export interface EngineOptions extends Capacity {
   /** The other ranks that `peers` leaves out are reached by RDMA. */
   readonly rdma: Connections | undefined;
   readonly simd: string;
-  /** Whether `allocate` gives memory. Each rank that reads such memory maps 64 GiB of addresses for it. */
-  readonly lends: boolean;
+  /** How much `allocate` may give. Each rank that reads such memory maps 64 GiB of addresses for it. */
+  readonly lendableBytes: number;
   readonly crowded: boolean;
   readonly longestSpinMs: number;
 }
@@ -49,6 +50,8 @@ export interface Addon {
   addressOf(array: TypedArray): number;
   /** Whether V8 still keeps the array inside its heap. */
   isInHeap(array: TypedArray): boolean;
+  /** Gives the system back the whole pages of an array, which then read as zeros. */
+  discard(array: TypedArray): void;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
   /** `wake` is called when there is something to poll. */
   createEngine(options: EngineOptions & { readonly shared: ArrayBuffer }, wake: () => void): NativeEngine;
@@ -59,6 +62,8 @@ export interface Addon {
 /** The addon, or why there is none and what to do about it. */
 export function loadAddon(): Addon | string {
   if (process.platform !== 'linux') return "the native engine runs only on Linux. Use engine: 'portable'.";
+  if ('Deno' in globalThis)
+    return "the native engine takes over sockets, which Deno does not allow. Run the job on Node, or use engine: 'portable'.";
   const root = new URL('..', import.meta.url);
   try {
     return createRequire(root)('./build/Release/ccl.node');

@@ -66,6 +66,10 @@ export class NativePlane implements DataPlane, Polling {
     this.calls.clear();
   }
 
+  discard(queue: number): void {
+    this.engine.discard(queue);
+  }
+
   close(): void {
     this.isClosed = true;
     this.listeners.wake = this.listeners.onBroken = undefined;

@@ -1,10 +1,12 @@
 // A buffer must stay where it is while the engine's thread or an adapter uses it.
 
-import { markAsUntransferable } from 'node:worker_threads';
+import threads from 'node:worker_threads';
 
 function refuseTransfer(): never {
   throw new TypeError('this ArrayBuffer has been used by a ccl call on a native thread, and cannot be transferred');
 }
+
+const { isMarkedAsUntransferable } = threads as { isMarkedAsUntransferable?(object: object): boolean };
 
 const pinned = new WeakSet<ArrayBufferLike>();
 
@@ -12,7 +14,8 @@ const pinned = new WeakSet<ArrayBufferLike>();
 export function forbidTransfer(buffer: ArrayBufferLike): void {
   if (pinned.has(buffer)) return;
   pinned.add(buffer);
-  markAsUntransferable(buffer);
+  // Node marks the addon's own buffers itself, and a second mark makes Node 24 abort as it exits.
+  if (!isMarkedAsUntransferable?.(buffer)) threads.markAsUntransferable(buffer);
   for (const name of ['transfer', 'transferToFixedLength']) {
     if (name in buffer && !Object.hasOwn(buffer, name)) Reflect.defineProperty(buffer, name, { value: refuseTransfer });
   }

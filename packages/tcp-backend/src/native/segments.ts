@@ -17,7 +17,7 @@ export interface SegmentOffer {
 export class Segments {
   readonly offer: SegmentOffer | undefined;
   readonly peers = new Map<number, number>();
-  /** Why shared memory cannot be used. */
+  /** Why shared memory cannot be used, and the fix, in whole sentences. */
   problem: string | undefined;
   private readonly segment: ReturnType<Addon['createSegment']> | undefined;
 
@@ -29,7 +29,9 @@ export class Segments {
       writeSync(this.segment.fd, cookie, 0);
       this.offer = { path: `/proc/${process.pid}/fd/${this.segment.fd}`, cookie };
     } catch (error) {
-      this.problem = reasonText(error);
+      const isTooLarge = /too large/i.test(reasonText(error));
+      const fix = isTooLarge ? 'Lift the limit on file size with "ulimit -f unlimited".' : 'Allow memfd_create.';
+      this.problem = `${reasonText(error)}. ${fix}`;
     }
   }
 
@@ -38,15 +40,18 @@ export class Segments {
   }
 
   open(peer: number, offer: SegmentOffer | undefined): void {
+    // A peer that has none says why itself.
+    if (!offer) return;
     try {
-      if (!offer || !/^\/proc\/\d+\/fd\/\d+$/.test(offer.path)) throw new Error('it has none');
+      if (!/^\/proc\/\d+\/fd\/\d+$/.test(offer.path)) throw new Error('its path is malformed');
       const fd = openSync(offer.path, 'r+');
       this.peers.set(peer, fd);
       const cookie = Buffer.alloc(offer.cookie.length);
       readSync(fd, cookie, { position: 0 });
       if (cookie.toString() !== offer.cookie) throw new Error(`${offer.path} is another file`);
     } catch (error) {
-      this.problem ??= `cannot open rank ${peer}'s shared memory: ${reasonText(error)}`;
+      const fix = 'Run the ranks of a host as one user, with their own /proc mounted.';
+      this.problem ??= `cannot open rank ${peer}'s shared memory: ${reasonText(error)}. ${fix}`;
     }
   }
 

@@ -75,6 +75,10 @@ export class PortablePlane implements DataPlane, EnvelopeLink {
     this.executor.cancel();
   }
 
+  discard(queue: number): void {
+    for (const link of this.links.values()) link.discard(queue);
+  }
+
   close(): void {
     this.cancel();
     for (const { socket } of this.links.values()) socket.removeAllListeners('close').destroy();

@@ -103,6 +103,10 @@ export class SocketLink {
     this.decoder.push(chunk);
   }
 
+  discard(id: number): void {
+    for (const queue = this.queues.get(id); queue?.peek(); ) queue.release();
+  }
+
   queue(id: number): Inbox & Outbox & Pick<Queue, 'accept'> {
     let queue = this.queues.get(id);
     if (!queue) {

@@ -1,6 +1,7 @@
 import { CclError } from '@ccl/core';
 import { invalid } from '@ccl/core/internal';
 import type { Environment } from '../launch/environment.js';
+import { type NameList, select, splitRule } from '../launch/name-list.js';
 import { type Gid, portText, type RdmaPort, type Seat } from './ports.js';
 
 /** About a second, and so seven before a silent peer is given up. A large fabric may be congested for that long. */
@@ -8,22 +9,29 @@ const DEFAULT_TIMEOUT = 18;
 
 export interface RdmaSettings {
   /** The devices, or ports such as `mlx5_0:1`, to choose among. */
-  readonly allowed: readonly string[] | undefined;
+  readonly allowed: NameList | undefined;
   readonly gidIndex: number | undefined;
   readonly timeout: number;
 }
 
-export function rdmaSettingsOf(env: Environment): RdmaSettings {
-  const text = env.text('CCL_IB_DEVICE');
-  const allowed = text
-    ?.toLowerCase()
+function parseDevices(text: string): NameList {
+  const { rule, rest } = splitRule(text);
+  const names = rest
     .replaceAll(/\s*:\s*/g, ':')
     .split(/[\s,]+/)
     .filter(Boolean);
-  if (allowed && (allowed.length === 0 || !allowed.every((name) => /^[\w.-]+(:\d+)?$/.test(name))))
-    throw invalid('CCL_IB_DEVICE', 'a list of devices or ports, such as mlx5_0,mlx5_1:1', text);
+  if (names.length > 0 && names.every((name) => /^[\w.-]+(:\d+)?$/.test(name))) return { rule, names };
+  throw invalid(
+    'CCL_IB_DEVICE',
+    'a list of devices or ports, such as mlx5_0,mlx5_1:1, or of those to avoid, as in ^mlx5_2',
+    text,
+  );
+}
+
+export function rdmaSettingsOf(env: Environment): RdmaSettings {
+  const devices = env.text('CCL_IB_DEVICE');
   return {
-    allowed,
+    allowed: devices === undefined ? undefined : parseDevices(devices),
     gidIndex: env.integer('CCL_IB_GID_INDEX', 0, 255),
     timeout: env.integer('CCL_IB_TIMEOUT', 1, 31) ?? DEFAULT_TIMEOUT,
   };
@@ -56,11 +64,13 @@ function chooseGid(port: RdmaPort, named: number | undefined): Gid | CclError {
 function activePorts(ports: readonly RdmaPort[], allowed: RdmaSettings['allowed']): RdmaPort[] {
   if (ports.length === 0)
     throw unavailable("there is no RDMA device. Load the adapter's driver, or set CCL_TRANSPORT to auto or tcp.");
-  const isNamed = (port: RdmaPort, name: string) =>
-    [port.device, portText(port)].some((its) => its.toLowerCase() === name);
-  const unknown = allowed?.find((name) => !ports.some((port) => isNamed(port, name)));
-  if (unknown) throw unavailable(`CCL_IB_DEVICE names ${unknown}, and this host has ${ports.map(portText).join(', ')}`);
-  const offered = ports.filter((port) => allowed?.some((name) => isNamed(port, name)) ?? true);
+  const chosen = (list: NameList) => select(list, ports, (port) => [port.device, portText(port)]);
+  const here = `this host has ${ports.map(portText).join(', ')}`;
+  const unknown =
+    allowed?.rule === 'only' && allowed.names.find((name) => chosen({ ...allowed, names: [name] }).length === 0);
+  if (unknown) throw unavailable(`CCL_IB_DEVICE names ${unknown}, and ${here}`);
+  const offered = allowed ? chosen(allowed) : ports;
+  if (offered.length === 0) throw unavailable(`CCL_IB_DEVICE leaves out every port: ${here}`);
   const active = offered.filter(({ state }) => state === 'ACTIVE');
   if (active.length > 0) return active;
   const states = offered.map((port) => `${portText(port)} is ${port.state}`).join(', ');

@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
+import { simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
+import { cudaOn, TestDriver } from '../../../cuda-backend/dist/internal.js';
 
 async function held() {
   for (let round = 0; round < 3; round++) {
@@ -16,6 +18,8 @@ async function held() {
     descriptors: readdirSync('/proc/self/fd').length,
     threads: readdirSync('/proc/self/task').length,
     sharedMappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length,
+    sharedBytes: 1024 * Number(/^RssShmem:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]),
+    deviceHandles: driver.live.size,
     heapBytes: heapUsed + arrayBuffers,
     residentBytes: rss,
   };
@@ -35,7 +39,51 @@ const ENDINGS = [
   async (comm) => (comm.rank === 0 ? Promise.reject(new Error('crash')) : (await comm.shrink()).barrier()),
 ];
 
+const ignored = (call) => call.catch(() => {});
+
+/** Each fails the communicator, or does not, and leaves something behind. */
+const ROUNDS = [
+  async (comm) => (await comm.shrink()).close(),
+  async (comm) => comm.abort(),
+  (comm) => ignored(comm.allReduce(new Float32Array(40_000 + comm.rank), { algorithm: 'ring' })),
+  async (comm) => {
+    const part = await comm.split({ color: 0 });
+    const buffer = comm.device.alloc('f32', 20_000);
+    await ignored(part.window(buffer));
+    if (comm.rank === 0)
+      await ignored(Promise.all([part.broadcast(buffer), part.send(buffer, { to: 1 }), part.abort()]));
+    else await ignored(part.recv(new Int32Array(1), { from: 0, tag: 1 }));
+    buffer.free();
+  },
+  async (comm) => (await comm.subgroup([1, 0])).close(),
+];
+
+const driver = new TestDriver();
+const BACKENDS = { tcp, simulator: () => simulator({ ranks: 2 }), cuda: () => cudaOn(() => driver, {}) };
+
 const MODES = {
+  async life(count, backend = 'tcp') {
+    for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
+    const comms = await BACKENDS[backend]().open();
+    const live = async (first, rounds) => {
+      let comm = first;
+      for (let round = 0; round < rounds; round++) {
+        await comm.allReduce(new Float32Array(20_000));
+        await comm.agree(true);
+        await ROUNDS[round % ROUNDS.length](comm);
+        const old = comm;
+        comm = await old.shrink();
+        await ignored(old.close());
+      }
+      return comm;
+    };
+    const work = async (rounds) =>
+      comms.splice(0, Infinity, ...(await Promise.all(comms.map((comm) => live(comm, rounds)))));
+    const grown = await growth(work, count / 10, count);
+    await Promise.all(comms.map((comm) => comm.close()));
+    return grown;
+  },
+
   opens(count) {
     // Start-up's code is still being compiled after thousands of opens, and that takes heap.
     for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
@@ -72,4 +120,4 @@ const MODES = {
   },
 };
 
-console.log(JSON.stringify(await MODES[process.argv[2]](Number(process.argv[3]))));
+console.log(JSON.stringify(await MODES[process.argv[2]](Number(process.argv[3]), process.argv[4])));

@@ -1,5 +1,6 @@
 import { run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
+import { encodeFrame } from '@ccl/wire';
 import { expect } from 'vitest';
 import { freePort } from './processes.js';
 
@@ -20,4 +21,18 @@ export async function jobOf(size, shared = {}, host = '127.0.0.1') {
       (error) => error,
     );
   return { port, start };
+}
+
+/** A note of start-up, as a frame. */
+export function setup(note) {
+  const payload = Buffer.from(JSON.stringify(note));
+  return encodeFrame({
+    kind: 'setup',
+    dtype: 'u8',
+    queue: 0,
+    call: 0,
+    fingerprint: 0n,
+    count: payload.length,
+    payload,
+  });
 }

@@ -7,9 +7,9 @@ import { hostLocalJob } from '@ccl/tcp-backend/launcher';
 import { onTestFinished } from 'vitest';
 
 /** One process that runs a file of `programs/`, and prints lines of JSON. It is killed when the test ends. */
-export function startProgram(name, args = [], env = {}, wrapper = []) {
+export function startProgram(name, args = [], env = {}, wrapper = [], runtime = [process.execPath, '--expose-gc']) {
   const script = fileURLToPath(new URL(`../programs/${name}.js`, import.meta.url));
-  const [command, ...rest] = [...wrapper, process.execPath, '--expose-gc', script, ...args];
+  const [command, ...rest] = [...wrapper, ...runtime, script, ...args];
   const child = spawn(command, rest, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'inherit'] });
   onTestFinished(() => void child.kill('SIGKILL'));
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -21,11 +21,11 @@ export function startProgram(name, args = [], env = {}, wrapper = []) {
   return { child, next, exited };
 }
 
-export async function startJob(ranks, name, args = [], env = {}, wrapper = []) {
+export async function startJob(ranks, name, args = [], env = {}, wrapper = [], runtime = undefined) {
   const job = await hostLocalJob(ranks);
   onTestFinished(() => job.close());
   return Array.from({ length: ranks }, (_, rank) => {
-    const process = startProgram(name, args, { ...job.environment(rank), ...env }, wrapper);
+    const process = startProgram(name, args, { ...job.environment(rank), ...env }, wrapper, runtime);
     process.exited.then(() => job.exited(rank));
     return process;
   });

@@ -40,6 +40,11 @@ const LOPSIDED: Record<string, (comm: Communicator) => Promise<unknown>> = {
 };
 
 export const FAILURE_CASES: readonly Case[] = [
+  onEveryRank("a peer's text cannot steer a terminal", 2, async (comm) => {
+    if (comm.rank === 1) comm.abort('\x1b[2J\u009b\rhi');
+    await expectError(comm.barrier(), 'ABORTED', [1], /aborted: \\u001b\[2J\\u009b\\u000dhi$/);
+  }),
+
   onEveryRank('counts that differ are a mismatch that gives both', 2, async (comm) => {
     const call = comm.allReduce(floats(comm.rank === 0 ? 409_600 : 409_598));
     await expectError(call, 'MISMATCH', oddOne(comm, 0), /call 0: rank 0 has allReduce\(f32 × 409600, sum\), .*409598/);

@@ -42,6 +42,14 @@ async function expectTimersToFire(call: () => Promise<unknown>): Promise<void> {
 }
 
 export const MISUSE_CASES: readonly Case[] = [
+  onEveryRank('a list of a hundred million items is refused at once', 1, async (comm) => {
+    const huge = new Array(1e8);
+    for (const call of [comm.batch(huge), comm.allReduce(huge), comm.subgroup(huge)])
+      await expectError(call, 'LIMIT', [], /may have 1048576 items/);
+    await expectError(comm.allToAllV(new Int32Array(0), { sendCounts: huge }), 'INVALID_ARGUMENT');
+    await comm.barrier();
+  }),
+
   ...Object.entries(EXTRAS).map(([name, extra]) =>
     onEveryRank(`one ${name} too many never pairs two calls that look alike`, 2, async (comm) => {
       await extra(comm);

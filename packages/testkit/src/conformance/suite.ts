@@ -1,9 +1,11 @@
 import type { Backend } from '@ccl/core';
+import { CLOSING_CASES } from './closing.js';
 import { COLLECTIVE_CASES, LARGE_CASE } from './collectives.js';
 import { FAILURE_CASES } from './failures.js';
 import { GROUP_CASES } from './groups.js';
 import { LIST_CASES } from './lists.js';
 import { MISUSE_CASES } from './misuse.js';
+import { OBJECT_CASES } from './objects.js';
 import { RECOVERY_CASES } from './recovery.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
@@ -53,9 +55,11 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
     ...COLLECTIVE_CASES,
     ...(large ? [LARGE_CASE] : []),
     ...LIST_CASES,
+    ...OBJECT_CASES,
     ...TRANSFER_CASES,
     ...WINDOW_CASES,
     ...GROUP_CASES,
+    ...CLOSING_CASES,
     ...FAILURE_CASES,
     ...MISUSE_CASES,
     ...RECOVERY_CASES,

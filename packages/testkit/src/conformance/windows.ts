@@ -1,5 +1,16 @@
 import { sum } from '../oracle/arrays.js';
-import { type Case, eachRank, expectEqual, expectError, LENGTHS, next, onEveryRank, previous, ramp } from './case.js';
+import {
+  type Case,
+  eachRank,
+  expectEqual,
+  expectError,
+  LENGTHS,
+  LONG,
+  next,
+  onEveryRank,
+  previous,
+  ramp,
+} from './case.js';
 
 export const WINDOW_CASES: readonly Case[] = [
   onEveryRank('a signal arrives after the puts made before it', 1, async (comm) => {
@@ -47,6 +58,27 @@ export const WINDOW_CASES: readonly Case[] = [
     window.putV(data, { sendCounts, remoteOffsets: eachRank(comm, (to) => before(comm.rank, to)) });
     await window.close();
     expectEqual('the window', inbox, (await comm.allToAllV(data, { sendCounts })).output);
+  }),
+
+  onEveryRank('windows on different dtypes are a mismatch', 2, async (comm) => {
+    const last = comm.size - 1;
+    const opening = comm.window(comm.rank === last ? new Int32Array(4) : new Float32Array(4));
+    await expectError(opening, 'MISMATCH', [last], /window\(i32\)/);
+  }),
+
+  onEveryRank('a buffer that is freed keeps its contents for its open window and its pending send', 1, async (comm) => {
+    const [exposed, sent] = [0, 1].map(() => comm.device.alloc('i32', LONG));
+    for (const buffer of [exposed, sent]) await buffer.write(ramp(LONG, comm.rank));
+    const [window, send] = [await comm.window(exposed), comm.send(sent, { to: next(comm) })];
+    for (const buffer of [exposed, sent]) buffer.free();
+    await comm.barrier();
+    const from = previous(comm);
+    for (const { output } of [
+      await window.get(new Int32Array(LONG), { from }),
+      await comm.recv(new Int32Array(LONG), { from }),
+    ])
+      expectEqual('the contents', output, ramp(LONG, from));
+    await Promise.all([send, window.close()]);
   }),
 
   onEveryRank('an access outside a window, or after it is closed, is refused', 1, async (comm) => {

@@ -1,3 +1,4 @@
+import { printable } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';
@@ -15,7 +16,7 @@ async function doctor({ ranks, json }: { ranks?: number; json?: boolean }): Prom
   const width = Math.max(...findings.map(({ topic }) => topic.length));
   for (const finding of findings) {
     const { topic, verdict, text } = finding;
-    console.log(json ? JSON.stringify(finding) : `${verdict.padEnd(8)} ${topic.padEnd(width)}  ${text}`);
+    console.log(json ? JSON.stringify(finding) : `${verdict.padEnd(8)} ${topic.padEnd(width)}  ${printable(text)}`);
   }
   if (findings.some(({ verdict }) => verdict === 'problem')) process.exitCode = 1;
 }

@@ -2,7 +2,7 @@ import { run } from '@ccl/core';
 import { ranksText, reasonText, variable } from '@ccl/core/internal';
 import { examineGpus } from '@ccl/cuda-backend/internal';
 import { tcp } from '@ccl/tcp-backend';
-import { examineHost, type Finding } from '@ccl/tcp-backend/internal';
+import { examineHost, type Finding, warnings } from '@ccl/tcp-backend/internal';
 import { examineLinks } from './links.js';
 
 /** A check should not take the ten minutes that a job may. */
@@ -35,6 +35,7 @@ export async function examine(): Promise<{ findings: Finding[]; speaks: boolean 
     const [hasOtherLinks] = await run(tcp({ timeoutMs }), async (comm) => {
       const all = await comm.allGatherObject(findings);
       [findings, speaks] = [merged(all), comm.rank === 0];
+      for (const text of warnings) findings.push({ topic: 'speed', verdict: 'problem', text });
       findings.push(await examineLinks(comm, topic));
       const haveRdma = all.every((own) => own.some(({ topic, verdict }) => topic === 'RDMA' && verdict === 'ok'));
       const spansHosts = (await comm.allGatherObject(comm.info.transports)).flat().includes('tcp');

@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { type Algorithm, CclError, type DType, type ReduceOp } from '@ccl/core';
-import { ALGORITHMS, algorithmsFor, REDUCE_OPS, reasonText, writeTrace } from '@ccl/core/internal';
+import { ALGORITHMS, algorithmsFor, REDUCE_OPS, read, reasonText, writeTrace } from '@ccl/core/internal';
 import { model, parseTopology, type Topology } from '@ccl/inprocess';
 import { Command } from 'commander';
 import { choice, dtypeOption, oneOf, wholeNumber } from '../arguments.js';
@@ -26,11 +26,11 @@ interface Flags {
 
 function topologyOf(name: string): Topology {
   try {
-    return parseTopology(readFileSync(name, 'utf8'));
+    return parseTopology(read.file(name));
   } catch (error) {
     const isPath = /[./\\]/.test(name);
     if (!isPath && !(error instanceof CclError)) return { preset: name };
-    throw new CclError('INVALID_ARGUMENT', `${name}: ${reasonText(error)}`);
+    throw new CclError(error instanceof CclError ? error.code : 'INVALID_ARGUMENT', `${name}: ${reasonText(error)}`);
   }
 }
 
