@@ -44,8 +44,10 @@ test('what JSON has a rule for keeps that rule', () => {
   expect(carried(given)).toStrictEqual({ date: '1970-01-01T00:00:00.000Z', point: { x: NaN }, list: [null] });
 });
 
-test('a Buffer arrives as its bytes', () => {
-  expect(carried({ bytes: Buffer.of(1, 2) })).toStrictEqual({ bytes: Uint8Array.of(1, 2) });
+test('a Buffer arrives as one, wherever it is', () => {
+  const bytes = Buffer.from('abc');
+  for (const value of [bytes, { bytes, list: [1, bytes], map: new Map([[bytes, bytes]]) }])
+    deepStrictEqual(carried(value), value);
 });
 
 test.each([
@@ -60,10 +62,11 @@ test.each([
 });
 
 test('a value that is inside itself is refused, and one that is nested too deeply is a limit', () => {
-  const [list, map] = [[], new Map()];
+  const [list, map, bytes] = [[], new Map(), [Buffer.of(1)]];
   list.push(list);
+  bytes.push(bytes);
   map.set(1, map);
-  for (const value of [list, map])
+  for (const value of [list, map, bytes])
     expect(() => encodeObject(value)).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT' }));
   const deep = new Array(100_000).fill(0).reduce((inner) => [inner], []);
   expect(() => encodeObject(deep)).toThrow(expect.objectContaining({ code: 'LIMIT' }));

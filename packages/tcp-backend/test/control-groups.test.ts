@@ -1,10 +1,16 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { HostMemory } from '../src/host-memory.js';
 import { cpuQuota, memoryLimits } from '../src/launch/control-groups.js';
 import { isRationed } from '../src/launch/machine.js';
+
+// The source looks for the addon beside the built files.
+vi.mock('../src/native/addon.js', () => ({
+  loadAddon: () => createRequire(import.meta.url)('../build/Release/ccl.node'),
+}));
 
 function rootWith(memberships, files) {
   const root = mkdtempSync(join(tmpdir(), 'ccl-quota-'));

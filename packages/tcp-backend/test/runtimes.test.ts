@@ -15,15 +15,12 @@ test.for(others)('the native engine passes the whole suite on Node %i, and exits
   expect(await Promise.all(processes.map(({ exited }) => exited))).toEqual([0, 0]);
 });
 
-describe.each([
-  ['Deno', 'portable'],
-  ['Bun', 'native'],
-])('on %s', (name, engine) => {
+describe.each(Object.keys(OTHER_RUNTIMES))('on %s', (name) => {
   const outcomes = async (context, env) =>
     nextOfAll(await startJob(2, 'sum', [], env, [], OTHER_RUNTIMES[name](context)));
 
-  test(`auto is the ${engine} engine`, async (context) => {
-    expect(await outcomes(context, {})).toMatchObject(new Array(2).fill({ sum: 3, engine }));
+  test('auto is the portable engine', async (context) => {
+    expect(await outcomes(context, {})).toMatchObject(new Array(2).fill({ sum: 3, engine: 'portable' }));
   });
 
   test('tls is unavailable, with the cause', async (context) => {

@@ -7,7 +7,7 @@ import { tcp } from '@ccl/tcp-backend';
 import { calls, checkCall } from '@ccl/testkit';
 import fc from 'fast-check';
 import { type Job, STEPS } from './job.js';
-import { derive, STEPS as KINDS, pick, type Scene, someRanks } from './programs/steps.js';
+import { derive, STEPS as KINDS, pick, seedOf, someRanks, takeInTurn } from './programs/steps.js';
 import type { News } from './report.js';
 
 const job: Job = JSON.parse(process.argv[2]);
@@ -33,26 +33,13 @@ function reportError(comm: Communicator, error: unknown): void {
 
 /** Takes each kind of step that moves much data, some on the communicator itself and some on a part of it. */
 async function checkSteps(comm: Communicator, round: number): Promise<void> {
-  const checks: Promise<unknown>[] = [];
-  const sceneOf = (on: Communicator, index: number): Scene => ({
-    ...{
-      comm: on,
-      seed: pick(2 ** 20, job.seed, round, index),
-      label: `${index}`,
-      limits: { timeoutMs },
-      fromAny: false,
-    },
-    overlap: (check) => {
-      check.catch(() => {});
-      checks.push(check);
-    },
-  });
-  const whole = sceneOf(comm, -1);
-  const part = await derive(whole, someRanks(comm.size, whole.seed));
+  const scene = { comm, seed: pick(2 ** 20, job.seed, round), label: '0', limits: { timeoutMs }, fromAny: false };
+  const part = await derive(scene, someRanks(comm.size, scene.seed));
   for (const [index, step] of [KINDS.ring, KINDS.allocated, KINDS.uneven, KINDS.window].entries()) {
-    const on = pick(2, whole.seed, index) ? comm : part;
-    if (on) await step(sceneOf(on, index));
-    await Promise.all(checks.splice(0));
+    const on = pick(2, scene.seed, index) ? comm : part;
+    // Every other step is long enough to fill the links' queues, so that faults find tiles in flight.
+    const seed = seedOf(scene.seed + index, index % 2 === round % 2);
+    if (on) await takeInTurn([step], { ...scene, comm: on, seed });
   }
   await part?.close({ timeoutMs });
 }

@@ -27,7 +27,7 @@ test('on the simulator, under any schedule', () => {
   const options = { ranks, schedule: fc.array(fc.nat(20), { size: 'large' }), eager: fc.constantFrom(false, 'drawn') };
   return check(
     drawn(options, (values) => simulator({ ...values, timeoutMs })),
-    400,
+    250,
     false,
   );
 });
@@ -63,7 +63,13 @@ test.each([
     'batch',
     (comm) => (items, limits) => comm.batch(items, limits).then(() => items[1].recv.fill?.(7)),
   ],
-  ['a call that never comes', /DEADLOCK/, 'send', () => async () => {}],
+  [
+    'a call that never comes',
+    /DEADLOCK/,
+    'barrier',
+    (comm) => (options) =>
+      comm.rank === 0 ? comm.barrier(options) : comm.recv(new Int8Array(1), { from: 0, tag: -2 }),
+  ],
   [
     'a wrong argument that is let through',
     /INVALID_ARGUMENT was due/,

@@ -2,7 +2,7 @@
 // bytes of typed arrays follow the text. A message with marks starts with a NUL too, and the length of its text.
 
 import type { TypedArray } from '../data/dtype.js';
-import { type ArrayKind, allocating, kindNamed, kindOf } from '../data/typed-array.js';
+import { allocating, kindNamed, kindOf } from '../data/typed-array.js';
 import { CclError, invalid, reasonText } from '../errors.js';
 
 /** The longest string that V8 can hold. The elements of typed arrays do not count towards it. */
@@ -15,6 +15,20 @@ const [STRING, NUMBER, BIGINT, UNDEFINED, ARRAY, MAP, SET] = [...'snbuaMS'].map(
 /** A mark on its way through `JSON.stringify`, where it must not be taken for a string of the user's. */
 class Mark {
   constructor(readonly text: string) {}
+}
+
+/** A `Buffer` on the same way, where its `toJSON` must not make a list of its bytes. */
+class Shield {
+  constructor(readonly bytes: Uint8Array) {}
+}
+
+const isBuffer = (item: unknown): item is Uint8Array => item instanceof Uint8Array && 'toJSON' in item;
+const shield = (item: unknown) => (isBuffer(item) ? new Shield(item) : item);
+
+function withShields(holder: object): object {
+  if (Array.isArray(holder)) return holder.some(isBuffer) ? holder.map(shield) : holder;
+  if (!Object.values(holder).some(isBuffer)) return holder;
+  return Object.fromEntries(Object.entries(holder).map(([key, item]) => [key, shield(item)]));
 }
 
 const BOXES = /^(Number|String|Boolean|BigInt)$/;
@@ -53,12 +67,17 @@ class Writer {
     while (levels.length > 0 && levels[levels.length - 1].holder !== holder) levels.pop();
     if (typeof value !== 'object' || value === null) return this.primitive(value);
     if (value instanceof Mark) return this.mark(value.text);
+    if (value instanceof Shield) return this.attach(value.bytes, 'Buffer');
     const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
     const written = isPlain ? value : this.instance(value, key);
     if (typeof written !== 'object' || written === null) return written;
     this.count(Array.isArray(written) ? 2 * written.length : 2);
-    levels.push({ source: value, holder: written, key });
-    return written;
+    const shielded = withShields(written);
+    // JSON.stringify would not know a copy again.
+    if (shielded !== value && levels.some(({ source }) => source === value))
+      throw new CclError('INVALID_ARGUMENT', `${this.pathTo(key)} must not be inside itself`);
+    levels.push({ source: value, holder: shielded, key });
+    return shielded;
   }
 
   private primitive(value: unknown): unknown {
@@ -72,21 +91,19 @@ class Writer {
 
   private instance(value: object, key: string): unknown {
     const kind = kindOf(value);
-    if (kind) return this.attach(value as TypedArray, kind);
+    if (kind) return this.attach(value as TypedArray, kind.name);
     const name = Object.prototype.toString.call(value).slice('[object '.length, -1);
     if (BOXES.test(name)) return this.primitive(value.valueOf());
     if (name !== 'Map' && name !== 'Set') {
       if (!isUncarried(value, name)) return value;
       throw invalid(this.pathTo(key), 'JSON, a number, a bigint, a Map, a Set or a typed array', value);
     }
-    if (this.levels.some(({ source }) => source === value))
-      throw new CclError('INVALID_ARGUMENT', `${this.pathTo(key)} must not be inside itself`);
     const items: unknown[] = [new Mark(name === 'Map' ? MAP : SET)];
     for (const item of value as Iterable<unknown[]>) items.push(...(name === 'Map' ? item : [item]).map(markIfVoid));
     return items;
   }
 
-  private attach({ buffer, byteOffset, byteLength }: TypedArray, { name }: ArrayKind): string {
+  private attach({ buffer, byteOffset, byteLength }: TypedArray, name: string): string {
     this.attachments.push(new Uint8Array(buffer, byteOffset, byteLength));
     this.attachedBytes += byteLength;
     return this.mark(`${ARRAY}${name} ${this.attachedBytes - byteLength} ${byteLength}`);
@@ -108,7 +125,7 @@ class Writer {
     const steps = this.levels.map(({ source, holder }, depth) => {
       const key = this.levels[depth + 1]?.key ?? last;
       if (!Array.isArray(holder)) return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
-      if (source === holder) return `[${key}]`;
+      if (Array.isArray(source)) return `[${key}]`;
       const index = Number(key) - 1;
       if ((holder[0] as Mark).text === SET) return `.values()[${index}]`;
       if (index % 2 === 0) return `.keys()[${index / 2}]`;
@@ -123,7 +140,7 @@ class Writer {
 function textOf(value: unknown, writer: Writer): Uint8Array {
   let text: string | undefined;
   try {
-    text = JSON.stringify(value, function (this: object, key, item) {
+    text = JSON.stringify(shield(value), function (this: object, key, item) {
       return writer.replace(this, key, item);
     });
   } catch (cause) {
@@ -168,9 +185,11 @@ function valueMarked(mark: string, attached: Uint8Array): unknown {
   if (type === BIGINT) return BigInt(text);
   if (type === UNDEFINED) return undefined;
   const [name, start, length] = text.split(' ');
-  const BuiltIn = kindNamed(name)?.BuiltIn;
+  const BuiltIn = kindNamed(name === 'Buffer' ? 'Uint8Array' : name)?.BuiltIn;
   if (!BuiltIn) throw new CclError('UNAVAILABLE', `this runtime has no ${name}`);
   const { buffer } = new Uint8Array(attached.subarray(Number(start), Number(start) + Number(length)));
+  const { Buffer } = globalThis as { Buffer?: { from(buffer: ArrayBuffer): Uint8Array } };
+  if (name === 'Buffer' && Buffer) return Buffer.from(buffer);
   return new BuiltIn(buffer, 0, buffer.byteLength / BuiltIn.BYTES_PER_ELEMENT);
 }
 

@@ -99,6 +99,10 @@ export class Turn<T = unknown> implements Wait {
   }
 }
 
+/** Whether a call took its number by `mark`. */
+const isMarked = (descriptor: Descriptor | undefined) =>
+  descriptor?.refused || descriptor?.call === 'agree' || descriptor?.call === 'shrink';
+
 /** Numbers a communicator's collectives, and starts their plans in that order. */
 export class Sequence {
   issued = 0;
@@ -273,7 +277,7 @@ export class Sequence {
 
   private firstAcceptedFrom(first: number): number {
     let call = first;
-    while (this.descriptorOf(call)?.refused) call++;
+    while (isMarked(this.descriptorOf(call))) call++;
     return call;
   }
 

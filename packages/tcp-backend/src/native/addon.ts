@@ -4,6 +4,7 @@ import type { Fault } from '@ccl/core/backend';
 import { ERROR_CODES, reasonText } from '@ccl/core/internal';
 import type { Capacity } from '../data-plane.js';
 import type { Connections, DeviceOptions, NativeDevice } from '../rdma/native.js';
+import { canPin } from './pinning.js';
 
 /** Its functions take most of their arguments, and give their outcome, in the engine's {@link Shared} memory. */
 export interface NativeEngine {
@@ -62,8 +63,9 @@ export interface Addon {
 /** The addon, or why there is none and what to do about it. */
 export function loadAddon(): Addon | string {
   if (process.platform !== 'linux') return "the native engine runs only on Linux. Use engine: 'portable'.";
-  if ('Deno' in globalThis)
-    return "the native engine takes over sockets, which Deno does not allow. Run the job on Node, or use engine: 'portable'.";
+  const lack =
+    'Deno' in globalThis ? 'take over a socket, which Deno' : !canPin() && 'pin a buffer, which this runtime';
+  if (lack) return `the native engine has to ${lack} does not allow. Run the job on Node, or use engine: 'portable'.`;
   const root = new URL('..', import.meta.url);
   try {
     return createRequire(root)('./build/Release/ccl.node');

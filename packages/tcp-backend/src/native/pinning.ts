@@ -8,6 +8,16 @@ function refuseTransfer(): never {
 
 const { isMarkedAsUntransferable } = threads as { isMarkedAsUntransferable?(object: object): boolean };
 
+/** Bun has the function, and throws from it. */
+export function canPin(): boolean {
+  try {
+    threads.markAsUntransferable(new ArrayBuffer(0));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const pinned = new WeakSet<ArrayBufferLike>();
 
 /** Node 22 lets a marked buffer's own methods through, and to change its length they move even memory that is held. */

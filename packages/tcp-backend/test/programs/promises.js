@@ -52,11 +52,11 @@ const MODES = {
     await comm.agree(true);
     ready();
     const data = new Float32Array(Number(process.argv[3]));
+    // A reset that comes together with a control message is the easiest to take for an exit.
+    if (data.length > 0)
+      setInterval(() => comm.recv(data.slice(), { from: 1 - comm.rank, tag: 1, timeoutMs: 2 }), 1).unref();
     const failure = await (async () => {
-      for (;;)
-        await (data.length > 0
-          ? Promise.all([comm.allReduce(data), comm.agree(true, { timeoutMs: 2000 })])
-          : comm.recv(data, { from: 1 - comm.rank }));
+      for (;;) await (data.length > 0 ? comm.allReduce(data) : comm.recv(data, { from: 1 - comm.rank }));
     })().catch((error) => error);
     const after = await comm.shrink({ timeoutMs: 2000 }).then(
       ({ worldRanks }) => worldRanks,
@@ -66,7 +66,7 @@ const MODES = {
     await sleep(2500);
     return {
       code: failure.code,
-      claimsExit: /has ended/.test(failure.message) && !/connection/.test(failure.message),
+      claimsExit: /process has ended/.test(failure.message),
       after,
     };
   },

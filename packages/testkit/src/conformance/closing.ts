@@ -19,6 +19,13 @@ export const CLOSING_CASES: readonly Case[] = [
   closingOverASend('a deadline', 'TIMEOUT', 1, () => ({ timeoutMs: 50 })),
   closingOverASend('a signal', 'ABORTED', 0, () => ({ signal: AbortSignal.timeout(50) })),
 
+  onEveryRank('a rank that closes after agreeing is lost to the next collective, and no mismatch', 2, async (comm) => {
+    const agreed = comm.agree(true);
+    if (comm.rank === 0) return agreed.then(() => Promise.allSettled([comm.close()]));
+    await expectError(comm.barrier(), 'PEER_LOST', [0], /has closed, but call 1/);
+    return agreed;
+  }),
+
   onEveryRank('aborting a communicator that has been closed does nothing', 1, async (comm) => {
     for (const closed of [await comm.split({ color: 0 }), await comm.shrink()]) {
       await closed.close();

@@ -3,7 +3,7 @@
 import { setTimeout as sleep, setImmediate as turn } from 'node:timers/promises';
 import { CclError, type Communicator, type ErrorCode, type Limits } from '@ccl/core';
 import { FAULTS, type Group, isWithin, type Line, resolve, type Script } from './script.js';
-import { derive, pick, type Scene, STEPS } from './steps.js';
+import { derive, pick, type Scene, STEPS, takeInTurn } from './steps.js';
 
 /** The backend's deadline. A call that reaches it has hung. */
 export const PATIENCE_MS = 30_000;
@@ -147,14 +147,8 @@ class Player {
     const mustFail = this.fault && /count|extra|wrong|abort|end/.test(this.fault.kind);
     let comm = this.root;
     for (let round = 0; round <= MOST_RECOVERIES; round++) {
-      const checks: Promise<unknown>[] = [];
-      const scene = { comm, seed: round, label: '100', limits: {}, fromAny: false, overlap: checks.push.bind(checks) };
-      const check = (async () => {
-        for (const step of [STEPS.allocated, STEPS.ring, STEPS.barrier])
-          await step({ ...scene, seed: this.lines[0].seed });
-        await Promise.allSettled(checks);
-        await Promise.all(checks);
-      })();
+      const scene = { comm, seed: this.lines[0].seed, label: '100', limits: {}, fromAny: false };
+      const check = takeInTurn([STEPS.allocated, STEPS.ring, STEPS.barrier], scene);
       await this.judged(undefined, check);
       const works = await comm.agree(
         await check.then(
@@ -179,5 +173,5 @@ class Player {
 export async function play(comm: Communicator, script: Script, dawdles: boolean): Promise<void> {
   const player = new Player(comm, script, dawdles);
   await player.play().catch((error) => player.problems.push(`rank ${comm.rank}: ${error}`));
-  if (player.problems.length > 0) throw new Error(player.problems.join('\n'));
+  if (player.problems.length > 0) throw new Error(player.problems.slice(0, 3).join('\n'));
 }

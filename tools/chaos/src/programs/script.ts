@@ -11,7 +11,8 @@ const KINDS = [...(Object.keys(STEPS) as (keyof typeof STEPS)[]), 'collective', 
 /** What one rank may do wrong at one line, and the errors that any rank may then see. */
 export const FAULTS = {
   'another count': ['MISMATCH'],
-  'an extra call': ['MISMATCH'],
+  // The others may have closed before they hear of it.
+  'an extra call': ['MISMATCH', 'PEER_LOST'],
   'a wrong argument': ['MISMATCH'],
   'a short deadline': ['TIMEOUT', 'ABORTED'],
   'a signal': ['ABORTED'],

@@ -31,6 +31,11 @@ export function pick(count: number, ...salts: number[]): number {
 }
 
 const lengthOf = (...salts: number[]) => LENGTHS[pick(LENGTHS.length, ...salts)];
+
+/** A seed from `first` on. With `isLong`, it is one for which steps move the most data. */
+export const seedOf = (first: number, isLong: boolean): number =>
+  isLong && lengthOf(first) !== LENGTHS.at(-1) ? seedOf(first + 1, isLong) : first;
+
 const ranksOf = ({ size }: Communicator) => [...new Array(size).keys()];
 const neighbours = ({ rank, size }: Communicator, by: number) => [
   (rank + by) % size,
@@ -156,7 +161,7 @@ const messages: Step = ({ comm, seed, label, limits, fromAny, overlap }) => {
 
 /** Half of the time it receives into the buffer that it sends. */
 const ring: Step = async ({ comm, seed, label, limits, overlap }) => {
-  const [[to, from], length, tag] = [neighbours(comm, pick(3, seed)), lengthOf(seed, 1), Number(label)];
+  const [[to, from], length, tag] = [neighbours(comm, pick(3, seed, 1)), lengthOf(seed), Number(label)];
   const own = dataOf(length, seed, comm.rank);
   const send = pick(2, seed, 2) ? own : await onDevice(comm, own);
   const recv = pick(2, seed, 3) ? send : new Int32Array(length);
@@ -188,8 +193,24 @@ const window: Step = async ({ comm, seed, limits, overlap }) => {
 
 export const STEPS = { collective, allocated, uneven, list, objects, barrier, messages, ring, window };
 
+/** Takes steps one after another, and rejects with the first error. */
+export async function takeInTurn(steps: readonly Step[], scene: Omit<Scene, 'overlap'>): Promise<void> {
+  for (const step of steps) {
+    const checks: Promise<unknown>[] = [];
+    const overlap = (check: Promise<unknown>) => {
+      checks.push(check);
+      check.catch(() => {});
+    };
+    await step({ ...scene, overlap });
+    await Promise.all(checks);
+  }
+}
+
 /** Makes a communicator of some of another's ranks, by `split` or by `subgroup`. Its members get it. */
-export async function derive({ comm, seed, limits }: Scene, ranks: readonly number[]): Promise<Communicator | null> {
+export async function derive(
+  { comm, seed, limits }: Omit<Scene, 'overlap'>,
+  ranks: readonly number[],
+): Promise<Communicator | null> {
   const key = ranks.indexOf(comm.rank);
   if (pick(2, seed, 9)) return comm.split({ color: key < 0 ? null : 0, key, ...limits });
   return key < 0 ? null : comm.subgroup(ranks, limits);
