@@ -39,9 +39,9 @@ size_t RanksOf(const Napi::Object& options) { return options.Get("peers").As<Nap
 
 bool FlagAt(const Napi::Object& object, const char* name) { return object.Get(name).As<Napi::Boolean>().Value(); }
 
-const Variant& VariantNamed(const std::string& name) {
+const Variant* VariantNamed(const std::string& name) {
   for (const NamedVariant& supported : SupportedVariants()) {
-    if (name == supported.name) return *supported.variant;
+    if (name == supported.name) return supported.variant;
   }
   throw std::invalid_argument("this CPU cannot run the " + name + " kernels");
 }
@@ -99,7 +99,7 @@ std::shared_ptr<Program>& ProgramAt(double address) {
 
 Host::Host(Napi::Env env, const Napi::Object& options, const Napi::Function& wake)
     : env_(env),
-      variant_(VariantNamed(options.Get("simd").As<Napi::String>())),
+      variant_(*VariantNamed(options.Get("simd").As<Napi::String>())),
       buffer_(Napi::Persistent(SharedBufferOf(options))),
       head_bytes_(HeadBytesOf(options)),
       shared_(*static_cast<Shared*>(buffer_.Value().Data())),

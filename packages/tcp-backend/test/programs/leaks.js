@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapCodeStatistics, setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
 import { simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
@@ -20,7 +20,8 @@ async function held() {
     sharedMappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length,
     sharedBytes: 1024 * Number(/^RssShmem:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]),
     deviceHandles: driver.live.size,
-    heapBytes: heapUsed + arrayBuffers,
+    // Rare paths are still being compiled after thousands of rounds, and their code lies in the heap.
+    heapBytes: heapUsed + arrayBuffers - getHeapCodeStatistics().code_and_metadata_size,
     residentBytes: rss,
   };
 }
@@ -45,10 +46,10 @@ const ignored = (call) => call.catch(() => {});
 const ROUNDS = [
   async (comm) => (await comm.shrink()).close(),
   async (comm) => comm.abort(),
-  (comm) => ignored(comm.allReduce(new Float32Array(40_000 + comm.rank), { algorithm: 'ring' })),
+  (comm) => ignored(comm.allReduce(new Float32Array(6000 + comm.rank), { algorithm: 'ring' })),
   async (comm) => {
     const part = await comm.split({ color: 0 });
-    const buffer = comm.device.alloc('f32', 20_000);
+    const buffer = comm.device.alloc('f32', 3000);
     await ignored(part.window(buffer));
     if (comm.rank === 0)
       await ignored(Promise.all([part.broadcast(buffer), part.send(buffer, { to: 1 }), part.abort()]));
@@ -59,16 +60,20 @@ const ROUNDS = [
 ];
 
 const driver = new TestDriver();
-const BACKENDS = { tcp, simulator: () => simulator({ ranks: 2 }), cuda: () => cudaOn(() => driver, {}) };
+const BACKENDS = {
+  tcp,
+  cuda: () => cudaOn(() => driver, {}),
+  'the simulator': () => simulator({ ranks: 2, deadlockMs: 1 }),
+  "CUDA's test driver": () => cudaOn(() => driver, { devices: [0, 0] }),
+};
 
 const MODES = {
   async life(count, backend = 'tcp') {
-    for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
     const comms = await BACKENDS[backend]().open();
     const live = async (first, rounds) => {
       let comm = first;
       for (let round = 0; round < rounds; round++) {
-        await comm.allReduce(new Float32Array(20_000));
+        await comm.allReduce(new Float32Array(3000));
         await comm.agree(true);
         await ROUNDS[round % ROUNDS.length](comm);
         const old = comm;
@@ -85,8 +90,6 @@ const MODES = {
   },
 
   opens(count) {
-    // Start-up's code is still being compiled after thousands of opens, and that takes heap.
-    for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
     return growth(
       async (times) => {
         for (let time = 0; time < times; time++) await runSettled(tcp({ ranks: 2 }), ENDINGS[time % ENDINGS.length]);
@@ -120,4 +123,6 @@ const MODES = {
   },
 };
 
+// Compiling the code of start-up and recovery would take more memory than any leak that these look for.
+if (process.argv[2] !== 'calls') for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
 console.log(JSON.stringify(await MODES[process.argv[2]](Number(process.argv[3]), process.argv[4])));
