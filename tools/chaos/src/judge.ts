@@ -15,8 +15,12 @@ const victimsOf = ({ faults }: Job, kind: Fault['kind']) =>
 
 const allRanks = (job: Job) => [...new Array(job.ranks).keys()];
 
-/** The ranks that a partition or a reset hides from `rank`. */
+/**
+ * The ranks that a partition hides from `rank`. Resets come one after another, and meanwhile ranks tell each other whom
+ * they have lost. So after those any rank may be named or left out, and all that is due is that at most one group goes on.
+ */
 function hiddenFrom(job: Job, rank: number): number[] {
+  if (job.faults.some(({ kind }) => kind === 'reset')) return allRanks(job);
   const side = job.faults.find((fault) => 'side' in fault)?.side ?? [];
   const isInside = (other: number) => side.includes(job.hosts?.[other] ?? 0);
   return allRanks(job).filter((other) => isInside(other) !== isInside(rank));
