@@ -68,6 +68,8 @@ test('a value that is inside itself is refused, and one that is nested too deepl
   map.set(1, map);
   for (const value of [list, map, bytes])
     expect(() => encodeObject(value)).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT' }));
+  const doubled = new Array(60).fill(0).reduce((inner) => ({ left: inner, right: inner }), NaN);
+  expect(() => encodeObject(doubled)).toThrow(expect.objectContaining({ code: 'LIMIT' }));
   const deep = new Array(100_000).fill(0).reduce((inner) => [inner], []);
   expect(() => encodeObject(deep)).toThrow(expect.objectContaining({ code: 'LIMIT' }));
 });

@@ -5,7 +5,7 @@ import { memoryLimits } from './launch/control-groups.js';
 import { loadAddon } from './native/addon.js';
 
 const MIB = 2 ** 20;
-/** Smaller buffers are left to the garbage collector. */
+/** Smaller buffers are left to the garbage collector, unless memory runs short. */
 const LEAST_RETURNED_BYTES = MIB;
 /** How much is taken between two looks at a control group, which other ranks may be filling too. */
 const STRIDE_BYTES = 4 * MIB;
@@ -26,6 +26,9 @@ export class HostMemory {
   /** Set once core listens. */
   core: Pick<Listener, 'whenUnused'> | undefined;
   private uncheckedBytes = 0;
+  /** The smaller buffers that have been freed and may not have been collected. */
+  private readonly spare = new Set<WeakRef<TypedArray>>();
+  private readonly collected = new FinalizationRegistry<WeakRef<TypedArray>>((ref) => this.spare.delete(ref));
 
   constructor(private readonly limits = memoryLimits()) {}
 
@@ -36,9 +39,16 @@ export class HostMemory {
 
   readonly manage = (memory: TypedArray): (() => void) | undefined => {
     if (this.limits.length > 0) this.commit(memory);
-    if (memory.byteLength < LEAST_RETURNED_BYTES) return undefined;
-    return () => this.core?.whenUnused(memory.buffer, () => discard(memory));
+    const isLarge = memory.byteLength >= LEAST_RETURNED_BYTES;
+    if (!isLarge && (this.limits.length === 0 || memory.byteLength < 2 * PAGE_BYTES)) return undefined;
+    return () => this.core?.whenUnused(memory.buffer, () => (isLarge ? discard(memory) : this.keepSpare(memory)));
   };
+
+  private keepSpare(memory: TypedArray): void {
+    const ref = new WeakRef(memory);
+    this.spare.add(ref);
+    this.collected.register(memory, ref);
+  }
 
   /** The kernel charges a page when it is first written, and kills for it. So each is written here, while there is room. */
   private commit(memory: TypedArray): void {
@@ -54,9 +64,13 @@ export class HostMemory {
 
   private checkRoom(memory: TypedArray, takenBytes: number): void {
     for (const limit of this.limits) {
-      const used = limit.used() - takenBytes;
-      if (used + memory.byteLength + RESERVE_BYTES <= limit.bytes) continue;
+      const fits = () => limit.used() - takenBytes + memory.byteLength + RESERVE_BYTES <= limit.bytes;
+      if (fits()) continue;
+      for (const ref of this.spare) discard(ref.deref() ?? new Uint8Array());
+      this.spare.clear();
+      if (fits()) continue;
       discard(memory);
+      const used = limit.used();
       const room = `this container or control group may hold ${mebibytes(limit.bytes)}, and has ${mebibytes(used)} in use`;
       throw new CclError('LIMIT', `cannot allocate ${memory.byteLength} bytes: ${room}`);
     }

@@ -97,4 +97,9 @@ test("under a made-up limit on this process's memory, buffers that are never wri
   );
   frees[0]();
   expect(take()).toBe(3);
+
+  frees[1]();
+  const small = Array.from({ length: 200 }, () => new Uint8Array(2 ** 19));
+  for (const free of small.map(memory.manage)) free();
+  expect(take()).toBe(4);
 });

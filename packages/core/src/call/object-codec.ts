@@ -12,95 +12,127 @@ const HEAD_BYTES = 5;
 const MARK = '\0';
 const [STRING, NUMBER, BIGINT, UNDEFINED, ARRAY, MAP, SET] = [...'snbuaMS'].map((letter) => MARK + letter);
 
-/** A mark on its way through `JSON.stringify`, where it must not be taken for a string of the user's. */
-class Mark {
-  constructor(readonly text: string) {}
-}
-
-/** A `Buffer` on the same way, where its `toJSON` must not make a list of its bytes. */
-class Shield {
-  constructor(readonly bytes: Uint8Array) {}
-}
-
-const isBuffer = (item: unknown): item is Uint8Array => item instanceof Uint8Array && 'toJSON' in item;
-const shield = (item: unknown) => (isBuffer(item) ? new Shield(item) : item);
-
-function withShields(holder: object): object {
-  if (Array.isArray(holder)) return holder.some(isBuffer) ? holder.map(shield) : holder;
-  if (!Object.values(holder).some(isBuffer)) return holder;
-  return Object.fromEntries(Object.entries(holder).map(([key, item]) => [key, shield(item)]));
-}
-
 const BOXES = /^(Number|String|Boolean|BigInt)$/;
 const UNCARRIED =
   /^(RegExp|Error|Symbol|Promise|Weak(Map|Set|Ref)|(Shared)?ArrayBuffer|DataView)$|Iterator|Generator|\./;
+
+const nameOf = (value: object) => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
 const isUncarried = (value: object, name: string) => {
   const BuiltIn: unknown = name === 'Object' ? undefined : Reflect.get(globalThis, name);
   return UNCARRIED.test(name) || (typeof BuiltIn === 'function' && value instanceof BuiltIn);
 };
 
-const markIfVoid = (item: unknown) =>
-  item === undefined || typeof item === 'function' || typeof item === 'symbol' ? new Mark(UNDEFINED) : item;
-
 const tooLarge = (cause?: unknown) => {
-  const limit = `its JSON text may have ${MOST_TEXT_BYTES} bytes, and be nested as deeply as JSON.stringify allows`;
+  const limit = `its JSON text may have ${MOST_TEXT_BYTES} bytes, and be nested as deeply as the stack allows`;
   return new CclError('LIMIT', `the value is too large: ${limit}. Typed arrays do not count.`, { cause });
 };
 
-/** An object that is being written. `source` is what the user gave, and `holder` what stands for it. */
-interface Level {
-  readonly source: object;
-  readonly holder: object;
-  readonly key: string;
+/** A part with this much text is remembered, since a value that repeats it may be small to hold and endless to walk. */
+const LEAST_REMEMBERED_BYTES = 1024;
+
+const isVoid = (item: unknown) => item === undefined || typeof item === 'function' || typeof item === 'symbol';
+
+/** Where an item is in its holder. In a `Map`, keys and values are counted alternately. */
+type Key = string | number;
+
+function stepText(holder: object, key: Key): string {
+  if (typeof key === 'string') return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+  if (Array.isArray(holder)) return `[${key}]`;
+  if (nameOf(holder) === 'Set') return `.values()[${key}]`;
+  if (key % 2 === 0) return `.keys()[${key / 2}]`;
+  const name = [...(holder as Map<unknown, unknown>).keys()][key >> 1];
+  return typeof name === 'string' || typeof name === 'number'
+    ? `.get(${JSON.stringify(name)})`
+    : `.values()[${key >> 1}]`;
 }
 
-class Writer {
+/** Turns a value into one that JSON can hold. */
+class Marker {
   isMarked = false;
   readonly attachments: Uint8Array[] = [];
   attachedBytes = 0;
   private leastTextBytes = 0;
-  private readonly levels: Level[] = [];
+  /** The objects that lead to the present item, and where each holds the next. */
+  private readonly holders: object[] = [];
+  private readonly keys: Key[] = [];
+  private readonly remembered = new Map<object, { readonly marked: unknown; readonly bytes: number }>();
 
-  replace(holder: object, key: string, value: unknown): unknown {
-    const { levels } = this;
-    while (levels.length > 0 && levels[levels.length - 1].holder !== holder) levels.pop();
+  marked(given: unknown, key: Key): unknown {
+    if (typeof given !== 'object' || given === null) return this.primitive(given);
+    this.keys[this.holders.length] = key;
+    const kind = kindOf(given);
+    // A Buffer's own toJSON would make a list of its bytes.
+    if (kind)
+      return this.attach(given as TypedArray, kind.name === 'Uint8Array' && 'toJSON' in given ? 'Buffer' : kind.name);
+    const { toJSON } = given as { toJSON?: unknown };
+    const value: unknown = typeof toJSON === 'function' ? toJSON.call(given, `${key}`) : given;
     if (typeof value !== 'object' || value === null) return this.primitive(value);
-    if (value instanceof Mark) return this.mark(value.text);
-    if (value instanceof Shield) return this.attach(value.bytes, 'Buffer');
-    const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-    const written = isPlain ? value : this.instance(value, key);
-    if (typeof written !== 'object' || written === null) return written;
-    this.count(Array.isArray(written) ? 2 * written.length : 2);
-    const shielded = withShields(written);
-    // JSON.stringify would not know a copy again.
-    if (shielded !== value && levels.some(({ source }) => source === value))
-      throw new CclError('INVALID_ARGUMENT', `${this.pathTo(key)} must not be inside itself`);
-    levels.push({ source: value, holder: shielded, key });
-    return shielded;
+    if (value !== given && kindOf(value)) return this.marked(value, key);
+    const [known, before] = [this.remembered.get(value), this.leastTextBytes];
+    this.count(known?.bytes ?? 2);
+    if (known) return known.marked;
+    if (this.holders.includes(value))
+      throw new CclError('INVALID_ARGUMENT', `${this.path()} must not be inside itself`);
+    const marked = this.object(value);
+    const bytes = this.leastTextBytes - before;
+    if (bytes >= LEAST_REMEMBERED_BYTES) this.remembered.set(value, { marked, bytes });
+    return marked;
   }
 
   private primitive(value: unknown): unknown {
     if (typeof value === 'number' && Object.is(value, -0)) return this.mark(`${NUMBER}-0`);
     if (typeof value === 'number') return Number.isFinite(value) ? value : this.mark(NUMBER + value);
     if (typeof value === 'bigint') return this.mark(BIGINT + value);
-    if (typeof value !== 'string') return value;
+    if (typeof value !== 'string') return typeof value === 'function' ? undefined : value;
     this.count(value.length);
     return value.startsWith(MARK) ? this.mark(STRING + value) : value;
   }
 
-  private instance(value: object, key: string): unknown {
-    const kind = kindOf(value);
-    if (kind) return this.attach(value as TypedArray, kind.name);
-    const name = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  private object(value: object): unknown {
+    const name = Array.isArray(value) ? 'Array' : nameOf(value);
     if (BOXES.test(name)) return this.primitive(value.valueOf());
-    if (name !== 'Map' && name !== 'Set') {
-      if (!isUncarried(value, name)) return value;
-      throw invalid(this.pathTo(key), 'JSON, a number, a bigint, a Map, a Set or a typed array', value);
+    const isCollection = name === 'Map' || name === 'Set';
+    if (!isCollection && !Array.isArray(value) && isUncarried(value, name))
+      throw invalid(this.path(), 'JSON, a number, a bigint, a Map, a Set or a typed array', value);
+    this.holders.push(value);
+    const marked = Array.isArray(value)
+      ? this.list(value)
+      : isCollection
+        ? this.collection(value as Set<unknown>, name)
+        : this.fields(value);
+    this.holders.pop();
+    return marked;
+  }
+
+  /** It is copied only if an item changes. */
+  private list(items: readonly unknown[]): readonly unknown[] {
+    this.count(2 * items.length);
+    let copy = 'toJSON' in items ? [...items] : undefined;
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
+      const marked = this.marked(item, index);
+      if (marked === item) continue;
+      copy ??= [...items];
+      copy[index] = marked;
     }
-    const items: unknown[] = [new Mark(name === 'Map' ? MAP : SET)];
-    for (const item of value as Iterable<unknown[]>) items.push(...(name === 'Map' ? item : [item]).map(markIfVoid));
-    return items;
+    return copy ?? items;
+  }
+
+  private collection(collection: Iterable<unknown>, name: 'Map' | 'Set'): unknown[] {
+    const items = name === 'Map' ? [...collection].flat() : [...collection];
+    this.count(2 * items.length);
+    const marked = items.map((item, index) => (isVoid(item) ? UNDEFINED : this.marked(item, index)));
+    return [this.mark(name === 'Map' ? MAP : SET), ...marked];
+  }
+
+  private fields(value: object): object {
+    const copy: Record<string, unknown> = { ...value };
+    for (const key of Object.keys(copy)) {
+      this.count(key.length);
+      copy[key] = this.marked(copy[key], key);
+    }
+    return copy;
   }
 
   private attach({ buffer, byteOffset, byteLength }: TypedArray, name: string): string {
@@ -114,35 +146,21 @@ class Writer {
     return text;
   }
 
-  /** A value that repeats one part many times is small to hold, and would take long to write out. */
   private count(bytes: number): void {
     this.leastTextBytes += bytes;
     if (this.leastTextBytes > MOST_TEXT_BYTES) throw tooLarge();
   }
 
   /** Such as `value.layers[2].get("bias")`. */
-  private pathTo(last: string): string {
-    const steps = this.levels.map(({ source, holder }, depth) => {
-      const key = this.levels[depth + 1]?.key ?? last;
-      if (!Array.isArray(holder)) return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
-      if (Array.isArray(source)) return `[${key}]`;
-      const index = Number(key) - 1;
-      if ((holder[0] as Mark).text === SET) return `.values()[${index}]`;
-      if (index % 2 === 0) return `.keys()[${index / 2}]`;
-      const name: unknown = holder[index];
-      const isShown = typeof name === 'string' || typeof name === 'number';
-      return isShown ? `.get(${JSON.stringify(name)})` : `.values()[${(index - 1) / 2}]`;
-    });
-    return `value${steps.join('')}`;
+  private path(): string {
+    return `value${this.holders.map((holder, depth) => stepText(holder, this.keys[depth + 1])).join('')}`;
   }
 }
 
-function textOf(value: unknown, writer: Writer): Uint8Array {
+function textOf(value: unknown, marker: Marker): Uint8Array {
   let text: string | undefined;
   try {
-    text = JSON.stringify(shield(value), function (this: object, key, item) {
-      return writer.replace(this, key, item);
-    });
+    text = JSON.stringify(marker.marked(value, ''));
   } catch (cause) {
     if (cause instanceof CclError) throw cause;
     if (/^(Invalid string length|Maximum call stack)/.test(reasonText(cause))) throw tooLarge(cause);
@@ -156,14 +174,14 @@ function textOf(value: unknown, writer: Writer): Uint8Array {
 
 /** It throws `INVALID_ARGUMENT` with the path of what cannot be carried, or `LIMIT`. */
 export function encodeObject(value: unknown): Uint8Array {
-  const writer = new Writer();
-  const text = textOf(value, writer);
-  if (!writer.isMarked) return text;
-  const length = HEAD_BYTES + text.length + writer.attachedBytes;
+  const marker = new Marker();
+  const text = textOf(value, marker);
+  if (!marker.isMarked) return text;
+  const length = HEAD_BYTES + text.length + marker.attachedBytes;
   const bytes = allocating(length, () => new Uint8Array(length));
   new DataView(bytes.buffer).setUint32(1, text.length, true);
   let offset = HEAD_BYTES;
-  for (const part of [text, ...writer.attachments]) {
+  for (const part of [text, ...marker.attachments]) {
     bytes.set(part, offset);
     offset += part.length;
   }

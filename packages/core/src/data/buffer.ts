@@ -24,7 +24,7 @@ export interface Device {
 
 /** A {@link DeviceBuffer} in host memory. */
 export interface HostBuffer<T extends DType = DType> extends DeviceBuffer<T> {
-  /** The buffer's own memory. It stays safe to use after `free()`, but one of 1 MiB or more loses its contents. */
+  /** The buffer's own memory. It stays safe to use after `free()`, but may then read as zeros. */
   readonly array: ArrayOf<T>;
 }
 

@@ -60,8 +60,15 @@ export interface Addon {
   readonly openRdma?: (options: DeviceOptions) => NativeDevice;
 }
 
+let loaded: Addon | string | undefined;
+
 /** The addon, or why there is none and what to do about it. */
 export function loadAddon(): Addon | string {
+  loaded ??= load();
+  return loaded;
+}
+
+function load(): Addon | string {
   if (process.platform !== 'linux') return "the native engine runs only on Linux. Use engine: 'portable'.";
   const lack =
     'Deno' in globalThis ? 'take over a socket, which Deno' : !canPin() && 'pin a buffer, which this runtime';
