@@ -3,8 +3,18 @@ import { BaseSequencer } from 'vitest/node';
 
 const IN_VM = ['tools/rdma-vm/test/*.test.ts'];
 
-/** The leak tests come last of these, since their ranks poll, and would crawl beside a compiler. */
-const LONGEST = ['native', 'git', 'tarballs', 'silence', 'conformance', 'simulator', 'leaks'].reverse();
+/** The leak tests come late among these, since their ranks poll, and would crawl beside a compiler. */
+const LONGEST = [
+  'native',
+  'git',
+  'tarballs',
+  'silence',
+  'conformance',
+  'simulator',
+  'leaks',
+  'programs',
+  'promises',
+].reverse();
 const urgencyOf = ({ moduleId }) => LONGEST.findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
 
 /** With a long file last, one worker would wait for the other. */

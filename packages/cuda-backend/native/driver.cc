@@ -28,6 +28,14 @@ bool HasContext() {
   return current && current(&context) == CUDA_SUCCESS && context;
 }
 
+// The runtime also remembers a failure for cudaGetLastError, where it would be taken for the next launch's.
+void Check(Napi::Env env, cudaError_t status, const std::string& call) {
+  if (status == cudaSuccess) return;
+  (void)cudaGetLastError();
+  throw Napi::Error::New(
+      env, call.substr(0, call.find('(')) + ": " + cudaGetErrorString(status) + " (" + cudaGetErrorName(status) + ")");
+}
+
 // One call from JavaScript. Its first argument is a device, which is current only for as long as the call lasts, since
 // other code on this thread may be using another.
 class Call {
@@ -62,13 +70,7 @@ class Call {
 
   Napi::Value Of(const void* handle) const { return Napi::BigInt::New(env, reinterpret_cast<uint64_t>(handle)); }
 
-  // The runtime also remembers a failure for cudaGetLastError, where it would be taken for the next launch's.
-  void Check(cudaError_t status, const std::string& call) const {
-    if (status == cudaSuccess) return;
-    (void)cudaGetLastError();
-    throw Napi::Error::New(env, call.substr(0, call.find('(')) + ": " + cudaGetErrorString(status) + " (" +
-                                    cudaGetErrorName(status) + ")");
-  }
+  void Check(cudaError_t status, const std::string& call) const { ccl::Check(env, status, call); }
 
   const Napi::Env env;
   int device = 0;
@@ -86,15 +88,17 @@ Napi::Value Probe(const Napi::CallbackInfo& info) {
   if (status == cudaSuccess) status = cudaGetDeviceCount(&devices);
   auto found = Napi::Object::New(info.Env());
   found.Set("driverVersion", version);
+  found.Set("runtimeVersion", CUDART_VERSION);
   found.Set("devices", status == cudaSuccess ? devices : 0);
   found.Set("status", cudaGetErrorString(status));
   return found;
 }
 
-Napi::Value BusId(const Call& call) {
+// It is no Call, which would start a context on a GPU that this rank may never use.
+Napi::Value BusId(const Napi::CallbackInfo& info) {
   char id[32];
-  CCL_CHECK(cudaDeviceGetPCIBusId(id, sizeof id, call.device));
-  return Napi::String::New(call.env, id);
+  Check(info.Env(), cudaDeviceGetPCIBusId(id, sizeof id, info[0].As<Napi::Number>()), "cudaDeviceGetPCIBusId");
+  return Napi::String::New(info.Env(), id);
 }
 
 Napi::Value EnablePeerAccess(const Call& call) {
@@ -241,7 +245,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   using Stream = cudaStream_t;
   exports.Set("probe", Napi::Function::New<Probe>(env));
   exports.Set("bindThread", Napi::Function::New<BindThread>(env));
-  add("busId", BusId);
+  exports.Set("busId", Napi::Function::New<BusId>(env));
   add("enablePeerAccess", EnablePeerAccess);
   add("freeBytes", FreeBytes);
   add("malloc", Malloc);

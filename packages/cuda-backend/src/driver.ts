@@ -22,10 +22,11 @@ export interface Combination {
  * given device, and throws if that fails. Pointers, streams, events and graphs are bigints.
  */
 export interface Driver {
-  /** It never throws. `driverVersion` is 0 without a driver. */
-  probe(): { driverVersion: number; devices: number; status: string };
+  /** It never throws. `driverVersion` is 0 without a driver, and 12080 for one of CUDA 12.8. */
+  probe(): { driverVersion: number; runtimeVersion?: number; devices: number; status: string };
   /** Keeps the calling thread, and those that it starts, to these cores. */
   bindThread(cores: readonly number[]): void;
+  /** Unlike the rest, it starts no context on the device. */
   busId(device: number): string;
   /** Returns whether kernels on `device` can now reach the memory of `peer`. */
   enablePeerAccess(device: number, peer: number): boolean;
@@ -81,10 +82,21 @@ export function loadDriver(): Driver {
   }
 }
 
+/** The first driver for each major version of CUDA. It runs the addon of any minor version. */
+const FIRST_DRIVERS: Record<number, string> = { 12: 'R525', 13: 'R580' };
+
 /** Throws `UNAVAILABLE`, saying what is missing, unless there is a GPU. */
 export function countDevices(driver: Driver): number {
-  const { driverVersion, devices, status } = driver.probe();
+  const { driverVersion, runtimeVersion = 0, devices, status } = driver.probe();
   if (driverVersion === 0) throw unavailable('there is no NVIDIA driver. Install one, or use tcp() or simulator().');
+  const [offered, needed] = [driverVersion, runtimeVersion].map((version) => Math.floor(version / 1000));
+  if (devices === 0 && offered < needed) {
+    const wanted = FIRST_DRIVERS[needed] ? `driver ${FIRST_DRIVERS[needed]} or later` : 'a newer driver';
+    const rebuild = offered >= 12 ? `, or run "ccl build" with the nvcc of CUDA ${offered}` : '';
+    throw unavailable(
+      `the addon was built with CUDA ${needed}, and the driver is for CUDA ${offered}. Install ${wanted}${rebuild}.`,
+    );
+  }
   if (devices === 0)
     throw unavailable(`the driver offers no GPU (${status}). Check nvidia-smi and CUDA_VISIBLE_DEVICES.`);
   return devices;

@@ -10,7 +10,9 @@ export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, 
   let core: Listener | undefined;
   return {
     ...rest,
-    device: deviceOn(gpu, async () => core?.settled()),
+    device: deviceOn(gpu, async (buffer) => {
+      if (core) await Promise.all([core.settled(), new Promise<void>((unused) => core?.whenUnused(buffer, unused))]);
+    }),
     info: { backend: 'cuda', engine: 'cuda', transports },
     eager: true,
     after: afterRealTime,

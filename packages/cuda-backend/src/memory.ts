@@ -43,7 +43,7 @@ class Allocation {
   constructor(
     readonly gpu: Gpu,
     private readonly owned: bigint | undefined,
-    private readonly callsSettled: () => Promise<unknown>,
+    private readonly unused: () => Promise<unknown>,
   ) {}
 
   async during(copy: Promise<void>): Promise<void> {
@@ -54,7 +54,7 @@ class Allocation {
   async free(): Promise<void> {
     if (this.freed) return;
     this.freed = true;
-    await Promise.allSettled([this.callsSettled(), ...this.copies]);
+    await Promise.allSettled([this.unused(), ...this.copies]);
     this.gone = true;
     if (this.owned !== undefined) this.gpu.release(this.owned);
   }
@@ -129,8 +129,8 @@ export class GpuBuffer<T extends DType = DType> extends DeviceMemory implements 
   }
 }
 
-/** `callsSettled` resolves once the rank's pending calls have ended, which is when freed memory may go. */
-export function deviceOn(gpu: Gpu, callsSettled: () => Promise<unknown>): CudaDevice {
+/** `unused` resolves once no pending call or open window needs a buffer, which is when freed memory may go. */
+export function deviceOn(gpu: Gpu, unused: (buffer: GpuBuffer) => Promise<unknown>): CudaDevice {
   const { driver, index, sideStream } = gpu;
 
   function make<T extends DType>(
@@ -142,7 +142,9 @@ export function deviceOn(gpu: Gpu, callsSettled: () => Promise<unknown>): CudaDe
     if (gpu.closed) throw new CclError('CLOSED', "the device's communicator has been closed");
     try {
       const [pointer, owned] = bytes === 0 ? [0n, false] : place(bytes);
-      return new GpuBuffer(new Allocation(gpu, owned ? pointer : undefined, callsSettled), pointer, dtype, length);
+      const allocation: Allocation = new Allocation(gpu, owned ? pointer : undefined, () => unused(whole));
+      const whole = new GpuBuffer(allocation, pointer, dtype, length);
+      return whole;
     } catch (error) {
       throw deviceError(error);
     }

@@ -176,3 +176,11 @@ test('a real GPU passes the conformance suite', { timeout: 600_000 }, async (con
   }
   for (const { run } of conformance({ backend, ranks: 5 })) await run();
 });
+
+test('a driver that is older than the addon is named, with the one that it takes', async () => {
+  const probe = () => ({ driverVersion: 12_040, runtimeVersion: 13_000, devices: 0, status: 'insufficient' });
+  const { backend } = onTestDriver([0], {}, (driver) => Object.assign(driver, { probe }));
+  await expect(backend.open()).rejects.toMatchObject(
+    failure('UNAVAILABLE', 'Install driver R580 or later, or .* nvcc of CUDA 12'),
+  );
+});

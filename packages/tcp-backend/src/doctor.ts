@@ -58,17 +58,23 @@ function devShm(): Judged {
 
 function rdma(env: Environment): Judged {
   const [ports, settings] = [readPorts(), rdmaSettingsOf(env)];
-  if (ports.length === 0 && settings.allowed?.rule !== 'only' && env.text('CCL_TRANSPORT')?.toLowerCase() !== 'ib')
-    return ['absent', 'there is no device, so hosts are joined by TCP'];
+  const isWanted = settings.allowed?.rule === 'only' || env.text('CCL_TRANSPORT')?.toLowerCase() === 'ib';
+  if (!isWanted && ports.every(({ unfit }) => unfit)) {
+    const cause = ports.length === 0 ? 'there is no device' : `${portText(ports[0])} ${ports[0].unfit}`;
+    return ['absent', `${cause}, so hosts are joined by TCP`];
+  }
   const device = RdmaDevice.open(settings, { localRank: 0 });
   device.close();
-  const all = ports.map((port) => `${portText(port)} (${port.fabric}, ${port.gigabits} Gb/s, ${port.state})`);
+  const all = ports.map(
+    (port) =>
+      `${portText(port)} (${port.unfit ? `which ${port.unfit}` : `${port.fabric}, ${port.gigabits} Gb/s, ${port.state}`})`,
+  );
   return ['ok', `${all.join(', ')}. A host's first rank takes ${portText(device.port)} with GID ${device.gidIndex}`];
 }
 
 function lockedMemory(size: number): Judged {
   const [limit, needed] = [limitOn('locked memory'), Math.max(size - 1, 1) * LOCKED_BYTES_PER_PEER];
-  if (limit >= needed || readPorts().length === 0) return ['ok', mebibytes(limit)];
+  if (limit >= needed || readPorts().every(({ unfit }) => unfit)) return ['ok', mebibytes(limit)];
   const fix = 'Raise it with "ulimit -l unlimited", or for a container "--ulimit memlock=-1".';
   return ['problem', `${mebibytes(limit)}, and RDMA may need ${mebibytes(needed)}. ${fix}`];
 }

@@ -41,7 +41,7 @@ export class HostMemory {
     if (this.limits.length > 0) this.commit(memory);
     const isLarge = memory.byteLength >= LEAST_RETURNED_BYTES;
     if (!isLarge && (this.limits.length === 0 || memory.byteLength < 2 * PAGE_BYTES)) return undefined;
-    return () => this.core?.whenUnused(memory.buffer, () => (isLarge ? discard(memory) : this.keepSpare(memory)));
+    return () => this.core?.whenUnused(memory, () => (isLarge ? discard(memory) : this.keepSpare(memory)));
   };
 
   private keepSpare(memory: TypedArray): void {

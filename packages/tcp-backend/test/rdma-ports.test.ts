@@ -33,7 +33,9 @@ function hostWith(devices) {
     const port = `class/infiniband/${name}/ports/1`;
     write(`${port}/state`, state);
     write(`${port}/rate`, `${rate} Gb/sec (4X HDR)`);
-    write(`${port}/link_layer`, gids ? 'Ethernet' : 'InfiniBand');
+    write(`${port}/link_layer`, device.linkLayer ?? (gids ? 'Ethernet' : 'InfiniBand'));
+    write(`class/infiniband/${name}/node_type`, device.nodeType ?? '1: CA');
+    for (const [index, key] of (device.keys ?? ['0xffff']).entries()) write(`${port}/pkeys/${index}`, key);
     (gids ?? [[LINK_LOCAL, V1]]).forEach(([value, type], index) => {
       write(`${port}/gids/${index}`, value);
       write(`${port}/gid_attrs/types/${index}`, type);
@@ -42,8 +44,11 @@ function hostWith(devices) {
   }
   return (variables = {}, localRank = 0, gpu = undefined) => {
     const near = gpu && seatOf(plug(...gpu));
-    const { port, gid } = choosePort(readPorts(sysfs), rdmaSettingsOf(new Environment(variables)), { localRank, near });
-    return `${port.device} ${gid.index}`;
+    const { port, gid, partitionIndex } = choosePort(readPorts(sysfs), rdmaSettingsOf(new Environment(variables)), {
+      localRank,
+      near,
+    });
+    return `${port.device} ${gid.index}${partitionIndex > 0 ? ` in partition ${partitionIndex}` : ''}`;
   };
 }
 
@@ -95,7 +100,7 @@ test('ranks take the active, fastest InfiniBand ports in turn', () => {
   expect(lists.map((CCL_IB_DEVICE) => choose({ CCL_IB_DEVICE }))).toEqual([
     'mlx5_10 0',
     'mlx5_10 0',
-    'mlx5_3 0',
+    'mlx5_0 0',
     'mlx5_10 0',
   ]);
   expect(() => choose({ CCL_IB_DEVICE: '^mlx5' })).toThrow('CCL_IB_DEVICE leaves out every port');
@@ -115,4 +120,37 @@ test("a GPU's rank takes the port behind the same switch, or else on the same NU
 test('a host with no device, and ranks on different fabrics, are told what to do', () => {
   expect(hostWith({})).toThrow(/there is no RDMA device.*CCL_TRANSPORT/);
   expect(() => checkOneFabric(['InfiniBand', 'RoCE', 'InfiniBand'])).toThrow(/that of rank 1 on RoCE.*CCL_IB_DEVICE/);
+});
+
+test('a slow InfiniBand port gives way to fast RoCE', () => {
+  expect(hostWith({ a: { rate: 100 }, b: { gids: [[IPV4, V2]], rate: 400 } })()).toBe('b 0');
+});
+
+test.each([
+  [
+    { linkLayer: 'Unknown', nodeType: '7: unspecified', rate: 400 },
+    /a:1 has no reliable connections, like Amazon's EFA/,
+  ],
+  [{ gids: [[IPV4, V2]], nodeType: '4: RNIC', rate: 400 }, /a:1 is iWARP/],
+])('an adapter that cannot carry the links is passed over, with the reason (%#)', (a, reason) => {
+  expect(hostWith({ a })).toThrow(reason);
+  expect(hostWith({ a, b: { rate: 25 } })()).toBe('b 0');
+});
+
+test('a partition is named by its index or its key, and a port that lacks it is passed over', () => {
+  const choose = hostWith({ a: { keys: ['0xffff', '0x0000'] }, b: { keys: ['0x7fff', '0x8002', '0x800a'] } });
+  const named = ['0', ' 1', '0X800A', '0xa'].map((CCL_IB_PKEY) => choose({ CCL_IB_PKEY }));
+  expect(named).toEqual(['a 0', 'b 0 in partition 1', 'b 0 in partition 2', 'b 0 in partition 2']);
+  expect(() => choose({ CCL_IB_PKEY: '0x8003' })).toThrow(
+    'a:1 lacks the partition that CCL_IB_PKEY names. In its table, 0 is 0x7fff.',
+  );
+});
+
+test.each([
+  ['CCL_IB_TC', '256'],
+  ['CCL_IB_SL', '16'],
+  ['CCL_IB_PKEY', '0x8000'],
+  ['CCL_IB_PKEY', 'default'],
+])('%s=%s is refused by name', (name, value) => {
+  expect(() => rdmaSettingsOf(new Environment({ [name]: value }))).toThrow(`${name} must be`);
 });

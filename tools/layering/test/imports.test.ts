@@ -53,7 +53,8 @@ test.each([
     .map((name) => `examples/${name}`)
     .filter((folder) => existsSync(join(ROOT, folder, 'src'))),
 ])('%s uses only the public exports of its dependencies', (folder) => {
-  expect(violations(folder, ['node:', ...Object.keys(manifestOf(folder).dependencies)])).toEqual([]);
+  const { dependencies, peerDependencies } = manifestOf(folder);
+  expect(violations(folder, ['node:', ...Object.keys({ ...dependencies, ...peerDependencies })])).toEqual([]);
 });
 
 test('an import that is not allowed is found', () => {

@@ -1,4 +1,5 @@
 import type { Device } from '../data/buffer.js';
+import type { Memory } from '../data/memory.js';
 import type { Span } from '../data/span.js';
 import type { ErrorCode } from '../errors.js';
 import type { Block } from '../plan/plan.js';
@@ -66,8 +67,8 @@ export interface Listener {
   hurry(): void;
   /** Resolves once every call that is pending now has ended. */
   settled(): Promise<unknown>;
-  /** Runs `action` as soon as no call that is pending now, and no open window, needs an `ArrayBuffer`. */
-  whenUnused(buffer: object, action: () => void): void;
+  /** Runs `action` as soon as no call that is pending now, and no open window, needs any of this memory. */
+  whenUnused(memory: Memory, action: () => void): void;
   /** Whether any call is pending. */
   isWaiting(): boolean;
   /** The pending calls. */

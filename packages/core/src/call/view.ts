@@ -129,6 +129,13 @@ export function overlaps(first: View, second: View): boolean {
   return Math.max(a, b) < Math.min(a + first.byteLength, b + second.byteLength);
 }
 
+/** Whether a view is one of the allocation that `whole` covers. */
+export function liesIn(view: View, whole: Memory): boolean {
+  if (view.buffer !== whole.buffer) return false;
+  const offset = view.memory.byteOffset - whole.byteOffset;
+  return offset >= 0 && offset < whole.byteLength;
+}
+
 /** Whether `inner` starts at element `offset` of `outer`, given that they overlap. */
 export function startsAt(inner: View, outer: View, offset: number): boolean {
   return (

@@ -63,7 +63,7 @@ export class Parts<C extends object> implements Lifecycle {
     const signals = new Signals(context);
     this.values = values;
     this.windows = { group, calls, sequence, values, signals, access: new RemoteAccess(context, mover, signals) };
-    context.hook({ windowsOn: (buffer) => this.windows.access.windowsOn(buffer) });
+    context.hook({ windowsOn: (memory) => this.windows.access.windowsOn(memory) });
     this.subgroups = new Subgroups(
       context,
       sequence,

@@ -1,5 +1,7 @@
 import type { Limits } from '../call/options.js';
 import { ANY } from '../call/transfer.js';
+import { liesIn } from '../call/view.js';
+import type { Memory } from '../data/memory.js';
 import type { ErrorCode } from '../errors.js';
 import type { Basics } from '../progress/context.js';
 import type { Pending, Wait } from '../progress/pending.js';
@@ -62,8 +64,8 @@ export class Posting<T> implements Wait, TransferCall {
     this.parts.group.failForError(this.text(), error);
   }
 
-  holds(buffer: object): boolean {
-    return this.transfers.some(({ view }) => view?.buffer === buffer);
+  holds(memory: Memory): boolean {
+    return this.transfers.some(({ view }) => view && liesIn(view, memory));
   }
 
   text(): string {

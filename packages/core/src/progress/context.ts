@@ -2,6 +2,7 @@ import type { Failure, Loss, Waiting } from '../backend/endpoint.js';
 import type { Payload } from '../backend/envelope.js';
 import type { MessageBody } from '../backend/message.js';
 import { quietly } from '../call/call-promise.js';
+import type { Memory } from '../data/memory.js';
 import type { Route } from '../plan/work.js';
 import { Recorder } from '../record/recorder.js';
 import { Group } from './group.js';
@@ -20,8 +21,8 @@ interface Hooks {
   onLoss(): void;
   /** This rank has been made to act as if its process had ended. */
   onDeath(): void;
-  /** For each window on an `ArrayBuffer`, its closing. */
-  windowsOn(buffer: object): Promise<unknown>[];
+  /** For each window on this memory, its closing. */
+  windowsOn(memory: Memory): Promise<unknown>[];
 }
 
 /** The members, messages and pending calls of one communicator. Most of its parts need these three and no more. */
@@ -100,10 +101,10 @@ export class Context implements WorldMember, Recipient {
     return Promise.all(this.calls.all().map(({ promise }) => quietly(promise)));
   }
 
-  usesOf(buffer: object): Promise<unknown>[] {
+  usesOf(memory: Memory): Promise<unknown>[] {
     if (this.group.world.failure) return [];
-    const calls = this.calls.all().filter(({ wait }) => wait.holds?.(buffer) ?? true);
-    return [...calls.map(({ promise }) => quietly(promise)), ...this.hooks.windowsOn(buffer)];
+    const calls = this.calls.all().filter(({ wait }) => wait.holds?.(memory) ?? true);
+    return [...calls.map(({ promise }) => quietly(promise)), ...this.hooks.windowsOn(memory)];
   }
 
   hurry(): void {

@@ -1,5 +1,6 @@
 import { CallOutcome } from '../call/call-promise.js';
 import type { Limits } from '../call/options.js';
+import type { Memory } from '../data/memory.js';
 import { type CclError, type ErrorCode, reasonText } from '../errors.js';
 import type { Recorder } from '../record/recorder.js';
 import { onAbort } from './abort-signal.js';
@@ -19,8 +20,8 @@ export interface Wait {
   blame?(answers: Whereabouts): readonly number[];
   /** Takes the call back, if no other rank has come to depend on it. */
   withdraw?(code: ErrorCode): boolean;
-  /** Whether it needs an `ArrayBuffer`. The default is that it may. */
-  holds?(buffer: object): boolean;
+  /** Whether it needs any of this memory. The default is that it may. */
+  holds?(memory: Memory): boolean;
   /** Called as the call ends, however it does. */
   onEnd?(): void;
   /** Whether closing the communicator ends it, if it can be withdrawn. */

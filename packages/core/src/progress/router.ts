@@ -3,6 +3,7 @@ import type { Failure, Listener, Loss, Waiting } from '../backend/endpoint.js';
 import { type Envelope, type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import type { Inspector } from '../backend/inspector.js';
 import type { Message, MessageBody } from '../backend/message.js';
+import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
 import { type Fault, MAX_CONTEXTS } from '../plan/work.js';
 import { CallTrace } from '../record/call-trace.js';
@@ -18,8 +19,8 @@ export interface Recipient {
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void;
   lost(peer: number, loss: Loss): void;
   onDeath(): void;
-  /** For each call or window that needs an `ArrayBuffer`, its end. */
-  usesOf(buffer: object): Promise<unknown>[];
+  /** For each call or window that needs this memory, its end. */
+  usesOf(memory: Memory): Promise<unknown>[];
   isWaiting(): boolean;
   waiting(): Waiting[];
 }
@@ -157,8 +158,8 @@ export class Router implements Listener {
     return Promise.all([released, ...[...members].map((member) => member.settled())]);
   }
 
-  whenUnused(buffer: object, action: () => void): void {
-    const uses = this.ended ? [] : this.recipients().flatMap((recipient) => recipient.usesOf(buffer));
+  whenUnused(memory: Memory, action: () => void): void {
+    const uses = this.ended ? [] : this.recipients().flatMap((recipient) => recipient.usesOf(memory));
     if (uses.length === 0) action();
     else Promise.all(uses).then(action);
   }

@@ -3,8 +3,9 @@ import { type Envelope, kept } from '../backend/envelope.js';
 import type { Footprint } from '../backend/inspector.js';
 import type { Elements, Messages } from '../backend/message.js';
 import { type Deferred, deferred } from '../call/call-promise.js';
-import { bytesIn, lasting, sliceOf, type View } from '../call/view.js';
+import { bytesIn, lasting, liesIn, sliceOf, type View } from '../call/view.js';
 import { elementBytes } from '../data/dtype.js';
+import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
 import { type Mover, wholeOf } from '../p2p/mover.js';
 import type { Basics } from '../progress/context.js';
@@ -80,9 +81,9 @@ export class RemoteAccess {
     return exposure;
   }
 
-  windowsOn(buffer: object): Promise<void>[] {
+  windowsOn(memory: Memory): Promise<void>[] {
     return [...this.exposures.values()].flatMap(({ view, concealed }) =>
-      view.buffer === buffer ? concealed.promise : [],
+      liesIn(view, memory) ? concealed.promise : [],
     );
   }
 

@@ -162,7 +162,9 @@ Napi::Value Register(const std::shared_ptr<const Device>& device, Info info) {
   const Region::Span span{Whole(given.Get("address")), Whole(given.Get("bytes")),
                           dmabuf.IsUndefined() ? -1 : static_cast<int>(Small(dmabuf))};
   const std::string access = info[1].As<Napi::String>();
-  const int flags = (access != "none" ? IBV_ACCESS_REMOTE_READ : 0) | (access == "all" ? IBV_ACCESS_REMOTE_WRITE : 0);
+  // Only a window is written by peers. Its program may watch for a flag behind other data, so its order stays strict.
+  const int flags = (access != "none" ? IBV_ACCESS_REMOTE_READ : 0) |
+                    (access == "all" ? IBV_ACCESS_REMOTE_WRITE : verbs::kRelaxedOrdering);
   auto owner = Napi::Object::New(info.Env());
   const Closable<Registration> registration(owner, device, span, flags, buffer);
   owner.Set("local", ValueOf(info.Env(), registration->region.local()));
@@ -178,7 +180,9 @@ Napi::Value OpenDevice(Info info) {
   auto owner = Napi::Object::New(env);
   const Closable<std::shared_ptr<const Device>> device(
       owner, std::make_shared<Device>(Device::Options{given.Get("device").As<Napi::String>(), byte_at("port"),
-                                                      byte_at("gidIndex"), byte_at("timeout")}));
+                                                      byte_at("gidIndex"), byte_at("timeout"), byte_at("trafficClass"),
+                                                      byte_at("serviceLevel"),
+                                                      static_cast<uint16_t>(IntegerAt(given, "partitionIndex"))}));
   owner.Set("address", WordsOf(env, (*device)->address()));
   owner.Set("newLinks", FunctionOf(env, [device](Info call) { return NewLinks(*device, call); }));
   owner.Set("newGateway", FunctionOf(env, [device](Info call) { return NewGateway(*device, call); }));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "verbs/retry.h"
+
 namespace ccl::verbs {
 namespace {
 
@@ -13,6 +15,8 @@ constexpr uint8_t kRetries = 6;
 // A peer that has no receive ready is only busy, so it is tried for ever, every 0.64 ms.
 constexpr uint8_t kBusyRetries = 7;
 constexpr uint8_t kBusyTimer = 12;
+// In RoCE the kernel looks the peer's address up, and gives up after a second when a large job floods the network.
+constexpr std::chrono::seconds kLongestModify(15);
 
 ibv_qp* CreatePair(const Completions& completions, uint32_t receives) {
   ibv_qp_init_attr attributes{};
@@ -39,12 +43,15 @@ Connection::Connection(std::shared_ptr<Completions> completions, uint32_t receiv
   ibv_qp_attr attributes{};
   attributes.qp_state = IBV_QPS_INIT;
   attributes.port_num = device_.options().port;
+  attributes.pkey_index = device_.options().partition_index;
   attributes.qp_access_flags = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ;
   Modify(attributes, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
 }
 
 void Connection::Connect(const Address& peer, uint32_t peer_number) {
+  device_.CheckReaches(peer);
   const Address& own = device_.address();
+  const Device::Options& options = device_.options();
   ibv_qp_attr attributes{};
   attributes.qp_state = IBV_QPS_RTR;
   attributes.path_mtu = static_cast<ibv_mtu>(std::min(own.mtu, peer.mtu));
@@ -52,14 +59,16 @@ void Connection::Connect(const Address& peer, uint32_t peer_number) {
   attributes.max_rd_atomic = attributes.max_dest_rd_atomic = std::min(own.reads, peer.reads);
   attributes.min_rnr_timer = kBusyTimer;
   attributes.ah_attr.dlid = peer.lid;
-  attributes.ah_attr.port_num = device_.options().port;
-  attributes.ah_attr.is_global = device_.NeedsGid(peer);
-  if (attributes.ah_attr.is_global) attributes.ah_attr.grh = {peer.gid, 0, device_.options().gid_index, 255, 0};
+  attributes.ah_attr.sl = options.service_level;
+  attributes.ah_attr.port_num = options.port;
+  attributes.ah_attr.is_global = device_.NeedsGid();
+  if (attributes.ah_attr.is_global)
+    attributes.ah_attr.grh = {peer.gid, 0, options.gid_index, 255, options.traffic_class};
   Modify(attributes, IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC |
                          IBV_QP_MIN_RNR_TIMER);
 
   attributes.qp_state = IBV_QPS_RTS;
-  attributes.timeout = device_.options().timeout;
+  attributes.timeout = options.timeout;
   attributes.retry_cnt = kRetries;
   attributes.rnr_retry = kBusyRetries;
   Modify(attributes, IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_TIMEOUT);
@@ -82,7 +91,8 @@ void Connection::Receive(Place place, uint32_t bytes, uint64_t id) {
 }
 
 void Connection::Modify(ibv_qp_attr attributes, int mask) {
-  const int error = Ibv().modify_qp(pair_.get(), &attributes, IBV_QP_STATE | mask);
+  const int error = RetryWhileTimedOut(kLongestModify,
+                                       [&] { return Ibv().modify_qp(pair_.get(), &attributes, IBV_QP_STATE | mask); });
   if (error == 0) return;
   const bool routes = attributes.qp_state == IBV_QPS_RTR;
   throw device_.Failure(routes ? "reach a peer from GID " + std::to_string(device_.options().gid_index) +

@@ -27,7 +27,10 @@ Owned<ibv_context> Open(const std::string& name) {
 }
 
 ibv_mr* Register(ibv_pd* domain, Region::Span span, int access) {
-  if (span.dmabuf < 0) return Ibv().reg_mr(domain, reinterpret_cast<void*>(span.address), span.bytes, access);
+  void* start = reinterpret_cast<void*>(span.address);
+  // Only this function takes optional flags, and it drops those that the kernel or the adapter lacks.
+  if (span.dmabuf < 0 && Ibv().reg_mr_iova2) return Ibv().reg_mr_iova2(domain, start, span.bytes, span.address, access);
+  if (span.dmabuf < 0) return Ibv().reg_mr(domain, start, span.bytes, access & ~kRelaxedOrdering);
   errno = EOPNOTSUPP;
   return Ibv().reg_dmabuf_mr ? Ibv().reg_dmabuf_mr(domain, 0, span.bytes, span.address, span.dmabuf, access) : nullptr;
 }
@@ -49,9 +52,15 @@ Device::Device(Options options)
   address_.reads = static_cast<uint8_t>(std::min({limits.max_qp_rd_atom, limits.max_qp_init_rd_atom, 16}));
 }
 
-bool Device::NeedsGid(const Address& peer) const {
-  return port_.link_layer == IBV_LINK_LAYER_ETHERNET || (port_.flags & IBV_QPF_GRH_REQUIRED) ||
-         peer.gid.global.subnet_prefix != address_.gid.global.subnet_prefix;
+bool Device::NeedsGid() const {
+  return port_.link_layer == IBV_LINK_LAYER_ETHERNET || (port_.flags & IBV_QPF_GRH_REQUIRED);
+}
+
+void Device::CheckReaches(const Address& peer) const {
+  if (port_.link_layer == IBV_LINK_LAYER_ETHERNET || peer.gid.global.subnet_prefix == address_.gid.global.subnet_prefix)
+    return;
+  throw Fault{"UNAVAILABLE",
+              "a peer is in another InfiniBand subnet than " + Name() + ". Pick ports of one with CCL_IB_DEVICE."};
 }
 
 Fault Device::Failure(const std::string& action, int error, size_t locking) const {

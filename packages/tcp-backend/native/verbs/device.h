@@ -14,6 +14,10 @@ namespace ccl::verbs {
 template <typename T>
 using Owned = std::unique_ptr<T, int (*)(T*)>;
 
+// IBV_ACCESS_RELAXED_ORDERING, which headers before rdma-core 28 lack. The adapter's writes may then pass each other on
+// the PCI bus, though none passes its completion.
+inline constexpr int kRelaxedOrdering = 1 << 20;
+
 // What a peer must know to connect to a port.
 struct Address {
   ibv_gid gid;
@@ -30,6 +34,9 @@ class Device {
     uint8_t port;
     uint8_t gid_index;
     uint8_t timeout;  // A packet is sent again after 4.096 µs × 2^timeout.
+    uint8_t traffic_class;
+    uint8_t service_level;
+    uint16_t partition_index;
   };
 
   // Throws an UNAVAILABLE Fault.
@@ -40,8 +47,10 @@ class Device {
   ibv_context* context() const { return context_.get(); }
   ibv_pd* domain() const { return domain_.get(); }
   uint64_t largest_message() const { return port_.max_msg_sz; }
-  // Whether packets to `peer` are addressed by GID, as they are in RoCE and between subnets, or only by LID.
-  bool NeedsGid(const Address& peer) const;
+  // Whether packets are addressed by GID, as they are in RoCE, or only by LID.
+  bool NeedsGid() const;
+  // Throws an UNAVAILABLE Fault for a peer in another InfiniBand subnet, whose LID means nothing here.
+  void CheckReaches(const Address& peer) const;
 
   // A fault of this rank's own, for a call that has failed with `error`. `locking` is the memory that it would pin.
   Fault Failure(const std::string& action, int error, size_t locking = 0) const;
@@ -71,7 +80,7 @@ class Region {
     int dmabuf = -1;  // For a GPU's memory, a dma-buf that starts at `address`.
   };
 
-  // `remote_access` is what peers that know the key may do. Throws a Fault.
+  // `remote_access` is what peers that know the key may do, and may have kRelaxedOrdering. Throws a Fault.
   Region(std::shared_ptr<const Device> device, Span span, int remote_access);
   ~Region() { device_->locked_bytes_ -= bytes_; }
 
@@ -86,11 +95,12 @@ class Region {
   Owned<ibv_mr> region_;
 };
 
-// Fresh pages, registered.
+// Fresh pages, registered. Only a completion says that something has arrived in them.
 class Slab {
  public:
   Slab(std::shared_ptr<const Device> device, size_t bytes, int remote_access)
-      : pages_(bytes), region_(std::move(device), {reinterpret_cast<uint64_t>(data()), bytes}, remote_access) {}
+      : pages_(bytes),
+        region_(std::move(device), {reinterpret_cast<uint64_t>(data()), bytes}, remote_access | kRelaxedOrdering) {}
 
   std::byte* data() const { return &pages_.as<std::byte>(); }
   Place local() const { return region_.local(); }

@@ -21,6 +21,7 @@ Library Load() {
 #define CCL_FIND(name) library.name = reinterpret_cast<decltype(library.name)>(find("ibv_" #name));
   CCL_VERBS(CCL_FIND)
 #undef CCL_FIND
+  library.reg_mr_iova2 = reinterpret_cast<decltype(library.reg_mr_iova2)>(dlsym(handle, "ibv_reg_mr_iova2"));
   library.reg_dmabuf_mr = reinterpret_cast<decltype(library.reg_dmabuf_mr)>(dlsym(handle, "ibv_reg_dmabuf_mr"));
   return library;
 }

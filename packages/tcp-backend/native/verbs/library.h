@@ -17,6 +17,8 @@ struct Library {
 #define CCL_MEMBER(name) decltype(&ibv_##name) name;
   CCL_VERBS(CCL_MEMBER)
 #undef CCL_MEMBER
+  // Null before rdma-core 28.
+  ibv_mr* (*reg_mr_iova2)(ibv_pd*, void* address, size_t length, uint64_t iova, unsigned access);
   // Null before rdma-core 34.
   ibv_mr* (*reg_dmabuf_mr)(ibv_pd*, uint64_t offset, size_t length, uint64_t iova, int fd, int access);
 };

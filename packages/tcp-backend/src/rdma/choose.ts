@@ -4,14 +4,20 @@ import type { Environment } from '../launch/environment.js';
 import { type NameList, select, splitRule } from '../launch/name-list.js';
 import { type Gid, portText, type RdmaPort, type Seat } from './ports.js';
 
-/** About a second, and so seven before a silent peer is given up. A large fabric may be congested for that long. */
-const DEFAULT_TIMEOUT = 18;
+/** 4.3 seconds, and so 30 before a silent peer is given up. A large fabric may be congested for nearly that long. */
+const DEFAULT_TIMEOUT = 20;
+/** The top bit of a partition key only says whether the port is a full member. */
+const PARTITION_BITS = 0x7fff;
 
 export interface RdmaSettings {
   /** The devices, or ports such as `mlx5_0:1`, to choose among. */
   readonly allowed: NameList | undefined;
   readonly gidIndex: number | undefined;
   readonly timeout: number;
+  readonly trafficClass: number;
+  readonly serviceLevel: number;
+  /** A place in the port's table of partition keys, or the key to find there. */
+  readonly partition: { readonly index: number } | { readonly key: number };
 }
 
 function parseDevices(text: string): NameList {
@@ -28,12 +34,22 @@ function parseDevices(text: string): NameList {
   );
 }
 
+function partitionOf(env: Environment): RdmaSettings['partition'] {
+  const text = env.text('CCL_IB_PKEY') ?? '0';
+  if (/^\+?\d+$/.test(text)) return { index: Number(text) };
+  if (/^0x[\da-f]{1,4}$/i.test(text) && Number(text) & PARTITION_BITS) return { key: Number(text) };
+  throw invalid('CCL_IB_PKEY', "an index in the port's table, such as 1, or a key, such as 0x8001", text);
+}
+
 export function rdmaSettingsOf(env: Environment): RdmaSettings {
   const devices = env.text('CCL_IB_DEVICE');
   return {
     allowed: devices === undefined ? undefined : parseDevices(devices),
     gidIndex: env.integer('CCL_IB_GID_INDEX', 0, 255),
     timeout: env.integer('CCL_IB_TIMEOUT', 1, 31) ?? DEFAULT_TIMEOUT,
+    trafficClass: env.integer('CCL_IB_TC', 0, 255) ?? 0,
+    serviceLevel: env.integer('CCL_IB_SL', 0, 15) ?? 0,
+    partition: partitionOf(env),
   };
 }
 
@@ -61,6 +77,16 @@ function chooseGid(port: RdmaPort, named: number | undefined): Gid | CclError {
   );
 }
 
+/** The index of the partition key to use. */
+function choosePartition(port: RdmaPort, partition: RdmaSettings['partition']): number | CclError {
+  if ('index' in partition && partition.index === 0) return 0;
+  const keys = port.partitionKeys().map((key) => key & PARTITION_BITS);
+  const index = 'index' in partition ? partition.index : keys.indexOf(partition.key & PARTITION_BITS);
+  if (keys[index]) return index;
+  const table = keys.flatMap((key, at) => (key ? `${at} is 0x${key.toString(16)}` : [])).join(', ') || 'it is empty';
+  return unavailable(`${portText(port)} lacks the partition that CCL_IB_PKEY names. In its table, ${table}.`);
+}
+
 function activePorts(ports: readonly RdmaPort[], allowed: RdmaSettings['allowed']): RdmaPort[] {
   if (ports.length === 0)
     throw unavailable("there is no RDMA device. Load the adapter's driver, or set CCL_TRANSPORT to auto or tcp.");
@@ -71,9 +97,12 @@ function activePorts(ports: readonly RdmaPort[], allowed: RdmaSettings['allowed'
   if (unknown) throw unavailable(`CCL_IB_DEVICE names ${unknown}, and ${here}`);
   const offered = allowed ? chosen(allowed) : ports;
   if (offered.length === 0) throw unavailable(`CCL_IB_DEVICE leaves out every port: ${here}`);
-  const active = offered.filter(({ state }) => state === 'ACTIVE');
+  const fit = offered.filter(({ unfit }) => !unfit);
+  if (fit.length === 0)
+    throw unavailable(`${portText(offered[0])} ${offered[0].unfit}. Set CCL_TRANSPORT to auto or tcp.`);
+  const active = fit.filter(({ state }) => state === 'ACTIVE');
   if (active.length > 0) return active;
-  const states = offered.map((port) => `${portText(port)} is ${port.state}`).join(', ');
+  const states = fit.map((port) => `${portText(port)} is ${port.state}`).join(', ');
   throw unavailable(`no RDMA port is active: ${states}. Check the cable, the interface and the subnet manager.`);
 }
 
@@ -88,12 +117,24 @@ export interface Chooser {
   readonly near?: Seat | undefined;
 }
 
-/** InfiniBand goes before RoCE, which is often only for storage, then the nearer port, and then the faster. */
+/**
+ * A port with less than half the speed of another is taken to be for management. Of the rest, InfiniBand goes before
+ * RoCE, which is often only for storage, then the nearer port, and then the faster.
+ */
 export function choosePort(ports: readonly RdmaPort[], settings: RdmaSettings, { localRank, near }: Chooser) {
-  const tried = activePorts(ports, settings.allowed).map((port) => ({ port, gid: chooseGid(port, settings.gidIndex) }));
-  let best = tried.flatMap(({ port, gid }) => (gid instanceof CclError ? [] : [{ port, gid }]));
-  if (best.length === 0) throw tried[0].gid;
+  const tried = activePorts(ports, settings.allowed).map((port) => {
+    const [gid, partitionIndex] = [chooseGid(port, settings.gidIndex), choosePartition(port, settings.partition)];
+    return gid instanceof CclError
+      ? gid
+      : partitionIndex instanceof CclError
+        ? partitionIndex
+        : { port, gid, partitionIndex };
+  });
+  let best = tried.flatMap((choice) => (choice instanceof CclError ? [] : choice));
+  if (best.length === 0) throw tried[0];
+  const fastest = Math.max(...best.map(({ port }) => port.gigabits));
   const merits: ((port: RdmaPort) => number)[] = [
+    ({ gigabits }) => Number(2 * gigabits >= fastest),
     ({ fabric }) => Number(fabric === 'InfiniBand'),
     ({ seat }) => (near ? sharedBridges(seat, near) : 0),
     ({ seat }) => Number(seat.numaNode === near?.numaNode),

@@ -17,13 +17,22 @@ export class RdmaDevice {
 
   /** Throws `UNAVAILABLE`, saying what is missing. */
   static open(settings: RdmaSettings, chooser: Chooser): RdmaDevice {
-    const { port, gid } = choosePort(readPorts(), settings, chooser);
+    const { port, gid, partitionIndex } = choosePort(readPorts(), settings, chooser);
     const addon = loadAddon();
     if (typeof addon === 'string') throw new CclError('UNAVAILABLE', addon);
     const { openRdma } = addon;
     if (!openRdma)
       throw new CclError('UNAVAILABLE', 'the addon was built without RDMA. Install libibverbs-dev and build it again.');
-    const options = { device: port.device, port: port.port, gidIndex: gid.index, timeout: settings.timeout };
+    const { timeout, trafficClass, serviceLevel } = settings;
+    const options = {
+      device: port.device,
+      port: port.port,
+      gidIndex: gid.index,
+      timeout,
+      trafficClass,
+      serviceLevel,
+      partitionIndex,
+    };
     return new RdmaDevice(
       addon,
       natively(() => openRdma(options)),

@@ -61,4 +61,7 @@ export interface DeviceOptions {
   readonly port: number;
   readonly gidIndex: number;
   readonly timeout: number;
+  readonly trafficClass: number;
+  readonly serviceLevel: number;
+  readonly partitionIndex: number;
 }

@@ -22,10 +22,14 @@ export interface RdmaPort {
   /** Such as `ACTIVE` or `DOWN`. */
   readonly state: string;
   readonly fabric: 'InfiniBand' | 'RoCE';
+  /** Why no link can be made on it, whatever its state. */
+  readonly unfit: string | undefined;
   readonly gigabits: number;
   readonly seat: Seat;
   /** The entries that are in use. */
   gids(): Gid[];
+  /** Its table of partition keys, in which an unused entry is 0. */
+  partitionKeys(): number[];
 }
 
 /** Reading an unused entry of a GID table is an error, and so in a container is reading another container's. */
@@ -53,6 +57,12 @@ function gidsIn(folder: string): Gid[] {
     .map(({ name, value }) => ({ index: Number(name), value, type: textOf(folder, 'gid_attrs/types', name) }));
 }
 
+/** The links take reliable connections that are set up by hand. Amazon's EFA has a link layer of its own, and none. */
+function unfitnessOf(nodeType: string, linkLayer: string): string | undefined {
+  if (nodeType.endsWith('RNIC')) return 'is iWARP, whose connections only a connection manager can make';
+  return /^(InfiniBand|Ethernet)$/.test(linkLayer) ? undefined : "has no reliable connections, like Amazon's EFA";
+}
+
 /** Every port of every RDMA device, as the kernel shows them under `sysfs`. */
 export function readPorts(sysfs = '/sys'): RdmaPort[] {
   const devices = join(sysfs, 'class/infiniband');
@@ -64,9 +74,11 @@ export function readPorts(sysfs = '/sys'): RdmaPort[] {
         port: Number(port),
         state: textOf(folder, 'state').replace(/^\d+: /, ''),
         fabric: textOf(folder, 'link_layer') === 'Ethernet' ? 'RoCE' : 'InfiniBand',
+        unfit: unfitnessOf(textOf(devices, device, 'node_type'), textOf(folder, 'link_layer')),
         gigabits: Number.parseFloat(textOf(folder, 'rate')) || 0,
         seat: seatOf(join(devices, device, 'device')),
         gids: () => gidsIn(folder),
+        partitionKeys: () => entriesOf(join(folder, 'pkeys')).map((name) => Number(textOf(folder, 'pkeys', name))),
       };
     }),
   );

@@ -8,7 +8,13 @@ import { Environment, Gateway, RdmaDevice, rdmaSettingsOf } from '@ccl/tcp-backe
 import { addCable, counting, failureOf, lose, sh, startRanks, withVariables } from './machine.js';
 
 const pair = tcp({ ranks: 2, transport: 'ib', timeoutMs: 120_000 });
-const ON_CABLE = { CCL_IB_DEVICE: 'rxe1, RXE2:1', CCL_IB_TIMEOUT: '15' };
+const ON_CABLE = {
+  CCL_IB_DEVICE: 'rxe1, RXE2:1',
+  CCL_IB_TIMEOUT: '15',
+  CCL_IB_TC: '104',
+  CCL_IB_SL: '3',
+  CCL_IB_PKEY: '0xffff',
+};
 
 /** How many elements of an all-reduce are wrong. */
 async function wrongSums(comm, length) {
