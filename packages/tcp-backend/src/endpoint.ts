@@ -71,6 +71,8 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
         const { code, message, peer } = fault;
         if (peer === undefined)
           return listener.fail({ code, message: `on rank ${rank}: ${message}`, worldRanks: [rank] });
+        // An adapter refuses requests as its process dies, a moment before the exit shows.
+        if (code === 'DEVICE') return listener.severed(peer, fault);
         if (code !== 'PEER_LOST') return listener.lost(peer, { code, message, exited: false });
         control.onDrained(peer);
         listener.severed(peer, fault);

@@ -142,6 +142,9 @@ export class PendingCalls implements Owner {
         hooks.onSevered(fault.peer as number, fault);
         fail();
       });
+    } else if (fault.code === 'DEVICE' && fault.peer !== undefined) {
+      // A peer's device refuses requests as its process dies, a moment before the exit shows.
+      group.conclude(CAUSE_GRACE_MS, fail);
     } else fail();
     return never();
   }

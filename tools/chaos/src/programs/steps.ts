@@ -79,7 +79,7 @@ const collective: Step = ({ comm, seed, label, limits, overlap }) => {
       ...{ rank: comm.rank, size: comm.size, device: comm.device },
       [call.operation]: (...args: unknown[]) => issuing(() => issue(call.operation, ...args)),
       prepare(...args: unknown[]) {
-        const prepared = issue('prepare', ...args);
+        const prepared = issue('prepare', ...args) as { start(): unknown };
         return { start: () => issuing(prepared.start) };
       },
     };
