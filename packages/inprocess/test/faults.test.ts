@@ -126,3 +126,12 @@ test.each([
     message: expect.stringContaining(message),
   }),
 );
+
+test('a rank that is late because it waits for a frozen one is not blamed with it', async () => {
+  const backend = simulator({ ranks: 3, faults: [{ kind: 'stall', rank: 2 }] });
+  const [, { reason }] = await runSettled(backend, async (comm) => {
+    if (comm.rank === 0) await comm.recv(new Int32Array(1), { from: 2 });
+    await comm.barrier(comm.rank === 1 ? { timeoutMs: 5000 } : {});
+  });
+  expect(reason).toMatchObject({ code: 'TIMEOUT', ranks: [2] });
+});

@@ -73,14 +73,16 @@ export class Diagnosis implements Inquirer {
   }
 
   /**
-   * A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. If all
-   * arrived, some may have stopped since.
+   * A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. So is one
+   * that waits in any call while another is silent. If all arrived, some may have stopped since.
    */
   blame(call: number, answers: Whereabouts): number[] {
     const absent = this.absent(call);
-    const isStuck = (rank: number) => answers.has(rank) && this.inquiries.get(call)?.get(rank)?.pending;
-    const idle = absent.filter((rank) => !isStuck(rank));
     const silent = this.group.others().filter((rank) => !answers.has(rank));
+    const isStuck = (rank: number) =>
+      answers.has(rank) &&
+      (this.inquiries.get(call)?.get(rank)?.pending || (silent.length > 0 && answers.get(rank)?.waiting));
+    const idle = absent.filter((rank) => !isStuck(rank));
     return [idle, silent].find((ranks) => ranks.length > 0) ?? absent;
   }
 
