@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getHeapCodeStatistics, setFlagsFromString } from 'node:v8';
+import { setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
 import { simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
@@ -20,8 +20,7 @@ async function held() {
     sharedMappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length,
     sharedBytes: 1024 * Number(/^RssShmem:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]),
     deviceHandles: driver.live.size,
-    // Rare paths are still being compiled after thousands of rounds, and their code lies in the heap.
-    heapBytes: heapUsed + arrayBuffers - getHeapCodeStatistics().code_and_metadata_size,
+    heapBytes: heapUsed + arrayBuffers,
     residentBytes: rss,
   };
 }
@@ -123,6 +122,6 @@ const MODES = {
   },
 };
 
-// Compiling the code of start-up and recovery would take more memory than any leak that these look for.
-if (process.argv[2] !== 'calls') for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
+// Rare paths are still being compiled after thousands of rounds, and their code would count as heap.
+for (const flag of ['--no-opt', '--no-sparkplug']) setFlagsFromString(flag);
 console.log(JSON.stringify(await MODES[process.argv[2]](Number(process.argv[3]), process.argv[4])));
