@@ -1,12 +1,11 @@
 import type { Compiled } from '../backend/endpoint.js';
 import { type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import { fingerprintFor } from '../backend/fingerprint.js';
-import { cached } from '../cached.js';
-import { isOnHost, sliceOf, type View, viewOf } from '../call/view.js';
+import { isOnHost, type View, viewOf } from '../call/view.js';
 import { elementBytes, viewAs } from '../data/dtype.js';
 import { readBytes, type Span, writeBytes } from '../data/span.js';
 import { CclError } from '../errors.js';
-import { blockTable, WHOLE } from '../plan/blocks.js';
+import { arrival, blockTable, part, WHOLE } from '../plan/blocks.js';
 import { input, output, peer, step } from '../plan/build.js';
 import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
 import type { Basics } from '../progress/context.js';
@@ -14,8 +13,11 @@ import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
 import type { PendingCalls } from '../progress/pending-calls.js';
 
-/** Host memory up to this size is copied sooner in JavaScript than by a plan. */
-const DIRECT_COPY_BYTES = 256 * 1024;
+/**
+ * Host memory up to this size is copied sooner in JavaScript than by a plan. An endpoint that compiles starts a plan far
+ * sooner, and above 2 KiB the C library's copy can be ten times slower than its own on AMD's cores.
+ */
+const DIRECT_COPY_BYTES = { binding: 256 * 1024, compiling: 2048 };
 
 /** The ids of offers go round, so that they fit a frame's field. */
 const LARGEST_ID = 2 ** 30 - 1;
@@ -45,6 +47,10 @@ export function excerptOf(span: Span, { offset, length }: Block): Excerpt {
 
 const KINDS = ['send', 'receive', 'copy'] as const;
 
+type Kind = (typeof KINDS)[number];
+
+const wholeBlockOf = ({ length }: View): Block => ({ offset: 0, length });
+
 /**
  * Moves one buffer from one rank to another, for sends, V calls and windows alike. A small one rides in its envelope.
  * Any other is offered: the receiver accepts as it starts its plan, and the sender starts on that, so both ends start a
@@ -54,12 +60,14 @@ export class Mover {
   private readonly group: Group;
   private readonly messenger: Messenger;
   private readonly calls: PendingCalls;
+  private readonly directCopyBytes: number;
   private lastId = 0;
   private readonly offers = new Map<number, Offer>();
   private readonly routines = new Map<number, Compiled>();
 
   constructor({ group, messenger, calls }: Basics) {
     [this.group, this.messenger, this.calls] = [group, messenger, calls];
+    this.directCopyBytes = DIRECT_COPY_BYTES['bind' in group.endpoint ? 'binding' : 'compiling'];
     messenger.on('accept', (from, { id }) => {
       const offer = this.takeOffer(id, from);
       const view = offer.view as View;
@@ -100,7 +108,7 @@ export class Mover {
     this.group.checkAttached(view);
     if (!this.isWritable(view)) {
       const source = viewAs(view.dtype, new Uint8Array(kept(payload) as Uint8Array));
-      return this.copy(viewOf('data', source, view.dtype), sliceOf(view, { offset, length }));
+      return this.copy(viewOf('data', source, view.dtype), view, undefined, { offset, length });
     }
     const byteOffset = offset * elementBytes(view.dtype);
     if (ArrayBuffer.isView(payload)) writeBytes(view, byteOffset, payload);
@@ -109,20 +117,14 @@ export class Mover {
   }
 
   /** Copies within this rank. A block that is left out is the whole buffer. */
-  copy(from: View, to: View, source?: Block, target?: Block): Promise<void> | undefined {
-    const { byteOffset, byteLength } = source ? excerptOf(from, source) : wholeOf(from);
+  copy(from: View, to: View, source = wholeBlockOf(from), target = wholeBlockOf(to)): Promise<void> | undefined {
+    const { byteOffset, byteLength } = excerptOf(from, source);
     if (byteLength === 0) return undefined;
     this.group.checkAttached(from);
     this.group.checkAttached(to);
-    if (!isOnHost(from) || byteLength > DIRECT_COPY_BYTES || !this.isWritable(to))
-      return this.move(
-        'copy',
-        this.group.rank,
-        0,
-        source ? sliceOf(from, source) : from,
-        target ? sliceOf(to, target) : to,
-      );
-    writeBytes(to, (target?.offset ?? 0) * elementBytes(to.dtype), readBytes(from, byteOffset, byteLength));
+    if (!isOnHost(from) || byteLength > this.directCopyBytes || !this.isWritable(to))
+      return this.move('copy', this.group.rank, 0, from, to, blockTable(source.length, [source], [target]));
+    writeBytes(to, target.offset * elementBytes(to.dtype), readBytes(from, byteOffset, byteLength));
     return undefined;
   }
 
@@ -139,27 +141,29 @@ export class Mover {
     return offer;
   }
 
-  private move(kind: (typeof KINDS)[number], other: number, id: number, from: View, to: View) {
-    const { group } = this;
-    const compiled = cached(this.routines, KINDS.length * other + KINDS.indexOf(kind), () => {
-      const queue = peer(other, 'input', TRANSFER_CHANNEL);
-      const only = step(WHOLE, [kind === 'receive' ? queue : input()], [kind === 'send' ? queue : output()]);
-      const stream = group.stream(2 * other + (kind === 'receive' ? 2 : 1));
-      const plan = { rounds: 1, lanes: [{ steps: [only] }] };
-      return group.adapted.compile({ plan, route: group.route, stream, together: false });
-    });
-    const { dtype, length: count } = from;
+  private move(kind: Kind, other: number, id: number, from: View, to: View, blocks = blockTable(from.length)) {
+    const key = KINDS.length * other + KINDS.indexOf(kind);
+    const compiled = this.routines.get(key) ?? this.compile(key, kind, other);
+    const { dtype } = from;
     const yields = kind === 'receive' && this.offers.size > 0;
-    const fingerprint = fingerprintFor({ call: 'send', dtype, count });
-    const shaped = compiled({
-      dtype,
-      outputDtype: dtype,
-      op: undefined,
-      yields,
-      blocks: blockTable(count),
-      fingerprint,
-    });
+    const fingerprint = fingerprintFor({ call: 'send', dtype, count: blocks[WHOLE].length });
+    const shaped = compiled({ dtype, outputDtype: dtype, op: undefined, yields, blocks, fingerprint });
     return this.calls.execute(shaped(from, to), id);
+  }
+
+  private compile(key: number, kind: Kind, other: number): Compiled {
+    const { group } = this;
+    const queue = [peer(other, 'input', TRANSFER_CHANNEL)];
+    const [from, to] = {
+      send: [[input()], queue],
+      receive: [queue, [output()]],
+      copy: [[input(part(0))], [output(arrival(0))]],
+    }[kind];
+    const stream = group.stream(2 * other + (kind === 'receive' ? 2 : 1));
+    const plan = { rounds: 1, lanes: [{ steps: [step(WHOLE, from, to)] }] };
+    const compiled = group.adapted.compile({ plan, route: group.route, stream, together: false });
+    this.routines.set(key, compiled);
+    return compiled;
   }
 }
 

@@ -60,7 +60,7 @@ std::shared_ptr<Arena> ArenaOf(const Napi::Object& options) {
   return segment && fits && bytes > 0 ? std::make_shared<Arena>(*segment, bytes) : nullptr;
 }
 
-Links LinksOf(const Napi::Object& options, std::shared_ptr<const Arena> arena) {
+Links LinksOf(const Napi::Object& options, std::shared_ptr<const Arena> arena, const Variant& loops) {
   const Capacity capacity = CapacityOf(options);
   const SegmentOwner self{static_cast<size_t>(IntegerAt(options, "rank")), SegmentAt(options), std::move(arena)};
   const auto peers = options.Get("peers").As<Napi::Array>();
@@ -74,7 +74,7 @@ Links LinksOf(const Napi::Object& options, std::shared_ptr<const Arena> arena) {
     const auto peer = peers.Get(rank).As<Napi::Object>();
     Descriptor socket = Descriptor::CopyOf(IntegerAt(peer, "socket"));
     if (auto segment = SegmentAt(peer))
-      links[rank] = MakeShmLink(std::move(socket), capacity, self, {rank, segment});
+      links[rank] = MakeShmLink(std::move(socket), capacity, self, {rank, segment}, loops);
     else
       links[rank] = MakeTcpLink(std::move(socket), capacity, FlagAt(peer, "loopback"));
   }
@@ -107,7 +107,7 @@ Host::Host(Napi::Env env, const Napi::Object& options, const Napi::Function& wak
       incoming_head_(outgoing_head_ + head_bytes_),
       blocks_(reinterpret_cast<double*>(incoming_head_ + head_bytes_), TableLengthOf(options)),
       arena_(ArenaOf(options)) {
-  auto links = LinksOf(options, arena_);
+  auto links = LinksOf(options, arena_, variant_);
   wake_ = Napi::ThreadSafeFunction::New(env, wake, "ccl", 0, 1);
   wake_.Unref(env);
   const Engine::Options engine_options{&variant_, CapacityOf(options).tile_bytes, FlagAt(options, "crowded"),

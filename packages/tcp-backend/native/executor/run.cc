@@ -198,7 +198,7 @@ void Run::Send(const Step& step, const Port& port, const Value& value, size_t co
     if (std::ranges::find(borrowers_, &port) == borrowers_.end()) borrowers_.push_back(&port);
     return;
   }
-  if (port.outbox->SendFrom(label, value.data)) return;
+  if (port.outbox->SendFrom(label, value.data, port.answered)) return;
   std::byte* room = port.outbox->Reserve(label.bytes);
   if (count > 0) variant_->copy(room, value.data, label.bytes);
   port.outbox->Commit(label, port.answered);

@@ -71,21 +71,11 @@ class Outbox {
   virtual std::byte* Reserve(size_t bytes) = 0;
   // Sends what was reserved. If `answered`, the reply will come through Link::RepliesFrom.
   virtual void Commit(const Label& label, bool answered) = 0;
-  // Sends a tile from where it lies, in place of Reserve and Commit. Returns false if this link needs a copy anyway.
-  virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/) { return false; }
+  // Sends a tile from where it lies, in place of Reserve and Commit. Returns false if it has no better way than those.
+  virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
   // Like SendFrom, but the reader reads the tile where it lies, so it must stay as it is until Returned says so.
   virtual bool Lend(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
   virtual bool Returned() { return true; }
-
-  // For a link whose envelopes are the tiles of a queue.
-  bool TrySend(Bytes head, Bytes body) {
-    if (!Ready(head.size() + body.size())) return false;
-    std::byte* room = Reserve(head.size() + body.size());
-    if (!head.empty()) memcpy(room, head.data(), head.size());
-    if (!body.empty()) memcpy(room + head.size(), body.data(), body.size());
-    Commit({0, 0, DType::kU8, head.size() + body.size()}, false);
-    return true;
-  }
 };
 
 class Link {

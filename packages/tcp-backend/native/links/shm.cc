@@ -19,10 +19,10 @@ using namespace shm;
 
 class ShmLink final : public Link {
  public:
-  ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer)
+  ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer, const Variant& loops)
       : socket_(std::move(socket)),
         capacity_(capacity),
-        ends_(std::move(self), std::move(peer)),
+        ends_(std::move(self), std::move(peer), loops),
         envelopes_in_(ends_, kEnvelopeQueue, capacity) {}
 
   ~ShmLink() override { Abandon(); }
@@ -109,8 +109,9 @@ Descriptor CreateSegment(size_t ranks, Capacity capacity) {
   return segment;
 }
 
-std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer) {
-  return std::make_unique<ShmLink>(std::move(socket), capacity, std::move(self), std::move(peer));
+std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer,
+                                  const Variant& loops) {
+  return std::make_unique<ShmLink>(std::move(socket), capacity, std::move(self), std::move(peer), loops);
 }
 
 }  // namespace ccl

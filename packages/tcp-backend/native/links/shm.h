@@ -6,6 +6,7 @@
 
 #include "links/arena.h"
 #include "links/link.h"
+#include "reduce/kernels.h"
 #include "system.h"
 
 namespace ccl {
@@ -25,6 +26,7 @@ struct SegmentOwner {
 };
 
 // `socket` carries only a byte that wakes a sleeping peer, and its end shows that the peer is gone.
-std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer);
+std::unique_ptr<Link> MakeShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer,
+                                  const Variant& loops);
 
 }  // namespace ccl

@@ -7,6 +7,7 @@
 
 #include "fault.h"
 #include "links/shm.h"
+#include "links/slot_copier.h"
 
 namespace ccl::shm {
 
@@ -41,9 +42,10 @@ struct Loan {
 // What the queues of one link share.
 class Ends {
  public:
-  Ends(SegmentOwner self, SegmentOwner peer)
+  Ends(SegmentOwner self, SegmentOwner peer, const Variant& loops)
       : self(std::move(self)),
         peer(std::move(peer)),
+        copier(loops),
         own_head_(*this->self.segment, 0, sizeof(SegmentHead)),
         peer_head_(*this->peer.segment, 0, sizeof(SegmentHead)) {}
 
@@ -57,6 +59,7 @@ class Ends {
   }
 
   const SegmentOwner self, peer;
+  SlotCopier<> copier;
   bool news = false;  // Whether the peer has something to wake up for.
 
  private:

@@ -123,6 +123,14 @@ class Outgoing final : public Outbox, Queue {
 
   void Commit(const Label& label, bool answered) override { Announce(label, answered, false); }
 
+  // The room of a tile that is answered was last read here, so writing it says nothing about where the reader runs.
+  bool SendFrom(const Label& label, const std::byte* data, bool answered) override {
+    if (answered) return false;
+    if (label.bytes > 0) ends_.copier.Copy(Reserve(label.bytes), data, label.bytes);
+    Announce(label, false, false);
+    return true;
+  }
+
   bool Lend(const Label& label, const std::byte* data, bool answered) override {
     const auto offset =
         ends_.self.arena && label.bytes >= kLeastLentBytes ? ends_.self.arena->OffsetOf(data) : std::nullopt;
@@ -139,9 +147,16 @@ class Outgoing final : public Outbox, Queue {
   }
 
   bool SendEnvelope(Bytes head, Bytes body) {
-    if (TrySend(head, body)) return true;
-    if (!progress_.is_awaited.load(std::memory_order_relaxed)) progress_.is_awaited.store(1);
-    return false;
+    const size_t bytes = head.size() + body.size();
+    if (!Ready(bytes)) {
+      if (!progress_.is_awaited.load(std::memory_order_relaxed)) progress_.is_awaited.store(1);
+      return false;
+    }
+    std::byte* room = Reserve(bytes);
+    if (!head.empty()) memcpy(room, head.data(), head.size());
+    if (!body.empty()) ends_.copier.Copy(room + head.size(), body.data(), body.size());
+    Announce({0, 0, DType::kU8, bytes}, false, false);
+    return true;
   }
 
   Inbox& replies() { return replies_; }

@@ -79,11 +79,11 @@ class TcpLink final : public Link {
     }
 
     void Commit(const Label& label, bool) override {
-      SendFrom(label, reserved.data());
+      SendFrom(label, reserved.data(), false);
       link.pool_.Return(std::move(reserved));
     }
 
-    bool SendFrom(const Label& label, const std::byte* data) override {
+    bool SendFrom(const Label& label, const std::byte* data, bool) override {
       credit -= label.bytes + kTileOverhead;
       link.GrantOwed();
       link.writer_.WriteHeader({FrameKind::kData, queue, label});

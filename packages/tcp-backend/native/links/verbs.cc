@@ -116,7 +116,11 @@ class VerbsLink final : public Link {
       envelopes_out_ = &Out(kEnvelopeQueue);
       Submit({Verb::kSend, {}, {}, 0, Immediate(kRequest, kEnvelopeQueue)});
     }
-    return envelopes_out_->TrySend(head, body);
+    const size_t bytes = head.size() + body.size();
+    if (!envelopes_out_->Ready(bytes)) return false;
+    std::ranges::copy(body, std::ranges::copy(head, envelopes_out_->Reserve(bytes)).out);
+    envelopes_out_->Commit({0, 0, DType::kU8, bytes}, false);
+    return true;
   }
 
   bool Read() override { return Poll(); }

@@ -15,6 +15,8 @@
 namespace ccl {
 namespace {
 
+const Variant& Loops() { return *SupportedVariants().front().variant; }
+
 constexpr Capacity kCapacity{16384, 4};
 constexpr size_t kTileLength = kCapacity.tile_bytes / sizeof(int32_t);
 constexpr uint64_t kFingerprint = 99;
@@ -106,7 +108,7 @@ class Rank {
   }
 
   const int rank_;
-  const Variant* variant_ = SupportedVariants().front().variant;
+  const Variant* variant_ = &Loops();
   const Kernels kernels_ = SumOfIntegers(*variant_);
   std::mutex mutex_;
   std::condition_variable woken_;
@@ -140,7 +142,7 @@ class EngineTest : public testing::TestWithParam<std::string> {
     for (int rank : {0, 1}) {
       Descriptor& socket = sockets[rank];
       ranks[rank].emplace(rank, GetParam() == "shm"
-                                    ? MakeShmLink(std::move(socket), kCapacity, owners[rank], owners[1 - rank])
+                                    ? MakeShmLink(std::move(socket), kCapacity, owners[rank], owners[1 - rank], Loops())
                                     : MakeTcpLink(std::move(socket), kCapacity, false));
     }
   }
@@ -305,7 +307,7 @@ TEST(ShmLink, ATileOutsideItsQueueIsAProtocolFault) {
        {std::tuple(64u, 1u << 30, 0u), {~0u, 0u, 0u}, {64u, 1u, 0u}, {64u, 0u, 16u}}) {
     auto [own, other] = SocketPair();
     const auto segment = std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
-    const auto link = MakeShmLink(std::move(own), kCapacity, {1, segment}, {0, segment});
+    const auto link = MakeShmLink(std::move(own), kCapacity, {1, segment}, {0, segment}, Loops());
     // The first cell of rank 0's first queue: sequence, call, fingerprint, bytes, offset, whether lent, and from where.
     const uint32_t cell[] = {1, 0, 0, 0, bytes, offset, lent_high > 0, 0, 0, lent_high};
     ASSERT_EQ(pwrite(segment->get(), cell, sizeof cell, Arena::kStart + Arena::kBytes),
@@ -319,8 +321,8 @@ TEST(ShmLink, ALentTileIsReadInPlaceUntilItsLenderTakesItBack) {
   const auto segment = [] { return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity)); };
   SegmentOwner lending{0, segment()}, reading{1, segment()};
   const auto arena = std::make_shared<Arena>(*lending.segment);
-  const auto lender = MakeShmLink(std::move(own), kCapacity, {0, lending.segment, arena}, reading);
-  const auto reader = MakeShmLink(std::move(other), kCapacity, reading, lending);
+  const auto lender = MakeShmLink(std::move(own), kCapacity, {0, lending.segment, arena}, reading, Loops());
+  const auto reader = MakeShmLink(std::move(other), kCapacity, reading, lending, Loops());
   const Label label{kFingerprint, 0, DType::kU8, kLeastLentBytes};
   std::byte* data = arena->Allocate(label.bytes);
   EXPECT_FALSE(lender->Out(0).Lend(label, std::vector<std::byte>(label.bytes).data(), false));
