@@ -195,6 +195,9 @@ importers:
       '@ccl/core':
         specifier: workspace:*
         version: link:../core
+      '@ccl/cuda-stand-in':
+        specifier: workspace:^
+        version: link:../../tools/cuda-stand-in
       '@ccl/tcp-backend':
         specifier: workspace:*
         version: link:../tcp-backend
@@ -262,6 +265,9 @@ importers:
       '@ccl/cuda-backend':
         specifier: workspace:^
         version: link:../../packages/cuda-backend
+      '@ccl/cuda-stand-in':
+        specifier: workspace:^
+        version: link:../cuda-stand-in
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../../packages/inprocess
@@ -290,6 +296,9 @@ importers:
       '@ccl/cuda-backend':
         specifier: workspace:*
         version: link:../../packages/cuda-backend
+      '@ccl/cuda-stand-in':
+        specifier: workspace:^
+        version: link:../cuda-stand-in
       '@ccl/inprocess':
         specifier: workspace:*
         version: link:../../packages/inprocess
@@ -299,6 +308,8 @@ importers:
       '@ccl/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+
+  tools/cuda-stand-in: {}
 
   tools/gpu-check:
     dependencies:
@@ -311,6 +322,9 @@ importers:
       '@ccl/cuda-backend':
         specifier: workspace:^
         version: link:../../packages/cuda-backend
+      '@ccl/cuda-stand-in':
+        specifier: workspace:^
+        version: link:../cuda-stand-in
       '@ccl/tcp-backend':
         specifier: workspace:^
         version: link:../../packages/tcp-backend
@@ -392,6 +406,9 @@ importers:
       '@ccl/cuda-backend':
         specifier: workspace:^
         version: link:../../packages/cuda-backend
+      '@ccl/cuda-stand-in':
+        specifier: workspace:^
+        version: link:../cuda-stand-in
       '@ccl/tcp-backend':
         specifier: workspace:^
         version: link:../../packages/tcp-backend

@@ -26,6 +26,7 @@ class LongestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
+    globalSetup: ['./tools/cuda-stand-in/compile.js'],
     setupFiles: ['./vitest.setup.ts'],
     // Many tests mostly wait, so even two cores are worth two workers.
     maxWorkers: 2,

@@ -14,8 +14,8 @@ if(NOT CMAKE_CUDA_COMPILER OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 
-# Machine code for Ampere and Hopper, and PTX for later chips. The static runtime loads without a driver.
-set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+# The static runtime loads without a driver.
+set(CMAKE_CUDA_ARCHITECTURES 80)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CXX_STANDARD 20)
@@ -27,7 +27,14 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.5)
 endif()
 option(CCL_WERROR "Treat warnings as errors" $ENV{CI})
 
-add_library(ccl_cuda MODULE native/driver.cc native/combine.cu)
+add_library(ccl_cuda MODULE
+  native/addon.cc native/devices.cc native/memory.cc native/streams.cc native/tensors.cc native/kernels.cu)
+# Machine code for Turing, Ampere, Hopper and, from CUDA 12.8, both kinds of Blackwell. Later chips compile the PTX.
+set(architectures 75-real 80-real 90)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+  list(APPEND architectures 100-real 120-real)
+endif()
+set_target_properties(ccl_cuda PROPERTIES CUDA_ARCHITECTURES "${architectures}")
 set_target_properties(ccl_cuda PROPERTIES PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY Release)
 # The arithmetic is the host engine's own header.
 target_include_directories(ccl_cuda PRIVATE ${CCL_HOST_SOURCES})

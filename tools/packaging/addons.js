@@ -9,6 +9,8 @@ import { ROOT } from './packages.js';
 
 /** The minor versions of glibc 2 and of libstdc++'s 3.4 that Node's own builds need. */
 const [GLIBC, GLIBCXX] = [28, 25];
+/** The last CUDA 12, which knows every chip that the addon has machine code for. */
+const CUDA = '12.9';
 const TRIPLE = `${machine()}-conda-linux-gnu`;
 const FOLDER = 'build/packed';
 
@@ -21,21 +23,23 @@ const ADDONS = {
   '@ccl/cuda-backend': ['packages/cuda-backend', 'ccl_cuda.node'],
 };
 
+/** Says whether `program` is there afterwards. */
+function install(prefix, program, packages) {
+  const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
+  if (!existsSync(program)) spawnSync('micromamba', [...create, ...packages], { stdio: ['ignore', 2, 2] });
+  return existsSync(program);
+}
+
 function installToolchain() {
   const platform = process.arch === 'x64' ? 'linux-64' : `linux-${machine()}`;
-  const packages = [`gxx_impl_${platform}=13`, `sysroot_${platform}=2.${GLIBC}`, 'rdma-core'];
-  const create = [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    TOOLCHAIN,
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-  ];
-  if (!existsSync(COMPILER)) spawnSync('micromamba', [...create, ...packages], { stdio: ['ignore', 2, 2] });
-  return existsSync(COMPILER);
+  return install(TOOLCHAIN, COMPILER, [`gxx_impl_${platform}=13`, `sysroot_${platform}=2.${GLIBC}`, 'rdma-core']);
+}
+
+/** An addon of CUDA 12 runs on any driver from R525, and one of CUDA 13 only from R580. */
+function oldestNvcc() {
+  const prefix = join(homedir(), `.cache/ccl-cuda-${CUDA}`);
+  const nvcc = join(prefix, 'bin/nvcc');
+  return install(prefix, nvcc, [`cuda-nvcc-impl=${CUDA}`]) ? nvcc : undefined;
 }
 
 /** The nvcc that this checkout's own addon was built with. */
@@ -49,15 +53,16 @@ export function addonsToPack() {
   const isPortable = process.platform === 'linux' && installToolchain();
   if (isPortable) {
     const env = {
-      CUDACXX: knownNvcc(),
       ...process.env,
+      CUDACXX: oldestNvcc() ?? process.env.CUDACXX ?? knownNvcc(),
       CXX: COMPILER,
       CUDAHOSTCXX: COMPILER,
       CMAKE_PREFIX_PATH: TOOLCHAIN,
       LDFLAGS: '-static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL,--strip-debug',
     };
     const build = [join(ROOT, 'tools/cli/bin/ccl.js'), 'build', '--folder', FOLDER];
-    execFileSync(process.execPath, build, { env, stdio: ['ignore', 'ignore', 2] });
+    // The tarballs and the GPU check may be packed at the same time.
+    execFileSync('flock', [TOOLCHAIN, process.execPath, ...build], { env, stdio: ['ignore', 'ignore', 2] });
   }
   const files = Object.entries(ADDONS).map(([name, [folder, file]]) => [
     name,

@@ -26,5 +26,14 @@ export {
   type Plan,
   type Step,
 } from './plan/plan.js';
-export { type Bound, type Fault, MAX_CONTEXTS, type Route, type Start, type Work } from './plan/work.js';
+export {
+  type Bound,
+  type Fault,
+  MAX_CONTEXTS,
+  type Ordering,
+  type Orderings,
+  type Route,
+  type Start,
+  type Work,
+} from './plan/work.js';
 export type { Topology } from './select/select.js';

@@ -10,6 +10,7 @@ export type { EnvelopeType } from './backend/envelope.js';
 export { fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
 export type { Footprint, Inspector, Region } from './backend/inspector.js';
 export type { Elements, Messages, MessageType } from './backend/message.js';
+export { cached } from './cached.js';
 export { type Deferred, deferred, whenSettled } from './call/call-promise.js';
 export { readOptions } from './call/options.js';
 export { type Reader, read } from './call/readers.js';

@@ -1,5 +1,6 @@
 import { InProcessCollective, run } from '@ccl/core';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
+import { cudaOn } from '@ccl/cuda-backend/internal';
+import { absence, standIn } from '@ccl/cuda-stand-in';
 import { simulator } from '@ccl/inprocess';
 import { expect, test, vi } from 'vitest';
 
@@ -45,13 +46,15 @@ test.each([
   world.devices.forEach(expectEmpty);
 });
 
-test('an all-reduce of a list that fails frees its buckets on the GPU', () =>
-  run(
-    cudaOn(() => new TestDriver({ devices: 2 }), { devices: [0, 1] }),
-    async (comm) => {
-      const list = [2, 2 + comm.rank].map((length) => comm.device.alloc('f32', length));
-      const alloc = vi.spyOn(comm.device, 'alloc');
-      await expect(comm.allReduce(list)).rejects.toMatchObject({ code: 'MISMATCH' });
-      expect(alloc.mock.results.map(({ value }) => value.freed)).toEqual([true]);
-    },
-  ));
+test('an all-reduce of a list that fails frees its buckets on the GPU', ({ skip }) =>
+  absence
+    ? skip(absence)
+    : run(
+        cudaOn(() => standIn({ devices: 2 }), { devices: [0, 1] }),
+        async (comm) => {
+          const list = [2, 2 + comm.rank].map((length) => comm.device.alloc('f32', length));
+          const alloc = vi.spyOn(comm.device, 'alloc');
+          await expect(comm.allReduce(list)).rejects.toMatchObject({ code: 'MISMATCH' });
+          expect(alloc.mock.results.map(({ value }) => value.freed)).toEqual([true]);
+        },
+      ));

@@ -4,7 +4,7 @@ import { checkInteger, invalid, readOptions } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
 import { countDevices, type Driver, deviceError, loadDriver, unavailable } from './driver.js';
 import { openLocal } from './local/open.js';
-import type { CudaDevice } from './memory.js';
+import type { CudaDevice } from './memory/device.js';
 import { openRemote } from './remote/open.js';
 import { checkRankCount } from './step.js';
 

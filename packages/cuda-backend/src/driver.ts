@@ -5,7 +5,7 @@ import { reasonText } from '@ccl/core/internal';
 /** The most sources, and the most targets, of one kernel. */
 export const MAX_OPERANDS = 128;
 
-/** One launch of the kernel, as native/combine.h describes it. `dtype` and `op` are their codes on the wire. */
+/** Sources that are combined into every target, as native/launch.h describes it. `dtype` and `op` are their codes on the wire. */
 export interface Combination {
   readonly dtype: number;
   readonly op: number;
@@ -17,9 +17,34 @@ export interface Combination {
   readonly targets: readonly bigint[];
 }
 
+/** Copies of each source to the target of the same index. */
+export interface Copies {
+  readonly sources: readonly bigint[];
+  readonly targets: readonly bigint[];
+  readonly bytes: readonly number[];
+}
+
+export type Launch = Combination | Copies;
+
+export const copyOf = (to: bigint, from: bigint, bytes: number): Copies => ({
+  sources: [from],
+  targets: [to],
+  bytes: [bytes],
+});
+
+/** A tensor in DLPack's terms. Its strides are in elements. */
+export interface Tensor {
+  readonly pointer: bigint;
+  readonly device: number;
+  readonly code: number;
+  readonly bits: number;
+  readonly shape: readonly number[];
+  readonly strides?: readonly number[];
+}
+
 /**
- * All that the backend uses of CUDA, so that tests can replace it. Each function is one call of the runtime on the
- * given device, and throws if that fails. Pointers, streams, events and graphs are bigints.
+ * The addon, which is all that the backend uses of CUDA. Most functions are one call of the runtime on the given device,
+ * and throw if that fails. Pointers, streams, events and graphs are bigints.
  */
 export interface Driver {
   /** It never throws. `driverVersion` is 0 without a driver, and 12080 for one of CUDA 12.8. */
@@ -30,37 +55,61 @@ export interface Driver {
   busId(device: number): string;
   /** Returns whether kernels on `device` can now reach the memory of `peer`. */
   enablePeerAccess(device: number, peer: number): boolean;
+
   freeBytes(device: number): number;
   malloc(device: number, bytes: number): bigint;
+  /** Like `freePinned`, `unpin` and `closeImport`, it may block until the whole device is idle. */
   free(device: number, pointer: bigint): void;
   /** Host memory that every device can reach. `buffer` dangles once it is freed. */
   mallocPinned(device: number, bytes: number): { pointer: bigint; buffer: ArrayBuffer };
   freePinned(device: number, pointer: bigint): void;
+  /** Zeroed host memory that shares its pages with nothing else, and lasts as long as the buffer. */
+  newPages(bytes: number): ArrayBuffer;
+  /** Gives the address at which every device can reach the pages. */
+  pin(device: number, pages: ArrayBuffer): bigint;
+  unpin(device: number, pages: ArrayBuffer): void;
   owns(device: number, pointer: bigint): boolean;
-  createStream(device: number): bigint;
-  destroyStream(device: number, stream: bigint): void;
-  /** The only function that waits for the device. */
-  synchronize(device: number, stream: bigint): void;
-  createEvent(device: number): bigint;
-  destroyEvent(device: number, event: bigint): void;
-  /** The stream and the event must be of one device. */
-  record(device: number, stream: bigint, event: bigint): void;
-  /** Waits for the event's latest record so far, which may be on any device. */
-  wait(device: number, stream: bigint, event: bigint): void;
-  hasHappened(device: number, event: bigint): boolean;
-  zero(device: number, stream: bigint, pointer: bigint, bytes: number): void;
-  copy(device: number, stream: bigint, to: bigint, from: bigint, bytes: number): void;
-  combine(device: number, stream: bigint, combination: Combination): void;
-  beginCapture(device: number, stream: bigint): void;
-  endCapture(device: number, stream: bigint): bigint;
-  launchGraph(device: number, stream: bigint, graph: bigint): void;
-  destroyGraph(device: number, graph: bigint): void;
+  /** The allocation that a pointer lies in, if there is one. No other in this process ever has its `id`. */
+  allocationOf(device: number, pointer: bigint): { base: bigint; bytes: number; id: number } | undefined;
   /** 64 bytes by which another process can import a whole allocation. */
   exportMemory(device: number, pointer: bigint): Uint8Array;
   importMemory(device: number, handle: Uint8Array): bigint;
   closeImport(device: number, pointer: bigint): void;
   /** A descriptor, which the caller closes, by which an adapter can reach whole pages of an allocation. */
   exportDmabuf(device: number, pointer: bigint, bytes: number): number;
+
+  /** The device takes the work of an urgent stream before that of others. */
+  createStream(device: number, isUrgent?: boolean): bigint;
+  destroyStream(device: number, stream: bigint): void;
+  synchronize(device: number, stream: bigint): void;
+  createEvent(device: number, isInterprocess?: boolean): bigint;
+  exportEvent(device: number, event: bigint): Uint8Array;
+  importEvent(device: number, handle: Uint8Array): bigint;
+  destroyEvent(device: number, event: bigint): void;
+  /** The stream and the event must be of one device. */
+  record(device: number, stream: bigint, event: bigint): void;
+  /** Waits for the event's latest record so far, which may be on any device. */
+  wait(device: number, stream: bigint, event: bigint): void;
+  hasHappened(device: number, event: bigint): boolean;
+  fill(device: number, stream: bigint, pointer: bigint, byte: number, bytes: number): void;
+  /** Unless `guard` is 0n, the launch does nothing if the word at that address is set by the time that it starts. */
+  launch(device: number, stream: bigint, launch: Launch, guard: bigint): void;
+  /** The launches of each level come after all those of the level before. */
+  createGraph(device: number, levels: readonly (readonly { device: number; launch: Launch }[])[]): bigint;
+  launchGraph(device: number, stream: bigint, graph: bigint): void;
+  destroyGraph(device: number, graph: bigint): void;
+
+  /** Undefined if what is at the address cannot be a managed tensor of that kind. */
+  readTensor(
+    address: bigint,
+    isVersioned: boolean,
+  ): (Tensor & { deviceType: number; lanes: number; isReadOnly?: boolean }) | undefined;
+  /** Calls the deleter of another's tensor. */
+  deleteTensor(address: bigint, isVersioned: boolean): void;
+  /** Makes a managed tensor, and gives its address. */
+  lendTensor(tensor: Required<Tensor>, isVersioned: boolean): bigint;
+  /** Says whether the deleter of such a tensor has been called. If so, the address is no longer valid. */
+  reclaimTensor(address: bigint, isVersioned: boolean): boolean;
 }
 
 export const unavailable = (message: string) => new CclError('UNAVAILABLE', `CUDA is not available: ${message}`);

@@ -1,17 +1,17 @@
 import { afterRealTime, type Endpoint, type Listener } from '@ccl/core/backend';
-import type { Gpu } from './gpu.js';
-import { type CudaDevice, deviceOn } from './memory.js';
+import { StreamOrdering } from './gpu/ordering.js';
+import { type CudaDevice, deviceOn, type Site } from './memory/device.js';
 import { faultOf } from './step.js';
 
-type Own = 'device' | 'info' | 'eager' | 'after' | 'discard' | 'follow';
+type Own = 'device' | 'info' | 'eager' | 'after' | 'discard' | 'order';
 
 /** Completes an endpoint with what is the same however its rank reaches the others. */
-export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, Own>): Endpoint<CudaDevice> {
+export function endpointOn(site: Site, transports: string[], rest: Omit<Endpoint, Own>): Endpoint<CudaDevice> {
   let core: Listener | undefined;
   return {
     ...rest,
-    device: deviceOn(gpu, async (buffer) => {
-      if (core) await Promise.all([core.settled(), new Promise<void>((unused) => core?.whenUnused(buffer, unused))]);
+    device: deviceOn(site, async (memory) => {
+      if (core) await Promise.all([core.settled(), new Promise<void>((unused) => core?.whenUnused(memory, unused))]);
     }),
     info: { backend: 'cuda', engine: 'cuda', transports },
     eager: true,
@@ -22,9 +22,9 @@ export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, 
       core = listener;
       rest.listen(listener);
     },
-    follow(stream) {
+    order(stream, onEnqueued) {
       try {
-        gpu.follow(gpu, stream);
+        return new StreamOrdering(site.gpu, stream, onEnqueued);
       } catch (error) {
         const { code, message } = faultOf(error);
         core?.fail({
@@ -32,6 +32,7 @@ export function endpointOn(gpu: Gpu, transports: string[], rest: Omit<Endpoint, 
           message: `rank ${rest.rank} cannot wait for its stream: ${message}`,
           worldRanks: [rest.rank],
         });
+        return { release() {} };
       }
     },
   };

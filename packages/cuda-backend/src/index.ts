@@ -5,4 +5,5 @@
  */
 
 export { type CudaOptions, cuda } from './cuda.js';
-export type { CudaBuffer, CudaDevice } from './memory.js';
+export type { CudaBuffer, DLPackOptions } from './memory/buffer.js';
+export type { CudaDevice } from './memory/device.js';

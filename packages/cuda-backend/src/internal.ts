@@ -2,4 +2,4 @@
 
 export { cudaOn } from './cuda.js';
 export { examineGpus } from './doctor.js';
-export { TestDriver } from './testing/test-driver.js';
+export { type Driver, loadDriver } from './driver.js';

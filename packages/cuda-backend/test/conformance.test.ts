@@ -2,17 +2,25 @@ import { InProcessCollective, run } from '@ccl/core';
 import { calls, conformance } from '@ccl/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkAll, intercepted, onTestDriver } from './support.js';
+import { asProcesses, checkAll, inOneProcess, intercepted } from './support.js';
+
+const schedule = [0, 7, 1, 30, 2, 0, 63];
 
 describe.each([
-  ['5 ranks on 3 GPUs', [0, 1, 2, 0, 1], true],
-  ['2 GPUs without peer access', [0, 1], false],
-])('on the test driver, %s', (_, devices, peerAccess) => {
-  const { backend, leaks } = onTestDriver(devices, { peerAccess, schedule: [0, 7, 1, 30, 2, 0, 63] });
-  for (const { name, run } of conformance({ backend, ranks: devices.length, runs: 120 })) {
+  ['5 ranks on 3 GPUs', 5, 120, inOneProcess([0, 1, 2, 0, 1], { schedule })],
+  ['2 GPUs without peer access', 2, 120, inOneProcess([0, 1], { schedule, peerAccess: false })],
+  ['3 processes with IPC', 3, 120, asProcesses(3, () => ({ schedule }))],
+  [
+    '4 processes with IPC only in pairs',
+    4,
+    60,
+    asProcesses(4, (rank) => ({ schedule, devices: 1, firstDevice: rank >> 1, peerAccess: false })),
+  ],
+])('on the stand-in, %s', (_, ranks, runs, { backend, remains }) => {
+  for (const { name, run } of conformance({ backend, ranks, runs })) {
     test(name, async () => {
       await run();
-      expect(leaks()).toEqual([]);
+      expect(remains()).toEqual([]);
     });
   }
 });
@@ -30,9 +38,9 @@ function orderingProperty(wrap) {
       ),
     );
   return fc.asyncProperty(jobs, fc.boolean(), fc.array(fc.nat(63)), async ([devices, list], peerAccess, schedule) => {
-    const { backend, leaks } = onTestDriver(devices, { peerAccess, schedule }, wrap);
+    const { backend, remains } = inOneProcess(devices, { peerAccess, schedule }, wrap);
     await checkAll(backend, list);
-    expect(leaks()).toEqual([]);
+    expect(remains()).toEqual([]);
   });
 }
 
@@ -51,17 +59,17 @@ test.each([
 
 test('a call that needs more than its working memory goes in rounds', async () => {
   const inputs = [0, 1, 2].map((rank) => new Float64Array(2 ** 21 + 5).map((_, i) => (i % 1001) * (rank + 1)));
-  const { backend, drivers } = onTestDriver([0, 0, 1], { memoryBytes: 200 << 20 });
+  const { backend, remains } = inOneProcess([0, 0, 1], { memoryBytes: 200 << 20 });
   const results = await run(backend, async (comm) => {
     const data = inputs[comm.rank].slice();
     await comm.allReduce(data, { algorithm: 'tree' });
     return data.every((value, i) => value === (i % 1001) * 6);
   });
-  expect([results, drivers[0].live.size]).toEqual([[true, true, true], 0]);
+  expect([results, remains()]).toEqual([[true, true, true], []]);
 });
 
 test('InProcessCollective is the same class on GPUs', async () => {
-  await using world = await InProcessCollective.open('f32', onTestDriver([0, 1]).backend);
+  await using world = await InProcessCollective.open('f32', inOneProcess([0, 1]).backend);
   const input = await world.upload([Float32Array.of(1, 2, 3), Float32Array.of(4)]);
   const { output } = await world.allToAllV(input, {
     sendCounts: [

@@ -1,18 +1,17 @@
 import { run, runSettled } from '@ccl/core';
 import { cuda } from '@ccl/cuda-backend';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
+import { cudaOn } from '@ccl/cuda-backend/internal';
+import { standIn } from '@ccl/cuda-stand-in';
 import { simulator } from '@ccl/inprocess';
 import { conformance } from '@ccl/testkit';
 import { describe, expect, test } from 'vitest';
-import { intercepted, onTestDriver } from './support.js';
-
-const failure = (code, text) => ({ code, message: expect.stringMatching(text) });
+import { failure, inOneProcess, intercepted } from './support.js';
 
 /** The driver calls that the ranks make between them in each of `rounds` all-reduces of device buffers. */
 async function driverCalls(devices, length, rounds) {
   let log = [];
   const logs = [];
-  const { backend } = onTestDriver(
+  const { backend } = inOneProcess(
     devices,
     {},
     intercepted((name, proceed, args) => log.push({ name, args }) && proceed()),
@@ -29,33 +28,33 @@ async function driverCalls(devices, length, rounds) {
   log = [];
   expect(await buffers[0].read()).toEqual(new Int32Array(length).fill(devices.length ** rounds));
   await Promise.all(comms.map((comm) => comm.close()));
-  const isWork = ({ name }) => !['record', 'wait', 'createEvent', 'hasHappened'].includes(name);
+  const isWork = ({ name }) => !['record', 'wait', 'createEvent', 'createStream', 'hasHappened'].includes(name);
   return logs.map((calls) => calls.filter(isWork));
 }
 
 test('a large all-reduce is one kernel for each rank, which reads each input and writes each output once', async () => {
   const [calls] = await driverCalls([0, 0, 1, 1], 40_000, 1);
   expect(calls.map(({ name, args }) => [name, args[2].count, args[2].sources.length, args[2].targets.length])).toEqual(
-    new Array(4).fill(['combine', 10_000, 4, 4]),
+    new Array(4).fill(['launch', 10_000, 4, 4]),
   );
 });
 
 test.each([[[0, 0, 0, 0]], [[0, 1, 2]]])(
-  'a prepared call on GPUs %j is captured once and then replayed as a graph',
+  'a prepared call on GPUs %j is made a graph once, and then replayed',
   async (devices) => {
     const rounds = (await driverCalls(devices, 256, 4)).map((calls) => calls.map(({ name }) => name).join());
-    expect(rounds).toEqual(['combine', 'beginCapture,combine,endCapture,launchGraph', 'launchGraph', 'launchGraph']);
+    expect(rounds).toEqual(['launch', 'createGraph,launchGraph', 'launchGraph', 'launchGraph']);
   },
 );
 
 test("wrap takes another owner's memory, and the stream option orders a call after that owner's work", async () => {
   for (const ordered of [true, false]) {
-    const { backend, drivers } = onTestDriver([0, 0]);
+    const { backend, drivers } = inOneProcess([0, 0]);
     const results = await run(backend, async (comm) => {
       const [driver] = drivers;
       const [stream, pointer, ready] = [driver.createStream(0), driver.malloc(0, 4), comm.device.alloc('i32', 1)];
       await ready.write(Int32Array.of(21));
-      driver.copy(0, stream, pointer, ready.pointer, 4);
+      driver.launch(0, stream, { sources: [ready.pointer], targets: [pointer], bytes: [4] }, 0n);
       const [data, output] = [comm.device.wrap(pointer, 'i32', 1), new Int32Array(1)];
       await comm.allReduce(data, { output, stream: ordered ? stream : undefined });
       driver.synchronize(0, stream);
@@ -64,34 +63,35 @@ test("wrap takes another owner's memory, and the stream option orders a call aft
       return output[0] === 42;
     });
     expect(results).toEqual([ordered, ordered]);
-    expect([...drivers[0].live.values()].sort()).toEqual(['device memory', 'device memory', 'stream', 'stream']);
+    expect(drivers[0].live()).toEqual(['device memory', 'device memory', 'stream', 'stream']);
   }
 });
 
 test('free takes effect once the pending calls end, even those that have not reached the GPU', async () => {
-  const { backend, drivers } = onTestDriver([0, 0]);
+  const { backend, drivers } = inOneProcess([0, 0]);
   const [sender, receiver] = await backend.open();
-  const buffer = sender.device.alloc('i32', 2);
+  const whole = sender.device.alloc('i32', 1 << 20);
+  const buffer = whole.view(0, 2);
   await buffer.write(Int32Array.of(5, 6));
   const sent = sender.send(buffer, { to: 1 });
-  buffer.free();
+  whole.free();
   await new Promise(setImmediate);
   expect((await receiver.recv(new Int32Array(2), { from: 0 })).output).toEqual(Int32Array.of(5, 6));
   await sent.then(() => new Promise(setImmediate));
-  expect(drivers[0].live.has(buffer.pointer)).toBe(false);
+  expect(drivers[0].owns(0, buffer.pointer)).toBe(false);
   await Promise.all([sender.close(), receiver.close()]);
 });
 
 test('running out of memory is DEVICE, with the bytes asked for and free', () =>
-  run(onTestDriver([0], { memoryBytes: 1000 }).backend, (comm) => {
+  run(inOneProcess([0], { memoryBytes: 1000 }).backend, (comm) => {
     expect(() => comm.device.alloc('f32', 251)).toThrow(
       expect.objectContaining(failure('DEVICE', '1004 bytes on GPU 0, which has 1000 free')),
     );
   }));
 
 test("a GPU's buffer is refused by a rank of another backend or another job", () =>
-  run(onTestDriver([0]).backend, async ({ device }) => {
-    for (const backend of [simulator({ ranks: 1 }), onTestDriver([0]).backend]) {
+  run(inOneProcess([0]).backend, async ({ device }) => {
+    for (const backend of [simulator({ ranks: 1 }), inOneProcess([0]).backend]) {
       await expect(run(backend, (comm) => comm.allReduce(device.alloc('f32', 1)))).rejects.toMatchObject(
         failure('INVALID_ARGUMENT', "this rank's device"),
       );
@@ -112,12 +112,11 @@ test('when any one driver call fails, every rank gets the right result or an err
     const faulty = intercepted((called, proceed) => {
       if (called === 'probe' || calls++ !== victim) return proceed();
       name = called;
-      // A capture ends even when that fails, and whether a failed release has released cannot be known.
+      // Whether a failed release has released cannot be known.
       if (/^(free|destroy)/.test(called)) proceed();
-      if (called === 'endCapture') drivers[0].destroyGraph(0, proceed());
       throw new Error(`${called} broke`);
     });
-    const { backend, drivers, leaks } = onTestDriver([0, 1, 1], {}, faulty);
+    const { backend, remains } = inOneProcess([0, 1, 1], {}, faulty);
     const outcomes = await runSettled(backend, program).catch((reason) => [{ reason }]);
     const errors = outcomes.flatMap(({ reason }) => reason ?? []);
     for (const { value, reason } of outcomes)
@@ -127,7 +126,7 @@ test('when any one driver call fails, every rank gets the right result or an err
         errors.map(({ code }) => code),
         name,
       ).toContain('DEVICE');
-    expect(leaks(), name).toEqual([]);
+    expect(remains(), name).toEqual([]);
     if (name) failed.add(name);
     else made = calls;
   }
@@ -135,19 +134,19 @@ test('when any one driver call fails, every rank gets the right result or an err
     expect.arrayContaining([
       'malloc',
       'mallocPinned',
-      'copy',
-      'combine',
+      'fill',
+      'launch',
       'record',
       'wait',
       'hasHappened',
-      'endCapture',
+      'createGraph',
       'launchGraph',
     ]),
   );
 });
 
 describe('opening says what is missing', () => {
-  const probing = (found) => () => Object.assign(new TestDriver(), { probe: () => ({ status: 'none', ...found }) });
+  const probing = (found) => () => Object.assign(standIn(), { probe: () => ({ status: 'none', ...found }) });
 
   test.each([
     [probing({ driverVersion: 0, devices: 0 }), undefined, 'no NVIDIA driver'],
@@ -179,7 +178,7 @@ test('a real GPU passes the conformance suite', { timeout: 600_000 }, async (con
 
 test('a driver that is older than the addon is named, with the one that it takes', async () => {
   const probe = () => ({ driverVersion: 12_040, runtimeVersion: 13_000, devices: 0, status: 'insufficient' });
-  const { backend } = onTestDriver([0], {}, (driver) => Object.assign(driver, { probe }));
+  const { backend } = inOneProcess([0], {}, (driver) => Object.assign(driver, { probe }));
   await expect(backend.open()).rejects.toMatchObject(
     failure('UNAVAILABLE', 'Install driver R580 or later, or .* nvcc of CUDA 12'),
   );

@@ -28,7 +28,7 @@ function launchAll(dtype, launches) {
   const targetOf = ({ op, narrows }) => (narrows ? dtype : accumulatorOf(dtype, op));
   const sizeOf = (launch) => launch.count * elementBytes(targetOf(launch));
   const input = launches.flatMap((launch) => {
-    const { op, count, sources, divisor, narrows, shift = 0, blocks = 0 } = launch;
+    const { op, count, sources, divisor, narrows, shift = 0 } = launch;
     const head = fields(
       DTYPES.indexOf(dtype),
       REDUCE_OPS.indexOf(op),
@@ -39,7 +39,6 @@ function launchAll(dtype, launches) {
       narrows,
       sizeOf(launch),
       shift,
-      blocks,
     );
     return [
       head,
@@ -66,25 +65,25 @@ function launchAll(dtype, launches) {
 test.each(DTYPES)("the kernel's source gives the oracle's bits for %s under every op", (dtype) => {
   const pool = fc.sample(values(dtype, { minLength: 900, maxLength: 900 }), { numRuns: 1, unbiased: true })[0];
   const scale = pool.length / 900;
-  // Sources, elements, shift and blocks: whole vectors, heads and tails, no common alignment, and a grid that strides.
+  // Sources, elements and shift: whole vectors, heads and tails, and no common alignment.
   const shapes = [
-    [1, 5, 0, 0],
-    [2, 700, 0, 1],
-    [3, 67, 3, 0],
-    [4, 1, 1, 0],
-    [7, 300, 16, 1],
-    [8, 33, 15, 0],
-    [13, 40, 0, 0],
-    [21, 17, 2, 0],
-    [MAX_OPERANDS, 19, 1, 0],
+    [1, 5, 0],
+    [2, 700, 0],
+    [3, 67, 3],
+    [4, 1, 1],
+    [7, 300, 16],
+    [8, 33, 15],
+    [13, 40, 0],
+    [21, 17, 2],
+    [MAX_OPERANDS, 19, 1],
   ];
   const cases = opsOf(dtype).flatMap((op) =>
-    shapes.map(([ranks, count, shift, blocks]) => {
+    shapes.map(([ranks, count, shift]) => {
       const inputs = Array.from({ length: ranks }, (_, rank) =>
         pool.subarray(((rank * 37) % 191) * scale).subarray(0, count * scale),
       );
       const sources = inputs.map((array) => ({ array, partial: false }));
-      return { op, count, shift, blocks, inputs, sources, narrows: true, divisor: op === 'avg' ? ranks : 0 };
+      return { op, count, shift, inputs, sources, narrows: true, divisor: op === 'avg' ? ranks : 0 };
     }),
   );
   // A split in two steps, whose first part travels as accumulators, must give the same.

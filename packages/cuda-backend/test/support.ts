@@ -1,20 +1,11 @@
 import { run } from '@ccl/core';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
+import { absence } from '@ccl/cuda-stand-in';
 import { checkCall } from '@ccl/testkit';
+import { beforeEach, expect } from 'vitest';
 
-/** A backend on test drivers, a new one for each `open`. `wrap` may stand between them. */
-export function onTestDriver(devices, options = {}, wrap = (driver) => driver) {
-  const drivers = [];
-  const load = () => {
-    drivers.push(new TestDriver({ devices: Math.max(...devices) + 1, ...options }));
-    return wrap(drivers.at(-1));
-  };
-  return {
-    backend: cudaOn(load, { devices, timeoutMs: 20_000 }),
-    drivers,
-    leaks: () => drivers.flatMap(({ live }) => [...live.values()]),
-  };
-}
+export * from './ranks.js';
+
+beforeEach(({ skip }) => skip(absence !== undefined, absence));
 
 /** A driver whose every call goes through `intercept(name, proceed, args)`. */
 export const intercepted = (intercept) => (driver) =>
@@ -29,3 +20,14 @@ export const checkAll = (backend, list) =>
   run(backend, async (comm) => {
     for (const call of list) await checkCall(comm, call);
   });
+
+export const failure = (code, text) => ({ code, message: expect.stringMatching(text) });
+
+export async function filled(comm, length, value) {
+  const buffer = comm.device.alloc('i32', length);
+  await buffer.write(new Int32Array(length).fill(value));
+  return buffer;
+}
+
+/** The distinct values in a buffer. */
+export const valuesIn = async (buffer) => [...new Set(await buffer.read())];

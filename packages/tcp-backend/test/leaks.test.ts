@@ -41,13 +41,11 @@ describe('after rounds of making, failing, shrinking and closing communicators, 
       expectFlat(growth);
   });
 
-  test.each(['the simulator', "CUDA's test driver"])('on %s', async (backend) => {
+  test.each(['the simulator', "CUDA's stand-in"])('on %s', async (backend) => {
     expectFlat(await startProgram('leaks', ['life', 5000, backend]).next());
   });
 
-  // Its stand-in for IPC is a file of megabytes in each round, which is slow and unsettles the resident size.
-  test("on CUDA's test driver across processes, in more rounds than a rank may have communicators", async () => {
-    for (const growth of await nextOfAll(await startJob(2, 'leaks', ['life', 1050, 'cuda'])))
-      expectFlat({ ...growth, residentBytes: 0 });
+  test("on CUDA's stand-in across processes, in more rounds than a rank may have communicators", async () => {
+    for (const growth of await nextOfAll(await startJob(2, 'leaks', ['life', 1050, 'cuda']))) expectFlat(growth);
   });
 });

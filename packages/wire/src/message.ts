@@ -60,6 +60,8 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   receipt: record({ signals: count }),
   fence: record({ envelopes: count }),
   trailer: record({}),
+  unmap: record({ id: count, isUnread: flag }),
+  unmapped: record({ id: count }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -113,4 +113,6 @@ export const messages = fc.oneof(
   message('receipt', { signals: fc.nat() }),
   message('fence', { envelopes: fc.nat() }),
   message('trailer', {}),
+  message('unmap', { id: fc.nat(), isUnread: fc.boolean() }),
+  message('unmapped', { id: fc.nat() }),
 );

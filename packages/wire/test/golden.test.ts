@@ -109,6 +109,11 @@ const orderingMessages = [
 ];
 pins('ordering-messages', orderingMessages, encodeAll, decodeAll);
 pins('trailer', [{ type: 'trailer', context: 1 }], encodeAll, decodeAll);
+const mappingMessages = [
+  { type: 'unmap', id: 300, isUnread: true, context: 0 },
+  { type: 'unmapped', id: 300, context: 0 },
+];
+pins('mapping-messages', mappingMessages, encodeAll, decodeAll);
 
 test('a descriptor has a one-line text form', () => {
   expect(wire.describe({ ...descriptor, label: 'a\n"b"' })).toBe(

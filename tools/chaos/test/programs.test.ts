@@ -1,11 +1,13 @@
 // Whole random programs against a model: every call settles, and none resolves with a wrong value.
 
 import { run } from '@ccl/core';
-import { cudaOn, TestDriver } from '@ccl/cuda-backend/internal';
+import { cudaOn } from '@ccl/cuda-backend/internal';
+import { absence, standIn } from '@ccl/cuda-stand-in';
 import { simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { asProcesses } from '../../../packages/cuda-backend/test/ranks.js';
 import { environmentOf, LINKS, nextOfAll, startJob } from '../../../packages/tcp-backend/test/support/processes.js';
 import { PATIENCE_MS, play, scripts } from '../dist/programs.js';
 
@@ -32,10 +34,18 @@ test('on the simulator, under any schedule', () => {
   );
 });
 
-test("on CUDA's test driver", () => {
+test("on CUDA's stand-in", ({ skip }) => {
+  skip(absence !== undefined, absence);
   const on = ({ ranks }) =>
-    cudaOn(() => new TestDriver({ devices: ranks }), { devices: [...new Array(ranks).keys()], timeoutMs });
+    cudaOn(() => standIn({ devices: ranks }), { devices: [...new Array(ranks).keys()], timeoutMs });
   return check(drawn({ ranks }, on), 40, true);
+});
+
+test("on CUDA's stand-in, with IPC between all ranks or some", ({ skip }) => {
+  skip(absence !== undefined, absence);
+  const options = { ranks, schedule: fc.array(fc.nat(63)), peerAccess: fc.boolean() };
+  const on = ({ ranks, ...rest }) => asProcesses(ranks, () => ({ devices: 2, ...rest }), { timeoutMs }).backend;
+  return check(drawn(options, on), 40, true);
 });
 
 describe.each(Object.entries(LINKS))('over %s', (_, link) => {

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { examineGpus, TestDriver } from '@ccl/cuda-backend/internal';
+import { examineGpus } from '@ccl/cuda-backend/internal';
+import { absence, standIn } from '@ccl/cuda-stand-in';
 import { expect, test } from 'vitest';
 import { needs } from '../../../packages/tcp-backend/test/support/needs.js';
 import { freePort } from '../../../packages/tcp-backend/test/support/processes.js';
@@ -72,10 +73,11 @@ test('a rank in another PID namespace is a problem, with its fix', async (contex
   expect(report).toMatch(/problem +speed +.*another PID namespace .* holds rank 1. Give/);
 });
 
-test('GPUs are listed, with those that cannot reach each other', () => {
-  expect(examineGpus(() => new TestDriver({ devices: 3, peerAccess: false }))).toEqual([
+test('GPUs are listed, with those that cannot reach each other', ({ skip }) => {
+  skip(absence !== undefined, absence);
+  expect(examineGpus(() => standIn({ devices: 3, peerAccess: false }))).toEqual([
     ...one('ok', /0 at test:00, 1 at test:01, 2 at test:02, with a driver for CUDA 13.0/),
     ...one('problem', /GPU 0 cannot reach GPUs 1-2; GPU 1 cannot/),
   ]);
-  expect(examineGpus(() => new TestDriver({ devices: 2 }))[1].verdict).toBe('ok');
+  expect(examineGpus(() => standIn({ devices: 2 }))[1].verdict).toBe('ok');
 });

@@ -12,14 +12,23 @@ export interface Line {
   readonly bytes?: number;
   readonly us?: number;
   readonly ofCopy?: number;
+  readonly busbw?: number;
+  readonly gpus?: number;
+  /** Whether every stream has ended its work after a peer was killed. */
+  readonly hasDrained?: boolean;
 }
+
+/** The whole check takes no longer than this. */
+const TOTAL_SECONDS = 465;
 
 /** The lines of JSON that a command prints, and one more if it fails or outlasts its time. Undefined if it is not there. */
 export function linesOf(
   [file, ...args]: readonly string[],
-  seconds: number,
+  mostSeconds: number,
   variables = {},
 ): Promise<Line[] | undefined> {
+  const seconds = Math.floor(Math.min(mostSeconds, TOTAL_SECONDS - performance.now() / 1000));
+  if (seconds < 1) return Promise.resolve([{ failed: 'no time was left for it' }]);
   const options = {
     env: { ...process.env, ...variables },
     timeout: 1000 * seconds,
@@ -52,11 +61,14 @@ export async function runTask(
     fileURLToPath(import.meta.resolve('./worker.js')),
     JSON.stringify(task),
   ];
-  if (!task.processes) return linesOf(command, seconds);
+  // Ranks take the GPU of their local rank, so they share one if they see no other.
+  const visible = task.gpus ? {} : { CUDA_VISIBLE_DEVICES: process.env.CUDA_VISIBLE_DEVICES?.split(',')[0] ?? '0' };
+  if (!task.processes) return linesOf(command, seconds, visible);
   const job = await hostLocalJob(task.ranks);
   const ranks = Array.from({ length: task.ranks }, (_, rank) =>
-    linesOf(command, seconds, job.environment(rank)).finally(() => job.exited(rank)),
+    linesOf(command, seconds, { ...job.environment(rank), ...visible }).finally(() => job.exited(rank)),
   );
   const [first = [], ...others] = await Promise.all(ranks).finally(() => job.close());
-  return [...first, ...others.flatMap((lines) => lines?.filter(({ failed }) => failed) ?? [])];
+  const survivors = task.check === 'kill' ? others.slice(0, -1) : others;
+  return [...first, ...survivors.flatMap((lines) => lines?.filter(({ failed }) => failed) ?? [])];
 }

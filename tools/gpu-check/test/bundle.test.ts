@@ -11,7 +11,7 @@ const exec = (file, args, options) =>
     execFile(file, args, options, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr })),
   );
 
-test('the bundle is small, stands alone, and passes on the test driver', { timeout: 480_000 }, async (context) => {
+test('the bundle is small, stands alone, and passes on the stand-in', { timeout: 480_000 }, async (context) => {
   if (!process.env.CI && !existsSync(path('../../../packages/cuda-backend/build/Release/ccl_cuda.node')))
     context.skip('it needs nvcc');
   const cwd = mkdtempSync(join(tmpdir(), 'ccl-gpu-check-'));
@@ -20,13 +20,13 @@ test('the bundle is small, stands alone, and passes on the test driver', { timeo
   expect(statSync(join(cwd, 'bundle.tar')).size).toBeLessThan(50 * 2 ** 20);
   await exec('tar', ['xf', 'bundle.tar'], { cwd });
 
-  const { status, stdout, stderr } = await exec('gpu-check/run', ['--test-driver'], {
+  const { status, stdout, stderr } = await exec('gpu-check/run', ['--stand-in'], {
     cwd,
     env: { PATH: process.env.PATH },
   });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  expect(stdout.match(/\| passed /g)).toHaveLength(7);
-  expect(stdout.match(/\| ran /g)).toHaveLength(8);
+  expect(stdout.match(/\| passed /g)).toHaveLength(14);
+  expect(stdout.match(/\| ran /g)).toHaveLength(13);
 
   // With no GPU to be seen every check fails, and it goes on to the end.
   const blind = await exec('gpu-check/run', [], { cwd, env: { PATH: process.env.PATH, CUDA_VISIBLE_DEVICES: '' } });

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { needs } from '../../../packages/tcp-backend/test/support/needs.js';
@@ -52,6 +53,8 @@ describe('under npm, with install scripts off', () => {
       ['@ccl/cuda-backend', join(project, 'node_modules/@ccl/cuda-backend/build/Release/ccl_cuda.node')],
     ]);
     expect(shortcomingsOf(addons)).toEqual([]);
+    const { runtimeVersion } = createRequire(import.meta.url)(addons.get('@ccl/cuda-backend')).probe();
+    expect(Math.floor(runtimeVersion / 1000)).toBe(12);
     // conda-forge builds Node for that C library too.
     const [node] = nodeOf(
       context,

@@ -49,7 +49,7 @@ test('a killed peer is named, and the others shrink and go on', ({ processes }) 
   expect(processes.killed).toEqual([survivor, null, survivor]);
 });
 
-test('cuda() on the test driver uses RDMA between hosts unasked, directly where the adapter can', ({ cuda }) => {
+test('cuda() on the stand-in uses RDMA between hosts unasked, directly where the adapter can', ({ cuda }) => {
   expect(cuda.sum.result.flat()).toEqual([
     { transports: ['ib-peermem', 'ipc'], sum: [6] },
     { transports: ['ib-staged', 'ipc'], sum: [6] },

@@ -3,7 +3,7 @@ import type { Memory } from '../data/memory.js';
 import type { Span } from '../data/span.js';
 import type { ErrorCode } from '../errors.js';
 import type { Block } from '../plan/plan.js';
-import type { Bound, Fault, Route, Routine, Start, Work } from '../plan/work.js';
+import type { Bound, Fault, Ordering, Route, Routine, Start, Work } from '../plan/work.js';
 import type { Topology } from '../select/select.js';
 import type { CallEvent } from './call-event.js';
 import type { DirectWindow } from './direct-window.js';
@@ -117,6 +117,11 @@ export interface Endpoint<D extends Device = Device> {
   readonly expose?: ((buffer: Uint8Array, route: Route) => DirectWindow | undefined) | undefined;
   /** Makes work that starts from now on wait for what is on a caller's device stream. */
   follow?(stream: bigint): void;
+  /**
+   * In place of `follow`, notes what is on a caller's device stream, for one call's work to wait for. With `onEnqueued`
+   * that work may settle once it is enqueued and the stream waits for it, having first passed on the promise of its end.
+   */
+  order?(stream: bigint, onEnqueued: ((end: Promise<Fault | undefined>) => void) | undefined): Ordering;
   /** Says that `shrink` has made a communicator, before any of its work is bound. */
   regroup?(route: Route): void;
   /** Releases what `regroup` made, once every member has closed it. Its context is not used again until this resolves. */

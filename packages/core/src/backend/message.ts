@@ -80,6 +80,13 @@ export interface Messages {
   fence: { readonly envelopes: number };
   /** Follows a failed rank's last tile on the data link, so that its leaving does too. */
   trailer: Record<never, never>;
+  /**
+   * Between backends that map each other's memory: asks the receiver to close what it knows as `id`. It `isUnread` if
+   * a failed call had it, so that word of it may yet arrive.
+   */
+  unmap: { readonly id: number; readonly isUnread: boolean };
+  /** Answers that. */
+  unmapped: { readonly id: number };
 }
 
 export type MessageType = keyof Messages;

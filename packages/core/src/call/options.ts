@@ -13,6 +13,11 @@ export interface Limits {
   readonly signal?: AbortSignal | undefined;
   /** A `cudaStream_t` whose work so far makes the call's data. Backends with no streams ignore it. */
   readonly stream?: bigint | undefined;
+  /**
+   * With `stream`, lets the call resolve once its work, and that stream's wait for it, have been enqueued. A failure
+   * after that is reported by a later call, or by `close`. A `barrier` waits for such calls to finish.
+   */
+  readonly settle?: 'enqueued' | undefined;
 }
 
 /** The options of every collective. */
@@ -68,7 +73,7 @@ export interface AllToAllVOptions extends RowOption {
 export type Unchecked = Readonly<Record<string, unknown>>;
 
 const NO_OPTIONS: Unchecked = {};
-const LIMITS = ['timeoutMs', 'signal', 'stream'];
+const LIMITS = ['timeoutMs', 'signal', 'stream', 'settle'];
 const COLLECTIVE = ['op', 'output', 'root', 'dtype', 'algorithm', 'label', ...LIMITS];
 
 /** The names of a call's options: those that it shares with its kind, and its own. */
@@ -106,7 +111,7 @@ export function readOptions(options: unknown, names: readonly string[]): Uncheck
   return copy;
 }
 
-const copyOfCommon = ({ output, op, dtype, root, algorithm, label, timeoutMs, signal, stream }: Unchecked) => ({
+const copyOfCommon = ({ output, op, dtype, root, algorithm, label, timeoutMs, signal, stream, settle }: Unchecked) => ({
   output,
   op,
   dtype,
@@ -116,6 +121,7 @@ const copyOfCommon = ({ output, op, dtype, root, algorithm, label, timeoutMs, si
   timeoutMs,
   signal,
   stream,
+  settle,
 });
 
 /** The options that all collectives with data have. */
@@ -127,14 +133,17 @@ const NO_COMMON_OPTIONS = copyOfCommon(NO_OPTIONS);
 export const readCommon = (options: Unchecked): CommonOptions =>
   options === NO_OPTIONS ? NO_COMMON_OPTIONS : copyOfCommon(options);
 
-export const NO_LIMITS: Limits = { timeoutMs: undefined, signal: undefined, stream: undefined };
+export const NO_LIMITS: Limits = { timeoutMs: undefined, signal: undefined, stream: undefined, settle: undefined };
 
-export function checkLimits({ timeoutMs, signal, stream }: Unchecked): Limits {
-  if (timeoutMs === undefined && signal === undefined && stream === undefined) return NO_LIMITS;
-  return limitsOf(timeoutMs, signal, stream);
+export function checkLimits({ timeoutMs, signal, stream, settle }: Unchecked): Limits {
+  if (timeoutMs === undefined && signal === undefined && stream === undefined && settle === undefined) return NO_LIMITS;
+  return limitsOf(timeoutMs, signal, stream, settle);
 }
 
-function limitsOf(timeoutMs: unknown, signal: unknown, stream: unknown): Limits {
+function limitsOf(timeoutMs: unknown, signal: unknown, stream: unknown, settle: unknown): Limits {
+  if (settle !== undefined && settle !== 'enqueued') throw invalid('settle', "'enqueued', or left out", settle);
+  if (settle !== undefined && stream === undefined)
+    throw new CclError('INVALID_ARGUMENT', "settle: 'enqueued' needs a stream, which then waits for the call");
   if (stream !== undefined && (typeof stream !== 'bigint' || stream !== BigInt.asUintN(64, stream))) {
     throw invalid('stream', 'a cudaStream_t as a bigint', stream);
   }
@@ -145,6 +154,7 @@ function limitsOf(timeoutMs: unknown, signal: unknown, stream: unknown): Limits 
     timeoutMs: timeoutMs === undefined ? undefined : checkTimeout(timeoutMs),
     signal: signal as AbortSignal | undefined,
     stream,
+    settle,
   };
 }
 

@@ -133,14 +133,14 @@ export class Exchange {
       const counts = new Array<number>(size);
       for (let owner = 0; owner < size; owner++) counts[owner] = owner === to ? sends[to].length : 0;
       const envelope = { type: 'counts', call, fingerprint: history, dtype: input.dtype, counts } as const;
-      this.messenger.send(to, envelope, this.isDeferred(request, to) ? undefined : excerptOf(input, sends[to]));
+      this.messenger.send(to, envelope, this.isDeferred(round, to) ? undefined : excerptOf(input, sends[to]));
     }
     if (round.arrived === size - 1) this.onComplete(round);
   }
 
-  private isDeferred({ input, sends }: LearnedRequest, to: number): boolean {
+  private isDeferred({ request: { input, sends }, turn }: Round, to: number): boolean {
     const bytes = sends[to].length * elementBytes(input.dtype);
-    return bytes > 0 && !this.mover.fitsEnvelope(input, bytes);
+    return bytes > 0 && !this.mover.fitsEnvelope(input, turn.orderings, bytes);
   }
 
   private roundOf(call: number): Round {
@@ -208,14 +208,14 @@ export class Exchange {
     for (let other = 0; other < size; other++) {
       if (other === rank) continue;
       const payload = openings[other]?.payload;
-      const move = payload && mover.fill(output, places[other].offset, places[other].length, payload);
+      const move = payload && mover.fill(output, places[other].offset, places[other].length, payload, turn.orderings);
       if (move) moves.push(move);
-      needsPlan ||= !payload || this.isDeferred(request, other);
+      needsPlan ||= !payload || this.isDeferred(round, other);
       sent += sends[other].length;
     }
     const rest = needsPlan
       ? this.moveDeferred(round, output, places)
-      : mover.copy(input, output, sends[rank], places[rank]);
+      : mover.copy(input, output, turn.orderings, sends[rank], places[rank]);
     if (rest) moves.push(rest);
 
     const stats = {
@@ -234,10 +234,11 @@ export class Exchange {
   }
 
   /** The plan also copies the block that this rank keeps. */
-  private moveDeferred({ request, turn, openings }: Round, output: View, places: Block[]) {
+  private moveDeferred(round: Round, output: View, places: Block[]) {
     const { group } = this;
+    const { request, turn, openings } = round;
     const others = othersAfter(group.rank, group.size);
-    const to = others.filter((other) => this.isDeferred(request, other));
+    const to = others.filter((other) => this.isDeferred(round, other));
     const from = others.filter((other) => !openings[other]?.payload);
     const compile = () =>
       group.adapted.compile({

@@ -87,11 +87,13 @@ export class Fusion {
         bucket.length === 1
           ? [inputs[bucket[0]], outputs[bucket[0]]]
           : this.roomsFor(request, bucket, extentOf(blocks), buckets);
-      await this.copyAll(blocks, (block, place) => mover.copy(inputs[bucket[place]], input, undefined, block));
+      await this.copyAll(blocks, (block, place) =>
+        mover.copy(inputs[bucket[place]], input, turn.orderings, undefined, block),
+      );
       const stage = stageOn(descriptor, input, output);
       const shape = this.routines.stageOf(stage, turn.fingerprint);
       await turn.execute(shape.on(stage, false), all.push(shape.stats()) === plan.length);
-      await this.copyAll(blocks, (block, place) => mover.copy(output, outputs[bucket[place]], block));
+      await this.copyAll(blocks, (block, place) => mover.copy(output, outputs[bucket[place]], turn.orderings, block));
     }
     return all;
   }

@@ -5,7 +5,7 @@ import type { Limits } from '../call/options.js';
 import type { FixedRequest } from '../call/request.js';
 import { type CclError, inCall } from '../errors.js';
 import { Fifo } from '../fifo.js';
-import type { Fault, Start } from '../plan/work.js';
+import type { Fault, Orderings, Start } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Pending, Wait } from '../progress/pending.js';
@@ -46,6 +46,10 @@ export class Turn<T = unknown> implements Wait {
   /** What the plans of a staged call carry. It is not kept, which saves a pending call some memory. */
   get fingerprint(): Fingerprint {
     return fingerprintFor(this.descriptor);
+  }
+
+  get orderings(): Orderings | undefined {
+    return this.pending.limits.orderings;
   }
 
   /** Runs a plan, once every earlier collective has started all of its own. `last` lets later ones start. */
@@ -178,10 +182,11 @@ export class Sequence {
   start<T>(request: FixedRequest, { descriptor, fingerprint }: CallShape, start: Start, result: T): Promise<T> {
     const { group, calls } = this;
     const { limits } = request;
-    if (this.line.length > 0 || group.goodbyes.size > 0 || limits.signal?.aborted)
+    const isPlain = limits.stream === undefined && !limits.signal?.aborted && !this.enqueuedBefore(request);
+    if (!isPlain || this.line.length > 0 || group.goodbyes.size > 0)
       return this.startInLine(request, fingerprint, start, result);
     const call = this.number(descriptor, fingerprint, true);
-    const ticket = this.accept(descriptor, call, limits);
+    const ticket = this.accept(descriptor, call);
     const running = calls.start(start, call);
     if (running) return this.open<T>(descriptor, call, limits, ticket).follow(running, result);
     calls.recorder.end(ticket);
@@ -201,7 +206,7 @@ export class Sequence {
     const { group } = this;
     const fingerprint = single ?? fingerprintFor(descriptor);
     const call = this.number(descriptor, fingerprint, single !== undefined);
-    const ticket = this.accept(descriptor, call, limits);
+    const ticket = this.accept(descriptor, call);
     if (group.goodbyes.size > 0)
       for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
     const turn = this.open<T>(descriptor, call, limits, ticket);
@@ -224,7 +229,7 @@ export class Sequence {
       turn.ready = deferred();
       return turn.ready.promise.then(() => this.execute(turn, start, last));
     }
-    const running = this.calls.execute(start, turn.call);
+    const running = this.calls.execute(start, turn.call, turn.orderings);
     if (last) this.release(turn);
     return running;
   }
@@ -237,9 +242,18 @@ export class Sequence {
     this.release(turn);
   }
 
-  private startInLine<T>({ descriptor, limits }: FixedRequest, fingerprint: Fingerprint, start: Start, result: T) {
-    const begin = (turn: Turn<T>) => turn.finishWith(Promise.resolve(turn.execute(start, true)).then(() => result));
-    return this.startStaged(descriptor, limits, begin, fingerprint);
+  /** A barrier is how a program learns that the calls which resolved early have succeeded. */
+  private enqueuedBefore({ pattern, limits }: FixedRequest): Promise<unknown> | undefined {
+    return pattern === 'barrier' && !limits.settle ? this.calls.stillRunning : undefined;
+  }
+
+  private startInLine<T>(request: FixedRequest, fingerprint: Fingerprint, start: Start, result: T) {
+    const earlier = this.enqueuedBefore(request);
+    const begin = (turn: Turn<T>) => {
+      const running = earlier ? earlier.then(() => turn.execute(start, true)) : turn.execute(start, true);
+      turn.finishWith(Promise.resolve(running).then(() => result));
+    };
+    return this.startStaged(request.descriptor, request.limits, begin, fingerprint);
   }
 
   private release(turn: Turn): void {
@@ -260,18 +274,16 @@ export class Sequence {
     return call;
   }
 
-  private accept(descriptor: Descriptor, call: number, limits: Limits): number {
+  private accept(descriptor: Descriptor, call: number): number {
     this.accepted = call + 1;
-    const ticket = this.calls.recorder.begin(descriptor, call);
-    this.group.follow(limits);
-    return ticket;
+    return this.calls.recorder.begin(descriptor, call);
   }
 
   private open<T>(descriptor: Descriptor, call: number, limits: Limits, ticket: number) {
     const turn = new Turn<T>(this, call, descriptor);
     this.unsettled.push(turn);
     this.pending++;
-    turn.pending = this.calls.open(turn, limits, ticket);
+    turn.pending = this.calls.open(turn, this.calls.order(limits, turn), ticket);
     return turn;
   }
 

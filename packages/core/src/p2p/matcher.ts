@@ -91,7 +91,7 @@ export class Matcher {
     const view = transfer.view as View;
     const pair = this.pair(to);
     const cost = view.byteLength + MESSAGE_OVERHEAD_BYTES;
-    const isEager = mover.fitsEnvelope(view) && cost <= pair.allowance && group.endpoint.eager;
+    const isEager = mover.fitsEnvelope(view, transfer.orderings) && cost <= pair.allowance && group.endpoint.eager;
     const id = mover.identify(isEager ? undefined : transfer);
     const envelope = { type: 'send', id, dtype: view.dtype, count: view.length, tag, shape } as const;
     pair.sent++;
@@ -138,7 +138,7 @@ export class Matcher {
     try {
       const view = this.viewFor(receive, from, envelope);
       if (payload) this.refund(from, pair, view.byteLength + MESSAGE_OVERHEAD_BYTES);
-      finishAfter(this.mover.take(from, envelope.id, payload, view), receive);
+      finishAfter(this.mover.take(from, envelope.id, payload, view, receive.orderings), receive);
     } catch (error) {
       receive.call?.fail(error);
     }

@@ -8,6 +8,7 @@ import { CclError } from '../errors.js';
 import { arrival, blockTable, part, WHOLE } from '../plan/blocks.js';
 import { input, output, peer, step } from '../plan/build.js';
 import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
+import type { Orderings } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
@@ -26,6 +27,7 @@ const LARGEST_ID = 2 ** 30 - 1;
 export interface Offer {
   readonly peer: number | null;
   readonly view: View | undefined;
+  readonly orderings: Orderings | undefined;
   /** Called once the buffer is no longer needed. */
   finish(): void;
 }
@@ -54,7 +56,8 @@ const wholeBlockOf = ({ length }: View): Block => ({ offset: 0, length });
 /**
  * Moves one buffer from one rank to another, for sends, V calls and windows alike. A small one rides in its envelope.
  * Any other is offered: the receiver accepts as it starts its plan, and the sender starts on that, so both ends start a
- * pair's transfers in the same order. A method returns undefined if its work is done already.
+ * pair's transfers in the same order. A method returns undefined if its work is done already. Core itself never touches
+ * the buffer of a call that has `orderings`, since the caller's stream may still be using it.
  */
 export class Mover {
   private readonly group: Group;
@@ -71,13 +74,13 @@ export class Mover {
     messenger.on('accept', (from, { id }) => {
       const offer = this.takeOffer(id, from);
       const view = offer.view as View;
-      finishAfter(this.move('send', from, id, view, view), offer);
+      finishAfter(this.move('send', from, id, view, view, offer.orderings), offer);
     });
   }
 
   /** Whether this much of a buffer may ride in an envelope. Device memory never passes through the host for that. */
-  fitsEnvelope(view: View, bytes = view.byteLength): boolean {
-    return bytes <= this.group.adapted.envelopes.mostPayloadBytes && isOnHost(view);
+  fitsEnvelope(view: View, orderings: Orderings | undefined, bytes = view.byteLength): boolean {
+    return bytes <= this.group.adapted.envelopes.mostPayloadBytes && isOnHost(view) && !orderings;
   }
 
   /** Gives the id for an envelope. With an offer, the receiver's acceptance then starts the plan. */
@@ -90,25 +93,38 @@ export class Mover {
   }
 
   /** Puts the elements of an envelope into `view`, which has their dtype and count. */
-  take(from: number, id: number, payload: Payload | undefined, view: View): Promise<void> | undefined {
-    if (payload) return this.fill(view, 0, view.length, payload);
+  take(
+    from: number,
+    id: number,
+    payload: Payload | undefined,
+    view: View,
+    orderings?: Orderings,
+  ): Promise<void> | undefined {
+    if (payload) return this.fill(view, 0, view.length, payload, orderings);
     if (from === this.group.rank) {
       const offer = this.takeOffer(id, from);
-      const copied = this.copy(offer.view as View, view);
+      const both = (orderings ?? offer.orderings) && [orderings?.[0], offer.orderings?.[0]];
+      const copied = this.copy(offer.view as View, view, both);
       finishAfter(copied, offer);
       return copied;
     }
     this.messenger.send(from, { type: 'accept', id });
-    return this.move('receive', from, id, view, view);
+    return this.move('receive', from, id, view, view, orderings);
   }
 
   /** Writes a payload of `length` elements into `view`, from element `offset`. */
-  fill(view: View, offset: number, length: number, payload: Payload): Promise<void> | undefined {
+  fill(
+    view: View,
+    offset: number,
+    length: number,
+    payload: Payload,
+    orderings: Orderings | undefined,
+  ): Promise<void> | undefined {
     if (length === 0) return undefined;
     this.group.checkAttached(view);
-    if (!this.isWritable(view)) {
+    if (orderings || !this.isWritable(view)) {
       const source = viewAs(view.dtype, new Uint8Array(kept(payload) as Uint8Array));
-      return this.copy(viewOf('data', source, view.dtype), view, undefined, { offset, length });
+      return this.copy(viewOf('data', source, view.dtype), view, orderings, undefined, { offset, length });
     }
     const byteOffset = offset * elementBytes(view.dtype);
     if (ArrayBuffer.isView(payload)) writeBytes(view, byteOffset, payload);
@@ -117,13 +133,19 @@ export class Mover {
   }
 
   /** Copies within this rank. A block that is left out is the whole buffer. */
-  copy(from: View, to: View, source = wholeBlockOf(from), target = wholeBlockOf(to)): Promise<void> | undefined {
+  copy(
+    from: View,
+    to: View,
+    orderings: Orderings | undefined,
+    source = wholeBlockOf(from),
+    target = wholeBlockOf(to),
+  ): Promise<void> | undefined {
     const { byteOffset, byteLength } = excerptOf(from, source);
     if (byteLength === 0) return undefined;
     this.group.checkAttached(from);
     this.group.checkAttached(to);
-    if (!isOnHost(from) || byteLength > this.directCopyBytes || !this.isWritable(to))
-      return this.move('copy', this.group.rank, 0, from, to, blockTable(source.length, [source], [target]));
+    if (orderings || !isOnHost(from) || byteLength > this.directCopyBytes || !this.isWritable(to))
+      return this.move('copy', this.group.rank, 0, from, to, orderings, blockTable(source.length, [source], [target]));
     writeBytes(to, target.offset * elementBytes(to.dtype), readBytes(from, byteOffset, byteLength));
     return undefined;
   }
@@ -141,14 +163,22 @@ export class Mover {
     return offer;
   }
 
-  private move(kind: Kind, other: number, id: number, from: View, to: View, blocks = blockTable(from.length)) {
+  private move(
+    kind: Kind,
+    other: number,
+    id: number,
+    from: View,
+    to: View,
+    orderings: Orderings | undefined,
+    blocks = blockTable(from.length),
+  ) {
     const key = KINDS.length * other + KINDS.indexOf(kind);
     const compiled = this.routines.get(key) ?? this.compile(key, kind, other);
     const { dtype } = from;
     const yields = kind === 'receive' && this.offers.size > 0;
     const fingerprint = fingerprintFor({ call: 'send', dtype, count: blocks[WHOLE].length });
     const shaped = compiled({ dtype, outputDtype: dtype, op: undefined, yields, blocks, fingerprint });
-    return this.calls.execute(shaped(from, to), id);
+    return this.calls.execute(shaped(from, to), id, orderings);
   }
 
   private compile(key: number, kind: Kind, other: number): Compiled {

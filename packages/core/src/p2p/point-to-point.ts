@@ -131,10 +131,10 @@ export class PointToPoint {
     const [footprint, places] = [footprintOf(transfers), clashing.map(({ view }) => view as View)];
     return freeingOnFailure((spares) => {
       const views = places.map((place) => newViewLike(place, place.length, spares.on(group.device)));
-      const present = async () => {
+      const present: Present<(Received | undefined)[]> = async (_, orderings) => {
         for (const [index, receive] of clashing.entries()) receive.view = places[index];
         const results = presentAll(transfers);
-        await Promise.all(views.map((view, index) => mover.copy(view, places[index])));
+        await Promise.all(views.map((view, index) => mover.copy(view, places[index], orderings)));
         spares.free();
         return results;
       };

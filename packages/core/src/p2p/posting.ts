@@ -3,6 +3,7 @@ import { ANY } from '../call/transfer.js';
 import { liesIn } from '../call/view.js';
 import type { Memory } from '../data/memory.js';
 import type { ErrorCode } from '../errors.js';
+import type { Orderings } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Pending, Wait } from '../progress/pending.js';
 import type { Matcher } from './matcher.js';
@@ -14,10 +15,11 @@ export interface PostingParts extends Omit<Basics, 'messenger'> {
 }
 
 /** Makes a call's result from its finished transfers. It may first have more to do. */
-export type Present<T> = (transfers: readonly Transfer[]) => T | Promise<T>;
+export type Present<T> = (transfers: readonly Transfer[], orderings: Orderings | undefined) => T | Promise<T>;
 
 /** The transfers of one call, from when they are posted until the last has finished. */
 export class Posting<T> implements Wait, TransferCall {
+  orderings: Orderings | undefined = undefined;
   private unfinished: number;
   private pending: Pending<T> | undefined = undefined;
 
@@ -33,14 +35,15 @@ export class Posting<T> implements Wait, TransferCall {
     return true;
   }
 
-  post(limits: Limits): Promise<T> {
+  post(given: Limits): Promise<T> {
     const { transfers } = this;
-    const { group, calls } = this.parts;
+    const { calls } = this.parts;
     const ticket = calls.recorder.begin(subjectOf(transfers));
-    group.follow(limits);
+    const limits = calls.order(given, this);
+    this.orderings = limits.orderings;
     // A call whose signal has already fired must not touch its buffers.
     if (!limits.signal?.aborted) this.postAll();
-    const outcome = this.unfinished === 0 ? this.present(transfers) : undefined;
+    const outcome = this.unfinished === 0 ? this.present(transfers, this.orderings) : undefined;
     if (this.unfinished > 0 || outcome instanceof Promise) {
       this.pending = calls.open(this, limits, ticket);
       if (outcome) this.resolve(outcome);
@@ -48,6 +51,7 @@ export class Posting<T> implements Wait, TransferCall {
     }
     const bytes = this.bytes();
     this.onEnd();
+    this.orderings?.[0]?.release();
     calls.recorder.end(ticket);
     calls.onProgress();
     return calls.progress.settle(outcome as T, bytes);
@@ -55,7 +59,7 @@ export class Posting<T> implements Wait, TransferCall {
 
   onFinished(): void {
     const { pending } = this;
-    if (--this.unfinished === 0 && pending) this.resolve(this.present(this.transfers));
+    if (--this.unfinished === 0 && pending) this.resolve(this.present(this.transfers, this.orderings));
     // Closing cancels a batch's unmatched receives as soon as they are all that is left of it.
     else if (pending && this.parts.group.closed) this.parts.calls.cancel(pending);
   }

@@ -1,6 +1,7 @@
 import { ANY } from '../call/transfer.js';
 import type { View } from '../call/view.js';
 import type { DType } from '../data/dtype.js';
+import type { Orderings } from '../plan/work.js';
 import type { Worded } from '../record/recorder.js';
 import type { Queued } from './match-queues.js';
 import type { Offer } from './mover.js';
@@ -9,6 +10,7 @@ const TRANSFERS_SHOWN = 4;
 
 /** The call that a transfer is part of. */
 export interface TransferCall {
+  readonly orderings: Orderings | undefined;
   onFinished(): void;
   fail(error: unknown): void;
 }
@@ -36,6 +38,10 @@ export class Transfer implements Queued<Transfer>, Offer {
   ) {
     this.dtype = view?.dtype;
     this.count = view?.length ?? 0;
+  }
+
+  get orderings(): Orderings | undefined {
+    return this.call?.orderings;
   }
 
   finish(): void {

@@ -54,8 +54,20 @@ export interface Fault {
   readonly call?: number | undefined;
 }
 
+/** What an endpoint has made of one call's `stream`. */
+export interface Ordering {
+  /** Called once the call has settled, and so starts no more work. */
+  release(): void;
+}
+
+/**
+ * One entry for each call that some work is part of, which is two for a send to the rank itself. That of a call with
+ * no `stream` is undefined.
+ */
+export type Orderings = readonly (Ordering | undefined)[];
+
 /** Starts work on its buffers. It returns undefined if that is done already. Cancelled work need never settle. */
-export type Start = (call: number) => undefined | Promise<Fault | undefined>;
+export type Start = (call: number, orderings?: Orderings) => undefined | Promise<Fault | undefined>;
 
 /** Gives work its buffers. The work may be given others too, and each pair may be started any number of times. */
 export type Bound = (input: Memory, output: Memory) => Start;

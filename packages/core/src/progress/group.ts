@@ -3,7 +3,6 @@ import type { Failure, Loss } from '../backend/endpoint.js';
 import type { Footprint, Inspector } from '../backend/inspector.js';
 import type { Messages } from '../backend/message.js';
 import { rejected } from '../call/call-promise.js';
-import type { Limits } from '../call/options.js';
 import type { Device } from '../data/buffer.js';
 import { isAttached, type Span } from '../data/span.js';
 import { CclError, type ErrorCode, inCall, ranksText, reasonText } from '../errors.js';
@@ -106,11 +105,6 @@ export class Group {
   /** Issues a call, unless the backend watches over buffers and finds that this one's are not free. */
   hold<T>(footprint: () => Footprint, issue: () => Promise<T>): Promise<T> {
     return this.inspector?.hold(footprint(), issue) ?? issue();
-  }
-
-  /** Orders a call that is being issued after its `stream`, on a backend that has streams. */
-  follow({ stream }: Limits): void {
-    if (stream !== undefined) this.endpoint.follow?.(stream);
   }
 
   fail(code: ErrorCode, message: string, ranks: readonly number[]): void {

@@ -1,10 +1,10 @@
 import { never, quietly } from '../call/call-promise.js';
 import type { Limits } from '../call/options.js';
-import type { Fault, Start } from '../plan/work.js';
+import type { Fault, Orderings, Start } from '../plan/work.js';
 import type { Recorder } from '../record/recorder.js';
 import { Deadlines } from './deadlines.js';
 import type { Group } from './group.js';
-import { type Owner, Pending, type Wait } from './pending.js';
+import { type Ordered, type Owner, Pending, type Wait } from './pending.js';
 import type { Progress } from './progress.js';
 import type { RollCall } from './roll-call.js';
 import { CAUSE_GRACE_MS } from './router.js';
@@ -25,6 +25,8 @@ export class PendingCalls implements Owner {
   readonly deadlines: Deadlines;
   private readonly hooks = {} as CallHooks;
   private last: Pending | undefined;
+  /** The ends of the calls that have resolved as soon as they were enqueued. */
+  private enqueued: Set<Promise<unknown>> | undefined;
 
   constructor(
     readonly group: Group,
@@ -45,8 +47,36 @@ export class PendingCalls implements Owner {
     this.hooks.onProgress();
   }
 
+  /** Orders a call that is being issued after its `stream`, on a backend that has streams. */
+  order(limits: Limits, wait: Pick<Wait, 'text'>): Ordered {
+    return limits.stream === undefined ? limits : this.orderAfter(limits.stream, limits, wait);
+  }
+
+  /** Set while calls that have resolved are still running. It resolves when those have ended. */
+  get stillRunning(): Promise<unknown> | undefined {
+    return this.enqueued?.size ? Promise.all(this.enqueued) : undefined;
+  }
+
+  /** What is left of a call that resolves early counts as a pending call, so it has a deadline and closing waits for it. */
+  private orderAfter(stream: bigint, limits: Limits, wait: Pick<Wait, 'text'>): Ordered {
+    const { endpoint } = this.group;
+    if (!endpoint.order) {
+      endpoint.follow?.(stream);
+      return limits;
+    }
+    const onEnqueued = (end: Promise<Fault | undefined>) => {
+      const text = `the enqueued work of ${wait.text()}`;
+      const rest = { text: () => text, peers: () => [] };
+      const ended = this.trackQuietly(rest, { timeoutMs: limits.timeoutMs }, this.outcomeOf(end, 0));
+      this.enqueued ??= new Set();
+      this.enqueued.add(ended);
+      ended.then(() => this.enqueued?.delete(ended));
+    };
+    return { ...limits, orderings: [endpoint.order(stream, limits.settle && onEnqueued)] };
+  }
+
   /** Gives a call its deadline, and ends it if the world fails. Its caller resolves it. */
-  open<T>(wait: Wait, limits: Limits, ticket?: number): Pending<T> {
+  open<T>(wait: Wait, limits: Ordered, ticket?: number): Pending<T> {
     const issuedMs = limits.timeoutMs === undefined ? undefined : this.group.adapted.now();
     const pending = new Pending<T>(this, wait, limits, ticket, issuedMs);
     pending.previous = this.last;
@@ -59,7 +89,7 @@ export class PendingCalls implements Owner {
   }
 
   /** Like `open`, for a call that ends with `body`. If that rejects, the world fails. */
-  track<T>(wait: Wait, limits: Limits, body: Promise<T>, ticket?: number): Promise<T> {
+  track<T>(wait: Wait, limits: Ordered, body: Promise<T>, ticket?: number): Promise<T> {
     const pending = this.open<T>(wait, limits, ticket);
     body.then(
       (value) => pending.resolve(value),
@@ -113,13 +143,13 @@ export class PendingCalls implements Owner {
   }
 
   /** Starts work, unless the world has failed. Any fault is for the caller to pass to `onFault`. */
-  start(start: Start, call: number): ReturnType<Start> {
-    return this.group.world.failure ? never() : start(call);
+  start(start: Start, call: number, orderings?: Orderings): ReturnType<Start> {
+    return this.group.world.failure ? never() : start(call, orderings);
   }
 
   /** Starts work. If it meets a fault the world fails, and the promise never settles. */
-  execute(start: Start, call: number): Promise<void> | undefined {
-    const running = this.start(start, call);
+  execute(start: Start, call: number, orderings?: Orderings): Promise<void> | undefined {
+    const running = this.start(start, call, orderings);
     return running && this.outcomeOf(running, call);
   }
 

@@ -2,6 +2,7 @@ import { CallOutcome } from '../call/call-promise.js';
 import type { Limits } from '../call/options.js';
 import type { Memory } from '../data/memory.js';
 import { type CclError, type ErrorCode, reasonText } from '../errors.js';
+import type { Orderings } from '../plan/work.js';
 import type { Recorder } from '../record/recorder.js';
 import { onAbort } from './abort-signal.js';
 import type { Deadlines, Expiring } from './deadlines.js';
@@ -26,6 +27,11 @@ export interface Wait {
   onEnd?(): void;
   /** Whether closing the communicator ends it, if it can be withdrawn. */
   readonly passive?: boolean;
+}
+
+/** A call's limits, with what its endpoint has made of its `stream`. */
+export interface Ordered extends Limits {
+  readonly orderings?: Orderings;
 }
 
 const INQUIRE_AFTER_MS = 1000;
@@ -60,7 +66,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   constructor(
     private readonly owner: Owner,
     readonly wait: Wait,
-    private readonly limits: Limits,
+    readonly limits: Ordered,
     readonly ticket: number | undefined,
     private issuedMs: number | undefined,
   ) {
@@ -164,6 +170,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     this.stopListening?.();
     this.roll?.close();
     this.wait.onEnd?.();
+    this.limits.orderings?.[0]?.release();
     this.owner.remove(this);
     return true;
   }

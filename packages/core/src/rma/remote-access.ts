@@ -8,6 +8,7 @@ import { elementBytes } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
 import { type Mover, wholeOf } from '../p2p/mover.js';
+import type { Orderings } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
@@ -23,13 +24,20 @@ export interface Exposure extends SignalCounts {
   readonly concealed: Deferred;
 }
 
+/** A put or a get that awaits its answer. */
+interface Request {
+  readonly view: View;
+  readonly orderings: Orderings | undefined;
+  readonly answered: Deferred;
+}
+
 /** Carries puts and gets. A target serves each origin's accesses and signals in the order in which they were issued. */
 export class RemoteAccess {
   private readonly group: Group;
   private readonly messenger: Messenger;
   private readonly calls: PendingCalls;
   private readonly exposures = new Map<number, Exposure>();
-  private readonly requests = new Map<number, { view: View; answered: Deferred }>();
+  private readonly requests = new Map<number, Request>();
   private nextRequest = 0;
   /** For each origin, the end of what is being served for it. */
   private readonly serving = new Map<number, Promise<void>>();
@@ -52,7 +60,7 @@ export class RemoteAccess {
       this.serve(from, async () => {
         const view = this.rangeOf(from, get);
         const ship = async () =>
-          this.ship(from, view, (elements) => ({ type: 'got', ...elements, request: get.request }));
+          this.ship(from, view, undefined, (elements) => ({ type: 'got', ...elements, request: get.request }));
         await this.admit(from, { reads: [view], writes: [] }, ship);
       }),
     );
@@ -61,10 +69,10 @@ export class RemoteAccess {
     );
     messenger.on('landed', (_, { request }) => this.takeRequest(request).answered.resolve());
     messenger.on('got', (from, got, payload) => {
-      const { view, answered } = this.takeRequest(got.request);
+      const { view, orderings, answered } = this.takeRequest(got.request);
       if (got.dtype !== view.dtype || got.count !== view.length)
         throw new CclError('PROTOCOL', 'a get was answered with other data');
-      answered.resolve(mover.take(from, got.id, payload, view));
+      answered.resolve(mover.take(from, got.id, payload, view, orderings));
     });
     messenger.on('goodbye', (from) => {
       if (this.exposures.size > 0) this.afterAccesses(from, () => signals.silence(from));
@@ -97,24 +105,41 @@ export class RemoteAccess {
     for (const exposure of this.exposures.values()) this.conceal(exposure);
   }
 
-  async put(exposure: Exposure, to: number, offset: number, view: View): Promise<void> {
+  async put(
+    exposure: Exposure,
+    to: number,
+    offset: number,
+    view: View,
+    orderings: Orderings | undefined,
+  ): Promise<void> {
     if (exposure.direct && to !== this.group.rank) return this.access(exposure, 'write', to, offset, view);
-    const [request, landed] = this.newRequest(view);
-    await this.ship(to, view, (elements) => ({ type: 'put', ...elements, window: exposure.id, offset, request }));
+    const [request, landed] = this.newRequest(view, orderings);
+    await this.ship(to, view, orderings, (elements) => ({
+      type: 'put',
+      ...elements,
+      window: exposure.id,
+      offset,
+      request,
+    }));
     await landed;
   }
 
-  get(exposure: Exposure, from: number, offset: number, view: View): Promise<void> {
+  get(exposure: Exposure, from: number, offset: number, view: View, orderings: Orderings | undefined): Promise<void> {
     if (exposure.direct && from !== this.group.rank) return this.access(exposure, 'read', from, offset, view);
-    const [request, answered] = this.newRequest(view);
+    const [request, answered] = this.newRequest(view, orderings);
     this.messenger.send(from, { type: 'get', window: exposure.id, offset, count: view.length, request });
     return answered;
   }
 
   /** Resolves once `view` is no longer needed. It returns undefined if that is at once. */
-  private ship(peer: number, view: View, wrap: (elements: Elements) => Envelope): Promise<void> | undefined {
-    const taken = this.mover.fitsEnvelope(view) ? undefined : deferred();
-    const id = this.mover.identify(taken && { peer, view, finish: taken.resolve });
+  private ship(
+    peer: number,
+    view: View,
+    orderings: Orderings | undefined,
+    wrap: (elements: Elements) => Envelope,
+  ): Promise<void> | undefined {
+    const taken = this.mover.fitsEnvelope(view, orderings) ? undefined : deferred();
+    const id = this.mover.identify(taken && { peer, view, orderings, finish: taken.resolve });
     this.messenger.send(peer, wrap({ id, dtype: view.dtype, count: view.length }), taken ? undefined : wholeOf(view));
     return taken?.promise;
   }
@@ -173,13 +198,13 @@ export class RemoteAccess {
     return sliceOf(view, { offset, length: count });
   }
 
-  private newRequest(view: View): [number, Promise<void>] {
+  private newRequest(view: View, orderings: Orderings | undefined): [number, Promise<void>] {
     const answered = deferred();
-    this.requests.set(this.nextRequest, { view, answered });
+    this.requests.set(this.nextRequest, { view, orderings, answered });
     return [this.nextRequest++, answered.promise];
   }
 
-  private takeRequest(id: number): { view: View; answered: Deferred } {
+  private takeRequest(id: number): Request {
     const request = this.requests.get(id);
     if (!request)
       throw new CclError('PROTOCOL', `rank ${this.group.rank} got an answer to an access that it never made`);

@@ -20,6 +20,7 @@ import type { Data } from '../data/buffer.js';
 import { checkInteger, checkRank } from '../data/scalars.js';
 import { CclError, ranksText } from '../errors.js';
 import { packedParts } from '../plan/blocks.js';
+import type { Orderings } from '../plan/work.js';
 import type { Group } from '../progress/group.js';
 import type { PendingCalls } from '../progress/pending-calls.js';
 import type { Exposure, RemoteAccess } from './remote-access.js';
@@ -73,7 +74,7 @@ export interface WindowParts {
 interface Access<T> extends Partial<Footprint> {
   /** The ranks that it needs. */
   readonly peers: readonly number[];
-  start(): Promise<T>;
+  start(orderings: Orderings | undefined): Promise<T>;
 }
 
 export function openWindow(parts: WindowParts, buffer: unknown, given: unknown): Promise<Window> {
@@ -113,7 +114,11 @@ class OpenWindow implements Window {
       const view = this.#viewOf(data);
       const to = this.#checkTarget('to', options.to);
       const offset = this.#checkOffset('offset', options.offset ?? 0, view, to);
-      return { peers: [to], reads: [view], start: () => this.parts.access.put(this.exposure, to, offset, view) };
+      return {
+        peers: [to],
+        reads: [view],
+        start: (orderings) => this.parts.access.put(this.exposure, to, offset, view, orderings),
+      };
     });
   }
 
@@ -122,7 +127,8 @@ class OpenWindow implements Window {
       const view = this.#viewOf(data);
       const from = this.#checkTarget('from', options.from);
       const offset = this.#checkOffset('offset', options.offset ?? 0, view, from);
-      const start = () => this.parts.access.get(this.exposure, from, offset, view).then(() => ({ output: data, from }));
+      const start = (orderings: Orderings | undefined) =>
+        this.parts.access.get(this.exposure, from, offset, view, orderings).then(() => ({ output: data, from }));
       return { peers: [from], writes: [view], start };
     });
   }
@@ -137,8 +143,12 @@ class OpenWindow implements Window {
       const blocks = packedParts(counts).map((block) => sliceOf(view, block));
       const targets = [...counts.keys()].filter((to) => counts[to] > 0);
       for (const to of targets) this.#checkOffset(`remoteOffsets[${to}]`, offsets[to], blocks[to], to);
-      const put = (to: number) => this.parts.access.put(this.exposure, to, offsets[to], blocks[to]);
-      return { peers: targets, reads: [view], start: () => Promise.all(targets.map(put)).then(() => {}) };
+      const start = async (orderings: Orderings | undefined) => {
+        await Promise.all(
+          targets.map((to) => this.parts.access.put(this.exposure, to, offsets[to], blocks[to], orderings)),
+        );
+      };
+      return { peers: targets, reads: [view], start };
     });
   }
 
@@ -209,12 +219,14 @@ class OpenWindow implements Window {
       const text = `${name}() on a window, with ${ranksText(peers)}`;
       const issue = () => {
         const ticket = calls.recorder.begin(text);
-        group.follow(limits);
+        const wait = { text: () => text, peers: () => peers };
+        // An access never resolves early, since a signal or a flush after it promises that it has finished.
+        const ordered = calls.order({ ...limits, settle: undefined }, wait);
         // A call whose signal has already fired must not touch its buffers.
-        const body = limits.signal?.aborted ? never<T>() : start();
+        const body = limits.signal?.aborted ? never<T>() : start(ordered.orderings);
         this.outstanding.set(body, peers);
         const settled = body.finally(() => this.outstanding.delete(body));
-        return calls.track({ text: () => text, peers: () => peers }, limits, settled, ticket);
+        return calls.track(wait, ordered, settled, ticket);
       };
       return group.hold(() => ({ reads, writes }), issue);
     });

@@ -3,20 +3,24 @@
 // direct all-reduce comes to one kernel for each rank, which reads every input once and writes every output once.
 
 import { CclError } from '@ccl/core';
-import type { Memory, Work } from '@ccl/core/backend';
-import { elementBytes, type Instruction, type Port, type Program } from '@ccl/core/internal';
-import type { Gpu } from '../gpu.js';
-import { type Place, placeIn, type Typing } from '../step.js';
+import type { Memory, Orderings } from '@ccl/core/backend';
+import { elementBytes, type Instruction, type Port } from '@ccl/core/internal';
+import type { Gpu } from '../gpu/gpu.js';
+import type { Pins } from '../memory/pinned.js';
+import { type Place, placeIn, type Task, type Typing } from '../step.js';
 
-/** One rank's part of a call. */
-export interface Part {
+/** One rank's part of a call. It is lowered with whole blocks as tiles. */
+export interface Part extends Task {
+  /** The same whenever that work is started on those buffers. */
+  readonly id: number;
   readonly rank: number;
   readonly gpu: Gpu;
-  readonly work: Work;
-  /** Lowered with whole blocks as tiles. */
-  readonly program: Program;
-  readonly input: Memory;
-  readonly output: Memory;
+}
+
+/** A part as it is started once. */
+export interface Entrant {
+  readonly part: Part;
+  readonly orderings: Orderings | undefined;
 }
 
 /** A block of some rank's input, or the combination of other values. */
@@ -35,7 +39,7 @@ export interface Value {
 }
 
 /** Every value of a call, each after its sources. Ranks that compute the same thing share one value. */
-export function trace(parts: readonly Part[]): Value[] {
+export function trace(parts: readonly Part[], pins: Pins): Value[] {
   const values = new Map<string, Value>();
   const queues = new Map<string, (Value | undefined)[]>();
   const stored = new Map<string, Value | undefined>();
@@ -52,7 +56,8 @@ export function trace(parts: readonly Part[]): Value[] {
     const { rank } = owner;
     if (from.some((port) => port.kind === 'queue' && queueOf(port.peer, rank, port).length === 0)) return false;
     const keyOf = ({ kind, offset }: Port) => `${rank} ${kind} ${offset} ${length}`;
-    const placeOf = (memory: Memory, port: Port) => placeIn(memory, port.offset, length * elementBytes(port.dtype));
+    const placeOf = (memory: Memory, port: Port) =>
+      placeIn(memory, pins, port.offset, length * elementBytes(port.dtype));
     const sources = from.map((port) => {
       if (port.kind === 'queue') return queueOf(port.peer, rank, port).shift();
       if (port.kind !== 'input' || length === 0) return stored.get(keyOf(port));

@@ -1,6 +1,7 @@
 import { elementBytes } from '@ccl/core/internal';
-import type { Gpu, Loan } from '../gpu.js';
-import { enqueueStep, type Place } from '../step.js';
+import { copyOf, type Launch } from '../driver.js';
+import type { Gpu, Loan } from '../gpu/gpu.js';
+import { launchOf, type Place } from '../step.js';
 import type { Value } from './dataflow.js';
 
 /** The working memory of one call: its partial results, and what is staged. A call that needs more goes in rounds. */
@@ -8,34 +9,36 @@ const WORKING_BYTES = 64 << 20;
 /** A round is at least this many elements, and a multiple of it, which keeps each round aligned like the first. */
 const ROUND_UNIT = 4096;
 
-/** One round's range of a value: `count` elements from `start`. */
-type Action = (start: number, count: number) => void;
 type Address = (start: number) => bigint;
 
-interface Phase {
+/** What is done with one round's range of a value, which is `count` elements from `start`. */
+interface Phase<T> {
   readonly length: number;
-  readonly action: Action;
+  action(start: number, count: number): T;
+}
+
+export interface Placed {
+  readonly gpu: Gpu;
+  readonly launch: Launch;
 }
 
 /**
  * A call's values as work for its GPUs' streams, level by level, with all streams joined in between. What a kernel
- * cannot reach goes through pinned memory: typed arrays, and the memory of a GPU without peer access.
+ * cannot reach goes through pinned memory: ordinary arrays, and the memory of a GPU without peer access.
  */
 export class Schedule {
-  readonly lead: Gpu;
   readonly rounds: number;
   private readonly roundLength: number;
   private readonly wanted: { gpu: Gpu; kind: 'device' | 'pinned'; width: number; length: number; loan?: Loan }[] = [];
-  private readonly hostBefore: Phase[] = [];
-  private readonly hostAfter: Phase[] = [];
+  private readonly hostBefore: Phase<void>[] = [];
+  private readonly hostAfter: Phase<void>[] = [];
   /** Staging in comes first and staging out last. */
-  private readonly levels: Phase[][];
+  private readonly levels: Phase<Placed[]>[][];
 
   constructor(
-    private readonly gpus: readonly Gpu[],
+    readonly gpus: readonly Gpu[],
     values: readonly Value[],
   ) {
-    [this.lead] = gpus;
     const last = values.reduce((most, { level }) => Math.max(most, level), 1);
     this.levels = Array.from({ length: last + 2 }, () => []);
     const partials = new Map<Value, Address>();
@@ -48,15 +51,16 @@ export class Schedule {
       const from = value.place ? [read(value)] : sources.map(read);
       const to = targets.map((place) => this.reach(gpu, place, value, 'out'));
       if (targets.length === 0) to.push(this.holdPartial(gpu, value, partials));
-      const action: Action = (start, count) =>
-        enqueueStep(
-          gpu,
+      const action = (start: number, count: number) => {
+        const launch = launchOf(
           work,
           typing,
           from.map((at) => at(start)),
           to.map((at) => at(start)),
           count,
         );
+        return launch ? [{ gpu, launch }] : [];
+      };
       // Outputs may be inputs, so they are written only at the last level, when every partial result has been made.
       this.levels[targets.length > 0 ? last : value.level].push({ length, action });
     }
@@ -84,19 +88,14 @@ export class Schedule {
     for (const want of this.wanted) want.loan?.giveBack();
   }
 
-  /** Makes the lead's stream wait for all the others. */
-  gather(): void {
-    for (const gpu of this.gpus.slice(1)) this.lead.follow(gpu);
+  /** Copies a round's share of ordinary arrays to where the GPUs can reach it. */
+  stage(round: number): void {
+    this.perform(this.hostBefore, round);
   }
 
-  /** Starts after what is on the lead's stream, and ends there. */
-  enqueue(round: number): void {
-    this.perform(this.hostBefore, round);
-    for (const level of this.levels.filter((phases) => phases.length > 0)) {
-      for (const gpu of this.gpus.slice(1)) gpu.follow(this.lead);
-      this.perform(level, round);
-      this.gather();
-    }
+  /** A round's launches, level by level. Those of one level do not depend on each other. */
+  launchesOf(round: number): Placed[][] {
+    return this.levels.map((level) => this.perform(level, round).flat()).filter((level) => level.length > 0);
   }
 
   /** Once a round has finished, copies its results into typed arrays. */
@@ -104,10 +103,11 @@ export class Schedule {
     this.perform(this.hostAfter, round);
   }
 
-  private perform(phases: readonly Phase[], round: number): void {
+  private perform<T>(phases: readonly Phase<T>[], round: number): T[] {
     const start = round * this.roundLength;
-    for (const { length, action } of phases)
-      if (start < length) action(start, Math.min(this.roundLength, length - start));
+    return phases
+      .filter(({ length }) => start < length)
+      .map(({ length, action }) => action(start, Math.min(this.roundLength, length - start)));
   }
 
   private want(gpu: Gpu, kind: 'device' | 'pinned', { length, typing }: Value): () => Loan {
@@ -133,26 +133,24 @@ export class Schedule {
     const { length, typing } = value;
     const width = elementBytes(typing.gives.dtype);
     const at = (pointer: bigint, start: number) => pointer + BigInt(start * width);
-    if ('gpu' in place && (place.gpu === gpu || gpu.peers.has(place.gpu))) return (start) => at(place.pointer, start);
+    if ('gpu' in place && (!place.gpu || place.gpu === gpu || gpu.peers.has(place.gpu)))
+      return (start) => at(place.pointer, start);
     const loan = this.want(gpu, 'pinned', value);
-    const action: Action = (start, count) => {
-      const { pointer, bytes } = loan();
-      if ('bytes' in place) {
-        const ends = [
-          (bytes as Uint8Array).subarray(0, count * width),
-          place.bytes.subarray(start * width, (start + count) * width),
-        ];
-        const [to, from] = direction === 'in' ? ends : ends.reverse();
+    const inOrder = <T>(staged: T, own: T) => (direction === 'in' ? [staged, own] : [own, staged]);
+    if ('bytes' in place) {
+      const action = (start: number, count: number) => {
+        const staged = (loan().bytes as Uint8Array).subarray(0, count * width);
+        const [to, from] = inOrder(staged, place.bytes.subarray(start * width, (start + count) * width));
         to.set(from);
-      } else {
-        const [to, from] =
-          direction === 'in' ? [pointer, at(place.pointer, start)] : [at(place.pointer, start), pointer];
-        place.gpu.driver.copy(place.gpu.index, place.gpu.stream, to, from, count * width);
-      }
-    };
-    const [before, after] =
-      'bytes' in place ? [this.hostBefore, this.hostAfter] : [this.levels[0], this.levels[this.levels.length - 1]];
-    (direction === 'in' ? before : after).push({ length, action });
+      };
+      (direction === 'in' ? this.hostBefore : this.hostAfter).push({ length, action });
+    } else {
+      const action = (start: number, count: number) => {
+        const [to, from] = inOrder(loan().pointer, at(place.pointer, start));
+        return [{ gpu: place.gpu as Gpu, launch: copyOf(to, from, count * width) }];
+      };
+      this.levels[direction === 'in' ? 0 : this.levels.length - 1].push({ length, action });
+    }
     return () => loan().pointer;
   }
 }

@@ -1,203 +1,117 @@
-import { CclError, type Communicator } from '@ccl/core';
-import type { Bound, Fault, Memory, Work } from '@ccl/core/backend';
-import { elementBytes, type Instruction, lower, type Port, type Program, vacated } from '@ccl/core/internal';
-import type { Gpu, Loan } from '../gpu.js';
-import { checkMemory, enqueueStep, faultOf, placeIn } from '../step.js';
-import type { Fabric } from './fabric.js';
-import { Inbox, type Label, type Line, Outbox } from './queues.js';
-import { Stopped, TILE_BYTES } from './tiles.js';
+import type { Communicator } from '@ccl/core';
+import type { Bound, Fault, Orderings, Work } from '@ccl/core/backend';
+import { cached, deferred, lower, type Port, type Program, vacated } from '@ccl/core/internal';
+import { settlesEarly, streamsOf } from '../gpu/ordering.js';
+import { checkMemory } from '../step.js';
+import { overwrittenIn } from './lending.js';
+import { type Line, MESSAGES } from './queues.js';
+import { lineKey, type Network, type Order, Run } from './run.js';
+import { reportOf } from './stopped.js';
+import { type Turn, Turns } from './turns.js';
 
-interface Run {
-  readonly work: Work;
-  readonly program: Program;
-  readonly call: number;
-  readonly input: Memory;
-  readonly output: Memory;
-  readonly scratch: bigint;
+const TAGS_PER_LINE = Object.keys(MESSAGES).length;
+/** A queue's tags come round again after this many runs, which keeps them safe integers. */
+const LINES_PER_QUEUE = 2 ** 36;
+
+function queuesOf({ lanes }: Program): Map<string, Port> {
+  const steps = lanes.flatMap((lane) => lane.steps);
+  const on = (side: 'from' | 'to') =>
+    steps.flatMap((step) =>
+      step[side].filter(({ kind }) => kind === 'queue').map((port) => [lineKey(port, side), port] as const),
+    );
+  return new Map([...on('from'), ...on('to')]);
 }
 
-/**
- * Executes one process's plans on its GPU. Core's executor takes a step to be over when it returns, which a kernel is
- * not, so here each lane is an async function that awaits its queues and its kernels.
- */
+/** Executes one process's plans on its GPU, for one communicator that `open` or `shrink` has made and all below it. */
 export class RemoteExecutor {
-  private readonly inboxes = new Map<string, Inbox>();
-  private readonly outboxes = new Map<string, Outbox>();
-  /** For each stream, its latest run. */
-  private readonly tails = new Map<number, Promise<Fault | undefined>>();
-  /** The working memory of the runs that have not ended, as those that fail never do. */
-  private readonly loans = new Set<Loan>();
-  private halted = false;
+  /** By core's stream. */
+  private readonly turns = new Map<number, Turns>();
+  /** For each end of a queue, how many runs have used it. Both ends count alike, which gives each run its own tags. */
+  private readonly uses = new Map<string, number>();
+  /** Those that have not ended, as those that fail never do. */
+  private readonly runs = new Set<Run>();
+  /** Those of them whose calls have resolved, with their turns. */
+  private readonly detached = new Map<Run, Turn>();
+  private isHalted = false;
 
-  /** `host` has the members of one root communicator. `ipc` says, for each start-up rank, whether the two can read each other's device memory. */
+  /** `host` has the same members, and carries the queues' notes. */
   constructor(
-    private readonly gpu: Gpu,
+    private readonly network: Network,
     readonly host: Communicator,
-    private readonly ipc: readonly boolean[],
-    private readonly fabric: Fabric | undefined,
   ) {}
 
   bind(work: Work): Bound {
-    const program = lower(work, TILE_BYTES);
+    const program = lower(work, this.network.tileBytes);
+    const queues = queuesOf(program);
     return (input, output) => {
-      for (const memory of [input, output]) checkMemory(memory, [this.gpu]);
-      return (call) => {
-        const earlier = this.tails.get(work.stream) ?? Promise.resolve(undefined);
-        const tail = earlier.then(() => this.run({ work, program, call: call >>> 0, input, output }));
-        this.tails.set(work.stream, tail);
-        return tail;
+      for (const memory of [input, output]) checkMemory(memory, [this.network.gpu]);
+      const task = { work, program, input, output };
+      const overwritten = overwrittenIn(task);
+      return (call, orderings) => {
+        const lines = new Map([...queues].map(([key, port]) => [key, this.nextLine(key, port)]));
+        return this.start({ task, overwritten, call: call >>> 0, orderings: streamsOf(orderings), lines }, orderings);
       };
     };
   }
 
-  /** No step touches a buffer after this. */
-  halt(): void {
-    this.halted = true;
-    this.gpu.quiesce();
+  /** Resolves once no kernel can touch a buffer any more. */
+  async halt(): Promise<void> {
+    this.isHalted = true;
+    await Promise.all([...this.runs].map(({ flight }) => flight.cancel()));
   }
 
-  /** CUDA forbids freeing memory that another process still has open, so all let go before any frees. */
-  closeImports(): void {
-    for (const inbox of this.inboxes.values()) {
-      if (inbox.imported !== undefined) this.gpu.release(inbox.imported);
-      inbox.imported = undefined;
-    }
-  }
-
-  /** Ends a mirror of the host link with all its queues. A member leaves it only after closing its imports. */
+  /** Ends a mirror of the host link. Until every member has left it, one may still read what a failed run offered. */
   async retire(): Promise<void> {
-    this.halt();
-    this.closeImports();
-    await Promise.allSettled([this.host.close(), vacated(this.host)]);
-    if (this.gpu.closed) return;
-    for (const end of [...this.inboxes.values(), ...this.outboxes.values()]) end.free();
-    for (const loan of this.loans) this.giveBack(loan);
+    await Promise.allSettled([this.halt(), this.host.close(), vacated(this.host)]);
+    for (const run of this.runs) run.release();
   }
 
-  private async run(given: Omit<Run, 'scratch'>): Promise<Fault | undefined> {
-    const { lanes, scratchBytes, tileLength } = given.program;
-    try {
-      this.checkRunning();
-      const scratch = this.borrow('device', scratchBytes);
-      const run = { ...given, scratch: scratch.pointer };
-      // For each lane, a promise for the end of each tile.
-      const ends: Promise<void>[][] = [];
-      const reads: Promise<unknown>[] = [];
-      for (const { steps, tiles, follows } of lanes) {
-        const own: Promise<void>[] = [];
-        for (let tile = 0; tile < tiles; tile++) {
-          const [start, after] = [tile * tileLength, [own[tile - 1], ends[follows]?.[tile] ?? ends[follows]?.at(-1)]];
-          own.push(
-            Promise.all(after).then(async () => {
-              for (const step of steps.filter(({ length }) => start === 0 || start < length))
-                reads.push(...(await this.execute(run, step, start)));
-            }),
-          );
-        }
-        ends.push(own);
-      }
-      await Promise.all(ends.flat());
-      await Promise.all(reads);
-      this.giveBack(scratch);
-      return undefined;
-    } catch (error) {
-      this.halt();
-      if (error instanceof Stopped) return error.fault ?? new Promise(() => {});
-      if (!(error instanceof CclError)) return faultOf(error);
-      // A peer aborts the host link when it fails, and tells core the cause.
-      if (error.code === 'ABORTED') return new Promise(() => {});
-      return error.code === 'PEER_LOST'
-        ? { code: error.code, message: error.message, peer: error.worldRanks[0] }
-        : faultOf(error);
-    }
+  private nextLine(key: string, { peer, queue }: Port): Line {
+    const use = this.uses.get(key) ?? 0;
+    this.uses.set(key, (use + 1) % LINES_PER_QUEUE);
+    const tag = (queue * LINES_PER_QUEUE + use) * TAGS_PER_LINE;
+    return { peer, member: this.host.worldRanks.indexOf(peer), link: this.network.links[peer], tag };
   }
 
-  /** Gives, for each tile sent, the promise that it has been read. */
-  private async execute(run: Run, step: Instruction, start: number): Promise<Promise<unknown>[]> {
-    const { gpu } = this;
-    const count = Math.min(run.program.tileLength, step.length - start);
-    const labelOf = ({ dtype }: Port): Label => ({
-      call: run.call,
-      fingerprint: run.work.fingerprint,
-      bytes: count * elementBytes(dtype),
-    });
-    this.checkRunning();
-    const slots = await Promise.all([
-      ...step.from.map(
-        (port) =>
-          port.kind === 'queue' && this.inbox(port).take((label) => checkLabel(label, labelOf(port), port.peer)),
-      ),
-      ...step.to.map((port) => port.kind === 'queue' && this.outbox(port).reserve()),
-    ]);
-    this.checkRunning();
-
-    if (count > 0) {
-      const staged: { loan: Loan; bytes: Uint8Array; isTarget: boolean }[] = [];
-      const pointers = [...step.from, ...step.to].map((port, index) => {
-        if (port.kind === 'queue') return slots[index] as bigint;
-        if (port.kind === 'scratch') return run.scratch + BigInt(port.offset);
-        const place = placeIn(run[port.kind], port.offset + start * elementBytes(port.dtype), labelOf(port).bytes);
-        if ('pointer' in place) return place.pointer;
-        const [loan, isTarget] = [this.borrow('pinned', place.bytes.length), index >= step.from.length];
-        if (!isTarget) loan.bytes?.set(place.bytes);
-        staged.push({ loan, bytes: place.bytes, isTarget });
-        return loan.pointer;
-      });
-      enqueueStep(
-        gpu,
-        run.work,
-        { ...step, gives: step.to[0] },
-        pointers.slice(0, step.from.length),
-        pointers.slice(step.from.length),
-        count,
-      );
-      await gpu.finished();
-      this.checkRunning();
-      for (const { loan, bytes, isTarget } of staged) {
-        if (isTarget) bytes.set((loan.bytes as Uint8Array).subarray(0, bytes.length));
-        this.giveBack(loan);
-      }
-    }
-    const reads = step.to.filter(({ kind }) => kind === 'queue').map((port) => this.outbox(port).commit(labelOf(port)));
-    await Promise.all(step.from.map((port) => port.kind === 'queue' && this.inbox(port).release()));
-    return reads;
+  private start(order: Order, orderings: Orderings | undefined): Promise<Fault | undefined> {
+    const turns = cached(this.turns, order.task.work.stream, () => new Turns(), Infinity);
+    const turn = turns.take(order.task, order.orderings[0]?.stream);
+    const [outcome, early] = [deferred<Fault | undefined>(), deferred<undefined>()];
+    const detach = (run: Run) => {
+      run.flight.detach(order.orderings, outcome.promise);
+      this.detached.set(run, turn);
+      early.resolve(undefined);
+    };
+    this.carryOut(order, turn, settlesEarly(orderings) ? detach : undefined).then(
+      (isDone) => isDone && outcome.resolve(undefined),
+      (error) => {
+        const fault = this.isHalted ? undefined : reportOf(error);
+        this.halt();
+        if (fault) outcome.resolve(fault);
+      },
+    );
+    return Promise.race([outcome.promise, early.promise]);
   }
 
-  private borrow(kind: 'device' | 'pinned', bytes: number): Loan {
-    const loan = this.gpu.borrow(kind, bytes);
-    this.loans.add(loan);
-    return loan;
+  private async carryOut(order: Order, turn: Turn, onEnqueued: ((run: Run) => void) | undefined): Promise<boolean> {
+    if (turn.blockers.length > 0) await Promise.all(turn.blockers);
+    if (this.isHalted) return false;
+    // What an earlier call has made may reach this one through a buffer or through the caller's own kernels.
+    const earlier = [...this.detached];
+    const run = new Run(this.network, this.host, order);
+    run.isProvisional = earlier.length > 0;
+    this.runs.add(run);
+    await run.enqueue();
+    const landed = run.flight.end();
+    onEnqueued?.(run);
+    turn.enqueued.resolve();
+    await landed;
+    await Promise.all(earlier.map(([{ flight }, { ended }]) => flight.hasRun() && ended.promise));
+    await run.vouch();
+    this.runs.delete(run);
+    this.detached.delete(run);
+    run.release();
+    turn.ended.resolve();
+    return true;
   }
-
-  private giveBack(loan: Loan): void {
-    if (this.loans.delete(loan)) loan.giveBack();
-  }
-
-  private checkRunning(): void {
-    if (this.halted) throw new Stopped(undefined);
-  }
-
-  private inbox(port: Port): Inbox {
-    return this.endOf(this.inboxes, port, Inbox);
-  }
-
-  private outbox(port: Port): Outbox {
-    return this.endOf(this.outboxes, port, Outbox);
-  }
-
-  private endOf<T>(ends: Map<string, T>, { peer, queue }: Port, End: new (line: Line) => T): T {
-    const key = `${peer} ${queue}`;
-    const { gpu, host } = this;
-    const [ipc, fabric] = [this.ipc[peer], this.fabric?.peers.includes(peer) ? this.fabric : undefined];
-    const end = ends.get(key) ?? new End({ gpu, host, peer: host.worldRanks.indexOf(peer), queue, ipc, fabric });
-    ends.set(key, end);
-    return end;
-  }
-}
-
-function checkLabel({ call, fingerprint, bytes }: Label, due: Label, peer: number): void {
-  if (call !== due.call || fingerprint !== due.fingerprint)
-    throw new Stopped({ code: 'MISMATCH', message: 'a tile belongs to another call', peer, call });
-  if (bytes !== due.bytes)
-    throw new Stopped({ code: 'PROTOCOL', message: 'a tile has the wrong length for its call', peer });
 }

@@ -1,24 +1,24 @@
 import { closeSync } from 'node:fs';
 import type { Fault } from '@ccl/core/backend';
-import { Gateway, type Place, type RdmaDevice, type Region } from '@ccl/tcp-backend/internal';
-import type { Gpu } from '../gpu.js';
-import { TILE_BYTES } from './tiles.js';
-
-/** Room for one tile. It has `bytes` if it is pinned host memory, and `region` if it is registered. */
-export interface Slot {
-  readonly pointer: bigint;
-  readonly bytes?: Uint8Array;
-  readonly region?: Region;
-  giveBack(): void;
-}
+import { Gateway, type Place, past, type RdmaDevice, type Region } from '@ccl/tcp-backend/internal';
+import { copyOf } from '../driver.js';
+import { type Gpu, PAGE_BYTES } from '../gpu/gpu.js';
+import { type Slab, Slabs, type Slot } from './stock.js';
 
 /** How the adapter reaches tiles: in the GPU's memory, by one of two kernel interfaces, or in pinned memory. */
-type Reach = 'dmabuf' | 'peermem' | 'staged';
+export type Reach = 'dmabuf' | 'peermem' | 'staged';
+
+const TRIAL = { byte: 0xa5, bytes: 4096 };
+
+interface Registered extends Slab {
+  readonly region: Region;
+}
 
 /** A rank's RDMA to the GPUs of other hosts. Ranks need not have the same reach. */
 export class Fabric {
   readonly gateway: Gateway;
-  readonly reach: Reach;
+  readonly slots = new Slabs((bytes) => this.newSlab(bytes));
+  reach: Reach = 'staged';
   private readonly regions = new Set<Region>();
 
   constructor(
@@ -27,29 +27,29 @@ export class Fabric {
     size: number,
     readonly peers: readonly number[],
   ) {
-    const probe = gpu.malloc(TILE_BYTES);
-    this.reach = (['dmabuf', 'peermem'] as const).find((reach) => this.works(reach, probe)) ?? 'staged';
-    gpu.release(probe);
     this.gateway = new Gateway(device, [...new Array(size).keys()], peers);
   }
 
-  newSlot(access: 'none' | 'read'): Slot {
-    const { gpu, device, reach } = this;
-    const memory = reach === 'staged' ? gpu.borrow('pinned', TILE_BYTES) : gpu.own(TILE_BYTES);
-    const { pointer, bytes } = memory;
-    const region = bytes ? device.register(bytes, access) : this.registerOnGpu(reach, pointer, access);
-    this.regions.add(region);
-    const giveBack = () => {
-      this.regions.delete(region);
-      region.close();
-      memory.giveBack();
-    };
-    return { ...memory, region, giveBack };
+  /**
+   * Whether the adapter can reach the GPU depends on both, on their drivers, the kernel and the IOMMU. So it is asked to
+   * copy within the GPU's memory, and keeps to that memory only if the bytes arrive. This comes before any slot is used.
+   */
+  async tryGpuDirect(): Promise<void> {
+    const pointer = this.gpu.malloc(PAGE_BYTES);
+    for (const reach of ['dmabuf', 'peermem'] as const) {
+      if (this.reach === 'staged' && (await this.copiesBy(reach, pointer))) this.reach = reach;
+    }
+    this.gpu.holdings.release(pointer);
+  }
+
+  /** Where another rank's adapter finds a slot. */
+  placeOf({ slab, offset }: Slot<Registered>): Place {
+    return past(slab.region.remote, offset);
   }
 
   /** A kernel that is launched after this settles sees what it wrote. */
-  async fetch(peer: number, from: Place, to: Slot, bytes: number): Promise<Fault | undefined> {
-    return bytes > 0 ? this.gateway.request('read', peer, (to.region as Region).local, from, bytes) : undefined;
+  fetch(peer: number, from: Place, { slab, offset }: Slot<Registered>, bytes: number): Promise<Fault | undefined> {
+    return this.gateway.request('read', peer, past(slab.region.local, offset), from, bytes);
   }
 
   /** It must come before the slots are freed. */
@@ -59,22 +59,47 @@ export class Fabric {
     this.device.close();
   }
 
-  /** Whether a kernel interface is there depends on the GPU, both drivers and the kernel, so it is found by trying. */
-  private works(reach: Reach, pointer: bigint): boolean {
-    try {
-      this.registerOnGpu(reach, pointer, 'none').close();
-      return true;
-    } catch {
-      return false;
-    }
+  private newSlab(size: number): Registered {
+    const { gpu, device, reach } = this;
+    const { pointer, bytes } =
+      reach === 'staged' ? gpu.borrow('pinned', size) : { pointer: gpu.malloc(size), bytes: undefined };
+    const region = bytes ? device.register(bytes, 'read') : this.registerOnGpu(reach, pointer, size);
+    this.regions.add(region);
+    return { pointer, bytes, region };
   }
 
-  private registerOnGpu(reach: Reach, pointer: bigint, access: 'none' | 'read'): Region {
-    const span = { address: Number(pointer), bytes: TILE_BYTES };
-    if (reach !== 'dmabuf') return this.device.register(span, access);
-    const dmabuf = this.gpu.driver.exportDmabuf(this.gpu.index, pointer, TILE_BYTES);
+  private async copiesBy(reach: Reach, pointer: bigint): Promise<boolean> {
+    const { gpu } = this;
+    const { byte, bytes } = TRIAL;
+    gpu.fill(pointer, byte, bytes);
+    gpu.fill(pointer + BigInt(bytes), 0, bytes);
+    let region: Region | undefined;
+    let loop: Gateway | undefined;
     try {
-      return this.device.register({ ...span, dmabuf }, access);
+      region = this.registerOnGpu(reach, pointer, PAGE_BYTES);
+      loop = new Gateway(this.device, [0], [0]);
+      loop.connect(0, [loop.card]);
+      if (await loop.request('read', 0, past(region.local, bytes), region.remote, bytes)) return false;
+    } catch {
+      return false;
+    } finally {
+      loop?.close();
+      region?.close();
+    }
+    const seen = gpu.borrow('pinned', bytes);
+    gpu.driver.launch(gpu.index, gpu.sideStream, copyOf(seen.pointer, pointer + BigInt(bytes), bytes), 0n);
+    await gpu.finished(gpu.sideStream);
+    const hasArrived = (seen.bytes as Uint8Array).subarray(0, bytes).every((each) => each === byte);
+    seen.giveBack();
+    return hasArrived;
+  }
+
+  private registerOnGpu(reach: Reach, pointer: bigint, bytes: number): Region {
+    const span = { address: Number(pointer), bytes };
+    if (reach !== 'dmabuf') return this.device.register(span, 'read');
+    const dmabuf = this.gpu.driver.exportDmabuf(this.gpu.index, pointer, bytes);
+    try {
+      return this.device.register({ ...span, dmabuf }, 'read');
     } finally {
       closeSync(dmabuf);
     }

@@ -1,18 +1,16 @@
-// Runs the real kernel's source on the CPU, one thread after another, on buffers of exactly the size that it may use.
+// Runs the real kernels' source on the CPU, one thread after another, on buffers of exactly the size that they may use.
 // Each case on standard input is u32 fields (dtype, op, count, sources, targets, divisor, narrows, bytes of a target,
-// elements to shift the buffers by, blocks or 0), then for each source: whether it is partial, its length and its
-// bytes. The targets go to standard output.
+// elements to shift the buffers by), then for each source: whether it is partial, its length and its bytes. The targets
+// go to standard output, each by way of the kernel that copies.
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <vector>
 
-#define __global__
-#define __grid_constant__
-#define __launch_bounds__(threads)
 static struct { unsigned x; } blockIdx, threadIdx, gridDim;
+static char* block_memory;
 
-#include "kernel.cuh"
+#include "kernels.cu"
 
 namespace {
 
@@ -22,19 +20,30 @@ uint32_t Field() {
   return value;
 }
 
+void Run(ccl::Kernel kernel, const ccl::Launch& launch) {
+  if (!kernel.function) exit(1);
+  const auto shared = std::make_unique<char[]>(kernel.shared_bytes);
+  block_memory = shared.get();
+  gridDim.x = kernel.blocks;
+  for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++) {
+    for (threadIdx.x = 0; threadIdx.x < ccl::kThreadsPerBlock; threadIdx.x++)
+      reinterpret_cast<void (*)(const ccl::Launch&)>(kernel.function)(launch);
+  }
+}
+
 }  // namespace
 
 int main() {
   for (;;) {
     const auto dtype = static_cast<ccl::DType>(Field());
     const auto op = static_cast<ccl::Op>(Field());
-    ccl::Combination c{};
+    ccl::Launch c{};
     c.count = Field();
     c.source_count = Field();
     c.target_count = Field();
     c.divisor = Field();
     c.narrows = Field();
-    const uint32_t target_bytes = Field(), shift = Field(), blocks = Field();
+    const uint32_t target_bytes = Field(), shift = Field();
     std::vector<std::unique_ptr<char[]>> buffers;
     // A shift above 15 moves each buffer differently, so that no element is aligned in all of them.
     const auto allocate = [&](size_t bytes) {
@@ -49,15 +58,14 @@ int main() {
       c.sources[i] = source;
     }
     for (uint32_t i = 0; i < c.target_count; i++) c.targets[i] = allocate(target_bytes);
-    const bool found = ccl::VisitReduction(dtype, op, [&](auto reduction) {
-      using R = decltype(reduction);
-      const unsigned wanted = ccl::Arrange<R>(c);
-      gridDim.x = blocks > 0 ? blocks : wanted;
-      for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++) {
-        for (threadIdx.x = 0; threadIdx.x < ccl::kThreadsPerBlock; threadIdx.x++) ccl::CombineKernel<R>(c);
-      }
-    });
-    if (!found) return 1;
-    for (uint32_t i = 0; i < c.target_count; i++) fwrite(c.targets[i], 1, target_bytes, stdout);
+    Run(ccl::KernelToCombine(dtype, op, c), c);
+    ccl::Launch copies{};
+    copies.source_count = copies.target_count = c.target_count;
+    for (uint32_t i = 0; i < c.target_count; i++) {
+      copies.sources[i] = c.targets[i];
+      copies.targets[i] = allocate(copies.bytes[i] = target_bytes);
+    }
+    Run(ccl::KernelToCopy(copies), copies);
+    for (uint32_t i = 0; i < c.target_count; i++) fwrite(copies.targets[i], 1, target_bytes, stdout);
   }
 }

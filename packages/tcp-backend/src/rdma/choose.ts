@@ -2,7 +2,7 @@ import { CclError } from '@ccl/core';
 import { invalid } from '@ccl/core/internal';
 import type { Environment } from '../launch/environment.js';
 import { type NameList, select, splitRule } from '../launch/name-list.js';
-import { type Gid, portText, type RdmaPort, type Seat } from './ports.js';
+import { type Gid, portText, type RdmaPort, type Seat, sharedBridges } from './ports.js';
 
 /** 4.3 seconds, and so 30 before a silent peer is given up. A large fabric may be congested for nearly that long. */
 const DEFAULT_TIMEOUT = 20;
@@ -104,11 +104,6 @@ function activePorts(ports: readonly RdmaPort[], allowed: RdmaSettings['allowed'
   if (active.length > 0) return active;
   const states = fit.map((port) => `${portText(port)} is ${port.state}`).join(', ');
   throw unavailable(`no RDMA port is active: ${states}. Check the cable, the interface and the subnet manager.`);
-}
-
-function sharedBridges(a: Seat, b: Seat): number {
-  const parting = a.path.findIndex((name, depth) => name !== b.path[depth]);
-  return parting < 0 ? a.path.length : parting;
 }
 
 /** Who is choosing: ranks of a host take equally good ports in turn, and one with a GPU takes a port near it. */

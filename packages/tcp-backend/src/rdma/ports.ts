@@ -50,6 +50,12 @@ export function seatOf(folder: string): Seat {
   return { path: root < 0 ? [] : path.slice(root), numaNode: Number(textOf(folder, 'numa_node') || -1) };
 }
 
+/** How far the paths to two devices are the same. From 2 on they share a root port, and so a switch below it. */
+export function sharedBridges(a: Seat, b: Seat): number {
+  const parting = a.path.findIndex((name, depth) => name !== b.path[depth]);
+  return parting < 0 ? a.path.length : parting;
+}
+
 function gidsIn(folder: string): Gid[] {
   return entriesOf(join(folder, 'gids'))
     .map((name) => ({ name, value: textOf(folder, 'gids', name) }))

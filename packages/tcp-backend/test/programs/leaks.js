@@ -6,7 +6,8 @@ import { setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
 import { simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
-import { cudaOn, TestDriver } from '../../../cuda-backend/dist/internal.js';
+import { standIn } from '../../../../tools/cuda-stand-in/dist/index.js';
+import { cudaOn } from '../../../cuda-backend/dist/internal.js';
 
 async function held() {
   for (let round = 0; round < 3; round++) {
@@ -19,7 +20,7 @@ async function held() {
     threads: readdirSync('/proc/self/task').length,
     sharedMappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length,
     sharedBytes: 1024 * Number(/^RssShmem:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]),
-    deviceHandles: driver.live.size,
+    deviceHandles: driver?.live().length ?? 0,
     heapBytes: heapUsed + arrayBuffers,
     residentBytes: rss,
   };
@@ -58,12 +59,16 @@ const ROUNDS = [
   async (comm) => (await comm.subgroup([1, 0])).close(),
 ];
 
-const driver = new TestDriver();
+let driver;
+const load = () => {
+  driver = standIn();
+  return driver;
+};
 const BACKENDS = {
   tcp,
-  cuda: () => cudaOn(() => driver, {}),
+  cuda: () => cudaOn(load, {}),
   'the simulator': () => simulator({ ranks: 2, deadlockMs: 1 }),
-  "CUDA's test driver": () => cudaOn(() => driver, { devices: [0, 0] }),
+  "CUDA's stand-in": () => cudaOn(load, { devices: [0, 0] }),
 };
 
 const MODES = {

@@ -52,18 +52,18 @@ const PROGRAMS = {
     });
   },
 
-  // Rank 0's adapter can reach its GPU's memory, and the others' cannot.
+  // Rank 0's adapter is told to try its GPU's memory. The others share no PCI switch with theirs.
   async cuda() {
-    const { cudaOn, TestDriver } = await import('@ccl/cuda-backend/internal');
-    const { createRequire } = await import('node:module');
-    const { addressOf } = createRequire(import.meta.resolve('@ccl/tcp-backend'))('../build/Release/ccl.node');
+    const { cudaOn } = await import('@ccl/cuda-backend/internal');
+    const { standIn } = await import('@ccl/cuda-stand-in');
+    if (process.env.CCL_RANK === '0') process.env.CCL_GPUDIRECT = 'on';
     const drivers = [];
-    const load = () => drivers[drivers.push(new TestDriver(process.env.CCL_RANK === '0' ? { addressOf } : {})) - 1];
+    const load = () => drivers[drivers.push(standIn()) - 1];
     const backend = cudaOn(load, { timeoutMs: 120_000 });
     say(await run(backend, async (comm) => ({ transports: comm.info.transports, sum: await sumOf(comm, 2 ** 21) })));
     say({
       ...(await failuresOn(backend, /oracle|a signal arrives|rank 0 dies|stray data/)),
-      live: drivers.filter(({ live }) => live.size > 0).length,
+      live: drivers.flatMap((driver) => [...driver.live(), ...driver.violations()]).length,
     });
     const [host] = await run(overRdma, async (comm) => [comm.info.transports, await sumOf(comm, 200_000)]);
     say(host);
