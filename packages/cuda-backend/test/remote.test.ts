@@ -220,21 +220,25 @@ describe.each([['auto'], ['tcp']])('with transport %s', (transport) => {
   });
 });
 
-test('a reader does not take the data of a writer whose call failed first', async () => {
-  const { backend, drivers } = asProcesses(2);
+test('a reader whose kernel has run does not succeed until the writer has vouched for the data', async () => {
+  // The writer acts as one whose call has failed unheard: its kernel does nothing, and its event still happens.
+  let isSilent = false;
+  const silenced = intercepted((name, proceed) =>
+    isSilent && /^(launch|hasHappened)$/.test(name) ? false : proceed(),
+  );
+  const { backend } = asProcesses(2, undefined, { wrap: (driver, rank) => (rank === 0 ? silenced(driver) : driver) });
   const outcomes = await runSettled(backend, async (comm) => {
-    const [driver, buffer] = [drivers[comm.rank], await filled(comm, 4, comm.rank + 1)];
-    if (comm.rank === 1) return comm.recv(buffer, { from: 0 }).then(() => valuesIn(buffer));
-    const stream = driver.createStream(0);
-    driver.pause(stream);
-    const sent = comm.send(buffer, { to: 1, stream });
-    await vi.waitFor(() => expect(drivers[1].counts().launches).toBeGreaterThan(3));
-    // Its kernel is stopped, and the reader's runs, before any word of the failure can be delivered.
-    comm.abort('enough');
-    driver.synchronize(0, driver.createStream(0));
-    await sent.catch(() => driver.resume(stream));
+    const buffer = await filled(comm, 4, comm.rank + 1);
+    await comm.barrier();
+    if (comm.rank === 0) {
+      isSilent = true;
+      return comm.send(buffer, { to: 1 });
+    }
+    await comm.recv(buffer, { from: 0, timeoutMs: 500 }).finally(() => {
+      isSilent = false;
+    });
   });
-  expect(outcomes[1].reason).toMatchObject(failure('ABORTED', 'enough'));
+  expect(outcomes[1].reason).toMatchObject(failure('TIMEOUT', 'recv'));
 });
 
 test('a killed process is named, and the others shrink, go on and break no rule', async () => {

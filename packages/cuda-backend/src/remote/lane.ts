@@ -19,6 +19,8 @@ function areIndependent(steps: readonly Instruction[]): boolean {
   );
 }
 
+const independence = new WeakMap<readonly Instruction[], boolean>();
+
 /**
  * Puts one lane of a run on its track. Independent steps go together, and in one pass if every block can be read where
  * it lies. Any others go tile by tile, as the plan has them.
@@ -28,6 +30,7 @@ export class Lane {
   private readonly outboxes = new Map<string, Outbox>();
   /** The passes that the host has yet to see to the end. */
   private readonly unfinished = new Fifo<Promise<void>>();
+  private readonly goesTogether: boolean;
   private tilesDone = 0;
   private advanced = deferred();
   private readonly vouched = deferred();
@@ -39,14 +42,20 @@ export class Lane {
     private readonly tiles: number,
     private readonly followed: Lane | undefined,
   ) {
+    this.goesTogether = independence.get(instructions) ?? areIndependent(instructions);
+    independence.set(instructions, this.goesTogether);
     const inboxes = new Map<string, Inbox>();
     const endOf = <T>(ends: Map<string, T>, port: Port, make: () => T) =>
       isQueue(port) ? cached(ends, `${port.peer} ${port.queue}`, make, Infinity) : undefined;
     this.steps = instructions.map((instruction) => {
-      const { from, to, length } = instruction;
+      const { from, to, length, computes } = instruction;
       const outboxes = to.map((port) => endOf(this.outboxes, port, () => new Outbox(run.lineOf(port, 'to'), bench)));
       return {
-        ...instruction,
+        from,
+        to,
+        length,
+        computes,
+        gives: to[0],
         inboxes: from.map((port) => endOf(inboxes, port, () => new Inbox(run.lineOf(port, 'from'), bench))),
         outboxes,
         lent: length > 0 && outboxes.some((outbox) => outbox?.line.link === 'ipc') ? run.lend(instruction) : undefined,
@@ -57,13 +66,12 @@ export class Lane {
 
   async enqueue(): Promise<void> {
     const { followed, bench } = this;
-    const goTogether = areIndependent(this.steps);
     for (let tile = 0; tile < this.tiles; this.advanceTo(tile)) {
       while (followed && followed.tilesDone <= tile) await followed.advanced.promise;
       const most = (followed?.tilesDone ?? Infinity) - tile;
       if (followed) bench.track.follow(followed.bench.track);
       const steps = this.steps.filter(({ length }) => tile === 0 || tile * this.run.tileLength < length);
-      if (goTogether) tile += await this.pass(steps, tile, most);
+      if (this.goesTogether) tile += await this.pass(steps, tile, most);
       else {
         for (const step of steps) await this.pass([step], tile, 1);
         tile++;

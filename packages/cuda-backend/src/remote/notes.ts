@@ -37,13 +37,17 @@ export interface Whereabouts {
   readonly registered?: Place;
 }
 
-export interface Note extends Label, Whereabouts {
+export interface Note extends Whereabouts {
+  readonly label: Label;
   readonly bytes: number;
   /** Whether the piece counts only once its writer has vouched for it. */
   readonly isProvisional: boolean;
 }
 
-export function encodeRef({ id, handle }: Ref, into: Buffer = Buffer.alloc(REF_BYTES), at = 0): Buffer {
+/** Zeroed bytes from Node's pool, which are far cheaper than a buffer of their own. */
+export const roomFor = (bytes: number): Buffer => Buffer.allocUnsafe(bytes).fill(0);
+
+export function encodeRef({ id, handle }: Ref, into: Buffer = roomFor(REF_BYTES), at = 0): Buffer {
   into.set(handle, into.writeDoubleLE(id, at));
   return into;
 }
@@ -53,8 +57,8 @@ export const decodeRef = (bytes: Buffer, at = 0): Ref => ({
   handle: bytes.subarray(at + 8, at + REF_BYTES),
 });
 
-export function encodeNote({ call, fingerprint, bytes, isProvisional, mapped, registered }: Note): Buffer {
-  const note = Buffer.alloc(NOTE_BYTES);
+export function encodeNote({ label: { call, fingerprint }, bytes, isProvisional, mapped, registered }: Note): Buffer {
+  const note = roomFor(NOTE_BYTES);
   note.writeBigUInt64LE(fingerprint, AT.fingerprint);
   note.writeDoubleLE(bytes, AT.bytes);
   note.writeUInt32LE(call, AT.call);
@@ -69,9 +73,8 @@ export function encodeNote({ call, fingerprint, bytes, isProvisional, mapped, re
 export function decodeNote(note: Buffer): Required<Note> {
   const address = note.readDoubleLE(AT.address);
   return {
-    fingerprint: note.readBigUInt64LE(AT.fingerprint),
+    label: { call: note.readUInt32LE(AT.call), fingerprint: note.readBigUInt64LE(AT.fingerprint) },
     bytes: note.readDoubleLE(AT.bytes),
-    call: note.readUInt32LE(AT.call),
     isProvisional: note.readUInt8(AT.isProvisional) !== 0,
     mapped: { memory: decodeRef(note, AT.memory), offset: address, event: decodeRef(note, AT.event) },
     registered: { address, key: note.readUInt32LE(AT.key) },

@@ -12,6 +12,7 @@ import type { Lease, Pool } from './stock.js';
 
 /** An instruction, with what it has in one run. */
 export interface Step extends Instruction {
+  readonly gives: Port;
   /** Both are in the order of the ports, with a gap for each that is no queue. */
   readonly inboxes: readonly (Inbox | undefined)[];
   readonly outboxes: readonly (Outbox | undefined)[];
@@ -85,7 +86,7 @@ export class Pass {
       this.written.push({ step, outbox, bytes, outcome: outcomes.get(link) });
     }
     for (const { room } of outcomes.values()) if (room) targets.push(room.item.pointer);
-    const launch = count > 0 && launchOf(this.run.task.work, { ...step, gives: to[0] }, sources, targets, count);
+    const launch = count > 0 && launchOf(this.run.task.work, step, sources, targets, count);
     if (launch) this.launches.push(launch);
   }
 
@@ -138,17 +139,17 @@ export class Pass {
 
   private offerOf({ line }: Outbox, bytes: number, outcome: Outcome | undefined): Offer {
     const { label, sharing } = this.bench;
-    if (!outcome) return { note: { ...label, bytes, isProvisional: false }, holds: [] };
+    if (!outcome) return { note: { label, bytes, isProvisional: false }, holds: [] };
     const { mapping, pointer, registered, room } = outcome;
     const holds = room ? [room.hold()] : [];
     if (!mapping) {
       const data = registered ? undefined : room?.item.bytes?.subarray(0, bytes);
-      return { note: { ...label, bytes, isProvisional: this.run.isProvisional, registered }, data, holds };
+      return { note: { label, bytes, isProvisional: this.run.isProvisional, registered }, data, holds };
     }
     const event = this.event();
     const mapped = { memory: mapping.exported, offset: Number(pointer - mapping.pointer), event: event.item.exported };
     holds.push(event.hold(), ...[mapped.memory, mapped.event].map((each) => sharing.exports.mention(each, line.peer)));
-    return { note: { ...label, bytes, isProvisional: true, mapped }, holds };
+    return { note: { label, bytes, isProvisional: true, mapped }, holds };
   }
 
   /** An event for all that is on the track, which serves every note and credit of this pass. */

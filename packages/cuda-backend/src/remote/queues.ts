@@ -19,6 +19,7 @@ import {
   type Label,
   NOTE_BYTES,
   type Note,
+  roomFor,
 } from './notes.js';
 import type { Sharing } from './sharing.js';
 import type { Lease, Pool, Stock } from './stock.js';
@@ -108,7 +109,7 @@ export class Outbox {
   /** Gives the credit, if that names an event. */
   private async send({ note, data }: Offer): Promise<Buffer | undefined> {
     const { member, link, tag } = this.line;
-    const credit = link === 'ipc' ? Buffer.alloc(CREDIT_BYTES) : undefined;
+    const credit = link === 'ipc' ? roomFor(CREDIT_BYTES) : undefined;
     const sequel = data
       ? { send: data, to: member, tag: tag + MESSAGES.data }
       : { recv: credit ?? NOTHING, from: member, tag: tag + MESSAGES.credit };
@@ -145,12 +146,13 @@ export class Inbox {
     if (this.piece) return;
     const { host, label, track } = this.bench;
     const { peer, member, link, tag } = this.line;
-    const encoded = Buffer.alloc(NOTE_BYTES);
+    const encoded = roomFor(NOTE_BYTES);
     await host.recv(encoded, { from: member, tag: tag + MESSAGES.note });
     track.check();
     const note = decodeNote(encoded);
-    const { call, bytes, isProvisional } = note;
-    if (call !== label.call || note.fingerprint !== label.fingerprint)
+    const { bytes, isProvisional } = note;
+    const { call, fingerprint } = note.label;
+    if (call !== label.call || fingerprint !== label.fingerprint)
       throw new Stopped({ code: 'MISMATCH', message: 'a tile belongs to another call', peer, call });
     if (bytes !== due && !(bytes > 0 && bytes < due && bytes % tileBytes === 0))
       throw new Stopped({ code: 'PROTOCOL', message: 'a tile has the wrong length for its call', peer });
