@@ -130,6 +130,18 @@ importers:
         specifier: workspace:^
         version: link:../../packages/tcp-backend
 
+  examples/sampling:
+    dependencies:
+      '@ccl/cli':
+        specifier: workspace:^
+        version: link:../../tools/cli
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/tcp-backend':
+        specifier: workspace:^
+        version: link:../../packages/tcp-backend
+
   examples/sharded-optimiser:
     dependencies:
       '@ccl/cli':

@@ -11,10 +11,11 @@ export const loadFlights = () =>
     readFileSync(join(createRequire(import.meta.url).resolve('vega-datasets'), '../../data/flights-200k.arrow')),
   );
 
-/** Sorts the flights by distance, and gives the ends of this rank's run. */
+/** Sorts the flights by distance, and gives this rank's run: where in the whole it starts, and its ends. */
 export async function demo(comm: Communicator) {
   const flights = loadFlights();
   const edge = (rank: number) => Math.floor((rank * flights.numRows) / comm.size);
   const sorted = await sortBy(comm, flights.slice(edge(comm.rank), edge(comm.rank + 1)), 'distance');
-  return { rows: sorted.numRows, first: sorted.at(0)?.toJSON(), last: sorted.at(-1)?.toJSON() };
+  const [start] = (await comm.scan(Uint32Array.of(sorted.numRows), { exclusive: true })).output;
+  return { start, rows: sorted.numRows, first: sorted.at(0)?.toJSON(), last: sorted.at(-1)?.toJSON() };
 }

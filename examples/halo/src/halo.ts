@@ -22,8 +22,8 @@ export async function diffuse(
 ) {
   let rows = Math.floor(Math.sqrt(comm.size));
   while (comm.size % rows !== 0) rows--;
-  const row = await comm.split({ color: comm.rank % rows });
-  const column = await comm.split({ color: row.rank });
+  const row = await comm.split({ color: comm.rank % rows, name: 'row' });
+  const column = await comm.split({ color: row.rank, name: 'column' });
   const [[top, bottom], [left, right]] = [column, row].map(({ rank, size }) =>
     [rank, rank + 1].map((edge) => Math.floor((edge * side) / size)),
   );

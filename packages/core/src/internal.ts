@@ -16,6 +16,7 @@ export { readOptions } from './call/options.js';
 export { type Reader, read } from './call/readers.js';
 export { parseBytes } from './call/sizes.js';
 export { mirror, vacated } from './communicator/member.js';
+export type { CustomOp } from './data/custom-op.js';
 export { bytesOf, DTYPES, dtypeCode, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';
 export { onHost } from './data/memory.js';
@@ -26,6 +27,7 @@ export { isAttached, readBytes, type Span, Stage, spanOfBytes, useHeapProbe, wri
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, printable, ranksText, reasonText } from './errors.js';
 export { combine } from './executor/combine.js';
+export { markLosers } from './executor/losers.js';
 export { Fifo } from './fifo.js';
 export {
   combines,
@@ -37,7 +39,7 @@ export {
   type Program,
   queueEndsOf,
 } from './plan/lower.js';
-export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern } from './plan/pattern.js';
+export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern, type Variant } from './plan/pattern.js';
 export { CHANNELS, formOf } from './plan/plan.js';
 export { DETACHED, type Routine } from './plan/work.js';
 export { rankTracePath } from './record/call-trace.js';

@@ -60,7 +60,7 @@ describe('a wrong argument is refused by name, leaves the data alone, and leaves
     ['the length of output must be 4', (comm, data) => comm.allReduce(data, { output: new Float32Array(5) })],
     ['disjoint, or identical', (comm, data) => comm.allReduce(data.subarray(0, 3), { output: data.subarray(1) })],
     ["data this rank's block of output", (comm, data) => comm.allGather(data.subarray(1, 3), { output: data })],
-    ['output overlaps data', (comm, data) => comm.allToAll(data, { output: data })],
+    ['output overlaps data', (comm, data) => comm.allToAll(data.subarray(0, 2), { output: data.subarray(1, 3) })],
     ['a multiple of the 2 ranks, not 3', (comm, data) => comm.reduceScatter(data.subarray(1))],
     ['stride must be an integer of 2 or more', (comm, data) => comm.allToAll(data, { count: 2, stride: 1 })],
     ['at least 5 (2 blocks of 2, 3 apart)', (comm, data) => comm.allToAll(data, { count: 2, stride: 3 })],

@@ -34,6 +34,7 @@ enum At {
 
 const ENVELOPE_TYPES = new Set<string>([
   'send',
+  'object',
   'accept',
   'allowance',
   'counts',

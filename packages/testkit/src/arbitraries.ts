@@ -1,10 +1,10 @@
-import type { DType, TypedArray } from '@ccl/core';
+import { type DType, defineOp, type Op, type TypedArray } from '@ccl/core';
 import { algorithmsFor, DTYPES, elementBytes, newArray, opsOf, type Pattern } from '@ccl/core/internal';
 import fc from 'fast-check';
 import type { Call } from './call.js';
 import { extremeCodes, fromCodes, partOf } from './extremes.js';
 import { dividesInput, hasCounts, hasMatrix, isReduction, isUneven } from './operations.js';
-import { bytesOf, join, lengthOf, slice, sum, tabulate } from './oracle/arrays.js';
+import { bytesOf, indexTypeOf, join, lengthOf, slice, sum, tabulate } from './oracle/arrays.js';
 import { OPERATIONS, type Operation } from './oracle/oracle.js';
 
 /** Any dtype. */
@@ -44,6 +44,37 @@ export interface CallConstraints {
   readonly dtypes?: readonly DType[];
   /** The most elements, or rows, in a block. The default is 100. */
   readonly maxCount?: number;
+  /** Adds calls with `customOp`, `indices` and `exclusive`. */
+  readonly extended?: boolean;
+}
+
+/** Its outcome shows any change in the order of combining, and any cut inside a record. Its identity is all zeros. */
+function scrambling(dtype: DType, width: number): Op {
+  const size = width * elementBytes(dtype);
+  return defineOp({
+    name: 'scramble',
+    dtype,
+    width,
+    identity: new Array(partOf(dtype) === dtype ? width : 2 * width).fill(0),
+    combine(left, right) {
+      const [a, b] = [bytesOf(left), bytesOf(right)];
+      for (let i = 0; i < a.length; i++) a[i] += b[i] + a[i] * b[i] * b[i - (i % size) + ((i + 1) % size)];
+    },
+  });
+}
+
+/** What makes a reduction more than a built-in op on every rank's data. */
+function extensions(operation: Operation, dtype: DType) {
+  const takesIndices = /^(allR|r)educe$/.test(operation) && opsOf(dtype).includes('max');
+  return fc.record({
+    kind: fc.constantFrom('none', 'none', 'custom', takesIndices ? 'indices' : 'none'),
+    exclusive: operation === 'scan' ? fc.boolean() : fc.constant(false),
+    width: fc.constantFrom(1, 2, 3),
+    op: fc.constantFrom('max' as const, 'min' as const),
+    indices: fc
+      .constantFrom(...(['i32', 'u32', 'i64', 'u64'] as const))
+      .chain((type) => values(type, { minLength: 1, maxLength: 8 })),
+  });
 }
 
 /**
@@ -57,7 +88,7 @@ export interface CallConstraints {
  * ```
  */
 export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
-  const { ranks, operations = OPERATIONS, maxCount = 100 } = constraints;
+  const { ranks, operations = OPERATIONS, maxCount = 100, extended = false } = constraints;
   const types = constraints.dtypes ? fc.constantFrom(...constraints.dtypes) : dtypes();
   return fc.tuple(fc.constantFrom(...operations), types).chain(([operation, dtype]) => {
     const uneven = isUneven(operation);
@@ -74,6 +105,7 @@ export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
         ? countMatrices(ranks, maxCount)
         : countsUpTo(maxCount).map((count) => [new Array<number>(ranks).fill(count)]),
       pool: values(dtype, { minLength: 1 }),
+      more: extended && reduces ? extensions(operation, dtype) : fc.constant(undefined),
       style: fc.record({
         output: fc.constantFrom(...(['omitted', 'separate', 'in place'] as const)),
         onDevice: fc.boolean(),
@@ -84,17 +116,24 @@ export function calls(constraints: CallConstraints): fc.Arbitrary<Call> {
         label: fc.constantFrom(undefined, 'layer 1', 'é ✓'),
       }),
     });
-    return drawn.map(({ op, root, algorithm, widens, rows, pool, style }): Call => {
-      const matrix = rows.map((row) => row.map((count) => count * style.rowLength));
+    return drawn.map(({ op, root, algorithm, widens, rows, pool, more, style }): Call => {
+      const customOp = more?.kind === 'custom' ? scrambling(dtype, more.width) : undefined;
+      const exclusive = more?.exclusive && (customOp !== undefined || op !== 'avg');
+      const matrix = rows.map((row) => row.map((count) => count * style.rowLength * (customOp?.width ?? 1)));
       const [counts] = matrix;
       const lengthOn = (rank: number) =>
         hasMatrix(operation) ? sum(matrix[rank]) : dividesInput(operation) ? sum(counts) : counts[rank];
-      const isWide = widens && reduces && /^(f8|b?f16)/.test(dtype);
+      const isWide = widens && reduces && !customOp && /^(f8|b?f16)/.test(dtype);
       return {
         operation,
         dtype,
-        algorithm,
-        op: reduces ? op : undefined,
+        algorithm: customOp && algorithm === 'ring' ? 'auto' : algorithm,
+        op: more?.kind === 'indices' ? more.op : reduces && !customOp ? op : undefined,
+        ...(customOp && { customOp }),
+        ...(exclusive && { exclusive }),
+        ...(more?.kind === 'indices' && {
+          indices: counts.map((count, rank) => spread(indexTypeOf(more.indices), more.indices, count, rank + ranks)),
+        }),
         root,
         outputDtype: isWide ? 'f32' : undefined,
         counts: hasCounts(operation) ? counts : undefined,

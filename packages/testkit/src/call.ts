@@ -2,7 +2,7 @@ import type { Communicator, CountedResult, Data } from '@ccl/core';
 import { Guarded, take } from './guarded.js';
 import { expectationsOf, filled, inPlaceOffsets, layOut } from './layout.js';
 import { isLearned, isReduction, isUneven } from './operations.js';
-import { difference, lengthOf } from './oracle/arrays.js';
+import { difference, indexTypeOf, lengthOf } from './oracle/arrays.js';
 import type { Collective } from './oracle/oracle.js';
 
 /** How a collective's arguments are passed. None of it changes the values that come out. */
@@ -27,14 +27,24 @@ export interface Call extends Collective {
   readonly style?: CallStyle | undefined;
 }
 
+async function indicesFor({ rank, device }: Communicator, call: Call) {
+  const own = call.indices?.[rank];
+  if (!own) return undefined;
+  const buffer = new Guarded(indexTypeOf(own), own.length);
+  buffer.expect(0, own);
+  await buffer.realise(call.style?.onDevice ? device : undefined);
+  buffer.expect(0, expectationsOf(call)[rank].indices ?? own);
+  return { buffer, data: buffer.view(0, own.length) };
+}
+
 /** Sets up one rank's buffers. What it returns issues the call at once, and then checks what came of it. */
 export async function stageCall(comm: Communicator, call: Call): Promise<() => Promise<void>> {
-  const { operation, dtype, op, root = 0, algorithm, outputDtype = dtype, style = {} } = call;
+  const { operation, dtype, op, customOp, exclusive, root = 0, algorithm, outputDtype = dtype, style = {} } = call;
   const { rank } = comm;
   const { sent, received, options, counts } = layOut(call, rank);
   const [uneven, reduces] = [isUneven(operation), isReduction(operation)];
   const sendsNothing = /^scatter/.test(operation) && rank !== root;
-  const worksInPlace = ['allReduce', 'reduce', 'broadcast'].includes(operation);
+  const worksInPlace = ['allReduce', 'reduce', 'broadcast', 'scan'].includes(operation);
   const omitted = (style.output ?? 'omitted') === 'omitted' && !(sendsNothing && (!uneven || style.onDevice));
   const isShared = omitted ? worksInPlace : style.output === 'in place' && !sendsNothing;
   const shared = isShared ? inPlaceOffsets(call, rank, sent, received) : undefined;
@@ -49,7 +59,18 @@ export async function stageCall(comm: Communicator, call: Call): Promise<() => P
 
   const data = sendsNothing ? undefined : input.view(inputAt, sent.length);
   const given = omitted ? undefined : output?.view(outputAt, capacity);
-  const all = { ...options, dtype, op, root, algorithm, label: style.label, timeoutMs: style.timeoutMs, output: given };
+  const indices = await indicesFor(comm, call);
+  const reduction = { op: customOp ?? op, exclusive, indices: indices?.data };
+  const all = {
+    ...options,
+    ...reduction,
+    dtype,
+    root,
+    algorithm,
+    label: style.label,
+    timeoutMs: style.timeoutMs,
+    output: given,
+  };
   // One signature stands for all of the operations here.
   const start =
     style.prepared && !isLearned(operation)
@@ -57,7 +78,7 @@ export async function stageCall(comm: Communicator, call: Call): Promise<() => P
       : () => comm[operation as 'allToAllVC'](data as Data, all as never);
 
   return async () => {
-    const result: CountedResult = await start();
+    const result: CountedResult & { readonly indices?: Data } = await start();
     const check = (what: string, problem: string | false | undefined) => {
       if (problem)
         throw new Error(
@@ -77,6 +98,8 @@ export async function stageCall(comm: Communicator, call: Call): Promise<() => P
       const actual = await take(result.output);
       check('output', difference(outputDtype, actual, filled(call, received, lengthOf(outputDtype, actual)), reduces));
     }
+    check('indices', result.indices !== indices?.data && 'they are not the buffer that was passed');
+    check('the indices', await indices?.buffer.difference(false));
     check('the input buffer', await input.difference(reduces && input === output));
     if (output !== input) check('the output buffer', await output?.difference(reduces));
   };

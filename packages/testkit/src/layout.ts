@@ -18,13 +18,13 @@ const expectations = new WeakMap<Call['inputs'], Map<string, Expectation[]>>();
 
 /** The oracle is slow, so calls on the same inputs that must give the same result share its answer. */
 export function expectationsOf(call: Call): Expectation[] {
-  const { inputs, style: _, algorithm, ...rest } = call;
+  const { inputs, indices, style: _, algorithm, customOp, ...rest } = call;
   const [known, key] = [
-    expectations.get(inputs) ?? new Map<string, Expectation[]>(),
-    JSON.stringify([rest, algorithm === 'ring']),
+    expectations.get(indices ?? inputs) ?? new Map<string, Expectation[]>(),
+    JSON.stringify([rest, algorithm === 'ring', customOp?.name, customOp?.width]),
   ];
   const all = known.get(key) ?? oracle(call);
-  expectations.set(inputs, known.set(key, all));
+  expectations.set(indices ?? inputs, known.set(key, all));
   return all;
 }
 
@@ -65,6 +65,13 @@ export function layOut(call: Call, rank: number) {
     options.counts = rows(inputs.map((input) => lengthOf(dtype, input)));
   else if (operation === 'reduceScatterV' || countsGiven || rank === (call.root ?? 0))
     options.counts = rows(call.counts);
+  if (gap > 0 && operation === 'scatterV' && rank === (call.root ?? 0)) {
+    sent = spaced(inputs[rank], call.counts ?? []);
+    options.offsets = rows(sent.offsets);
+  } else if (gap > 0 && /^(allG|g)atherV/.test(operation) && expectationsOf(call)[rank].output) {
+    received = spaced(output, counts);
+    options.offsets = rows(received.offsets);
+  }
   if (isUneven(operation)) options.rowLength = rowLength;
   return { sent, received, options, counts: rows(counts) };
 }
@@ -74,7 +81,7 @@ export function inPlaceOffsets(call: Call, rank: number, sent: Placed, received:
   const { operation, dtype, inputs } = call;
   const before = (lengths: readonly number[]) => sum(lengths.slice(0, rank));
   const all = expectationsOf(call);
-  if (/ToAll/.test(operation) || !all[rank].output) return undefined;
+  if (/ToAllV/.test(operation) || !all[rank].output) return undefined;
   if (/gather/i.test(operation))
     return [received.offsets[rank] ?? before(inputs.map((input) => lengthOf(dtype, input))), 0];
   if (!/scatter/i.test(operation)) return [0, 0];

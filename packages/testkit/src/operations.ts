@@ -8,7 +8,7 @@ export const isUneven = (operation: Operation): boolean => /VC?$/.test(operation
 /** Whether its receivers learn their counts, so that it cannot be prepared. */
 export const isLearned = (operation: Operation): boolean => /^(allToAll|allGather|gather|scatter)V$/.test(operation);
 
-export const isReduction = (operation: Operation): boolean => /reduce/i.test(operation);
+export const isReduction = (operation: Operation): boolean => /reduce|scan/i.test(operation);
 
 /** Whether an input holds a block for each rank. */
 export const dividesInput = (operation: Operation): boolean => /scatter|ToAll/i.test(operation);

@@ -12,6 +12,8 @@ const plansOf = (pattern, algorithm, size, choices = {}) =>
 /** Every setting that changes an algorithm's plans. */
 function variants(pattern, algorithm, size) {
   if (ROOTED.includes(pattern)) return [...new Set([0, 1 % size, size >> 1, size - 1])].map((root) => ({ root }));
+  if (pattern === 'scan' || pattern === 'allToAll')
+    return [{}, { variant: pattern === 'scan' ? 'exclusive' : 'inPlace' }];
   if (algorithm === 'hierarchical')
     return [1, 2, 4, 8].filter((runLength) => runLength > 1 || size < 8).map((runLength) => ({ runLength }));
   return pattern === 'allReduce' && algorithm === 'direct' ? [{ divide: false }, { divide: true }] : [{}];
@@ -22,7 +24,7 @@ describe.each(PATTERNS)('%s', (pattern) => {
     for (let size = 1; size <= 33; size++) {
       for (const choices of variants(pattern, algorithm, size)) {
         const plans = plansOf(pattern, algorithm, size, choices);
-        expect(() => verifyPlans({ pattern, plans, root: choices.root, anyOrder: algorithm === 'ring' })).not.toThrow();
+        expect(() => verifyPlans({ pattern, plans, ...choices, anyOrder: algorithm === 'ring' })).not.toThrow();
       }
     }
   });
@@ -38,6 +40,13 @@ describe('the verifier rejects', () => {
 
   test("the ring's order as the one answer", () => {
     expect(broken('allReduce', 'ring', 3, {}, 0, () => {})).toThrow(/output\[0\] is finish/);
+  });
+
+  test("an ordinary all-to-all's plans in place, and an inclusive scan's as exclusive", () => {
+    const verify = (pattern, variant) => () =>
+      verifyPlans({ pattern, variant, plans: plansOf(pattern, 'butterfly', 4) });
+    expect(verify('allToAll', 'inPlace')).toThrow('in place');
+    expect(verify('scan', 'exclusive')).toThrow('outside the output');
   });
 
   test('the local input first', () => {

@@ -10,7 +10,7 @@ import {
 } from '@ccl/core/internal';
 import { malformed, Reader, Writer } from './bytes.js';
 import { decodeCounts, encodeCountsIn } from './counts.js';
-import { descriptor } from './descriptor.js';
+import { optionalDescriptor } from './descriptor.js';
 import {
   bytes,
   count,
@@ -47,7 +47,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   signal: record({ window: count }),
   join: record({ ranks: counts, joined: count }),
   ask: record({ call: count }),
-  answer: record({ call: count, issued: count, pending: count, descriptor: optional(descriptor) }),
+  answer: record({ call: count, issued: count, pending: count, descriptor: optionalDescriptor }),
   goodbye: record({ issued: count, accepted: count, matched: count, idle: flag }),
   dismiss: record({}),
   left: record({}),
@@ -62,6 +62,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   trailer: record({}),
   unmap: record({ id: count, isUnread: flag }),
   unmapped: record({ id: count }),
+  object: record({ tag: signed, ...elements }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -61,6 +61,10 @@ export const descriptors = plain(
     peer: count,
     algorithm: fc.constantFrom(...ALGORITHMS),
     label: text,
+    customOp: text,
+    width: count,
+    exclusive: fc.constant(true),
+    indices: dtype,
   },
   ['call'],
 );
@@ -114,5 +118,6 @@ export const messages = fc.oneof(
   message('fence', { envelopes: fc.nat() }),
   message('trailer', {}),
   message('unmap', { id: fc.nat(), isUnread: fc.boolean() }),
+  message('object', { tag: fc.integer(), id: fc.nat(), dtype: fc.constant('u8'), count: fc.nat() }),
   message('unmapped', { id: fc.nat() }),
 );

@@ -4,9 +4,12 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as wire from '../src/index.js';
 
-const golden = (name) =>
+const golden = (name, version = 1) =>
   new Uint8Array(
-    Buffer.from(readFileSync(new URL(`golden/${name}.v1.hex`, import.meta.url), 'utf8').replaceAll(/\s/g, ''), 'hex'),
+    Buffer.from(
+      readFileSync(new URL(`golden/${name}.v${version}.hex`, import.meta.url), 'utf8').replaceAll(/\s/g, ''),
+      'hex',
+    ),
   );
 const bytesOf = (array) => new Uint8Array(array.buffer);
 const fingerprint = 0x0123456789abcdefn;
@@ -21,10 +24,10 @@ const descriptor = {
   label: 'é',
 };
 
-function pins(name, value, encode, decode) {
-  test(`the ${name} sample is written and read exactly`, () => {
-    expect(encode(value)).toEqual(golden(name));
-    expect(decode(golden(name))).toEqual(value);
+function pins(name, value, encode, decode, version = 1) {
+  test(`the ${name} sample of version ${version} is written and read exactly`, () => {
+    expect(encode(value)).toEqual(golden(name, version));
+    expect(decode(golden(name, version))).toEqual(value);
   });
 }
 
@@ -66,6 +69,8 @@ pins(
 );
 
 pins('descriptor', descriptor, wire.encodeDescriptor, wire.decodeDescriptor);
+const scan = { call: 'scan', dtype: 'f64', count: 6, customOp: 'moments', width: 3, exclusive: true, indices: 'i32' };
+pins('descriptor', scan, wire.encodeDescriptor, wire.decodeDescriptor, 2);
 
 const messages = [
   { type: 'send', tag: -2, shape: [2], id: 9, dtype: 'u8', count: 2, data: Uint8Array.of(4, 5) },
@@ -109,6 +114,8 @@ const orderingMessages = [
 ];
 pins('ordering-messages', orderingMessages, encodeAll, decodeAll);
 pins('trailer', [{ type: 'trailer', context: 1 }], encodeAll, decodeAll);
+const object = { type: 'object', tag: -2, id: 9, dtype: 'u8', count: 2, data: Uint8Array.of(0x7b, 0x7d), context: 1 };
+pins('object', [object], encodeAll, decodeAll);
 const mappingMessages = [
   { type: 'unmap', id: 300, isUnread: true, context: 0 },
   { type: 'unmapped', id: 300, context: 0 },

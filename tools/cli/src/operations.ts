@@ -20,6 +20,7 @@ const OPERATIONS = {
   gather: { call: 'gather', divided: 'output', busFactor: allButOwn },
   scatter: { call: 'scatter', divided: 'input', busFactor: allButOwn },
   all_to_all: { call: 'allToAll', divided: 'both', busFactor: allButOwn },
+  scan: { call: 'scan', busFactor: () => 1 },
 } satisfies Record<string, Shape>;
 
 export type OperationName = keyof typeof OPERATIONS;

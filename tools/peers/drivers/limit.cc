@@ -54,13 +54,13 @@ class Sockets final : public Mpi {
   std::function<void()> Prepare(const Trial& trial) override {
     const size_t whole = std::max(trial.in.size, trial.op == kAllGather ? trial.out.size : 0) * sizeof(float);
     const size_t share = whole * (ranks - 1) / ranks;
-    const size_t bytes = trial.op == kAllReduce                            ? 2 * share
-                         : trial.op == kBroadcast || trial.op == kPingPong ? whole
-                                                                           : share;
+    const bool is_chain = trial.op == kBroadcast || trial.op == kScan;
+    const bool is_all_reduce = trial.op == kAllReduce || trial.op == kIndices;
+    const size_t bytes = is_all_reduce ? 2 * share : is_chain || trial.op == kPingPong ? whole : share;
     const Floats from(bytes / sizeof(float) + 1), to(from.size);
     std::fill_n(from.data(), from.size, 1.0f);
     const size_t first = rank == 0 ? 0 : bytes, last = rank + 1 == ranks ? 0 : bytes;
-    if (trial.op == kBroadcast) return [=] { Pass(from, last, to, first); };
+    if (is_chain) return [=] { Pass(from, last, to, first); };
     if (trial.op != kPingPong) return [=] { Pass(from, bytes, to, bytes); };
     return [=] {
       Pass(from, last, to, first);

@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-enum Op { kAllReduce, kAllGather, kReduceScatter, kBroadcast, kAllToAll, kAllToAllV, kPingPong };
+enum Op { kAllReduce, kAllGather, kReduceScatter, kBroadcast, kAllToAll, kAllToAllV, kPingPong, kScan, kIndices };
 
 class Floats {
  public:
@@ -48,6 +48,14 @@ class Library {
 // Small integers, so that sums are exact in any order.
 inline float InputAt(size_t rank, size_t index) { return static_cast<float>(index % 251 + 256 * rank + 1); }
 
+// MPI takes each value beside its index, which here is the rank.
+inline float PairAt(size_t rank, size_t index) {
+  const int own = static_cast<int>(rank);
+  float word = InputAt(rank, index / 2);
+  if (index % 2 == 1) memcpy(&word, &own, sizeof word);
+  return word;
+}
+
 inline float ExpectedAt(const Library& library, const Trial& trial, size_t index) {
   const size_t own = library.rank * trial.block;
   if (trial.op == kBroadcast) return InputAt(0, index);
@@ -58,8 +66,9 @@ inline float ExpectedAt(const Library& library, const Trial& trial, size_t index
   }
   if (trial.op == kAllGather) return InputAt(index / trial.block, index % trial.block);
   if (trial.op == kAllToAll) return InputAt(index / trial.block, own + index % trial.block);
+  if (trial.op == kIndices) return PairAt(library.ranks - 1, index);
   float sum = 0;
-  for (size_t rank = 0; rank < library.ranks; rank++)
+  for (size_t rank = 0; rank < (trial.op == kScan ? library.rank + 1 : library.ranks); rank++)
     sum += InputAt(rank, index + (trial.op == kReduceScatter ? own : 0));
   return sum;
 }
@@ -79,10 +88,11 @@ inline Trial Skewed(const Library& library, size_t block, const Floats& in) {
 }
 
 inline Trial TrialOf(const Library& library, Op op, size_t bytes) {
-  const size_t blocks = op == kAllReduce || op == kBroadcast || op == kPingPong ? 1 : library.ranks;
+  const size_t blocks = op == kAllReduce || op == kBroadcast || op >= kPingPong ? 1 : library.ranks;
   const size_t block = std::max<size_t>(bytes / sizeof(float) / blocks, 1);
-  const Floats in(op == kAllGather ? block : block * blocks);
-  for (size_t i = 0; i < in.size; i++) in.data()[i] = InputAt(library.rank, i);
+  const Floats in(op == kAllGather ? block : op == kIndices ? 2 * block : block * blocks);
+  for (size_t i = 0; i < in.size; i++) in.data()[i] = (op == kIndices ? PairAt : InputAt)(library.rank, i);
+  if (op == kIndices) return {op, block, in, Floats(in.size)};
   if (op == kAllToAllV) return Skewed(library, block, in);
   // The root of a broadcast sends its input and copies nothing.
   if (op == kBroadcast && library.rank == 0) return {op, block, in, in};
@@ -111,8 +121,9 @@ inline double MicrosecondsPerCall(Library& library, const std::function<void()>&
 }
 
 inline void Measure(Library& library, int argc, char** argv) {
-  const std::array<std::string, 7> names = {"all_reduce", "all_gather",   "reduce_scatter", "broadcast",
-                                            "all_to_all", "all_to_all_v", "ping_pong"};
+  const std::array<std::string, 9> names = {"all_reduce", "all_gather", "reduce_scatter",
+                                            "broadcast",  "all_to_all", "all_to_all_v",
+                                            "ping_pong",  "scan",       "all_reduce_indices"};
   const auto name = argc < 3 ? names.end() : std::find(names.begin(), names.end(), argv[1]);
   if (name == names.end()) throw std::runtime_error("the arguments are OP BYTES...");
   for (int arg = 2; arg < argc; arg++) {

@@ -35,6 +35,10 @@ class Mpi : public Library {
           MPI_Alltoallv(in, trial.counts.data(), trial.offsets.data(), MPI_FLOAT, out, counts.data(), offsets.data(),
                         MPI_FLOAT, MPI_COMM_WORLD);
         };
+      case kScan:
+        return [=] { MPI_Scan(in, out, n, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD); };
+      case kIndices:
+        return [=] { MPI_Allreduce(in, out, n, MPI_FLOAT_INT, MPI_MAXLOC, MPI_COMM_WORLD); };
       case kPingPong:
         return [=, peer = static_cast<int>(rank ^ 1)] {
           if (peer % 2 == 1) MPI_Send(in, n, MPI_FLOAT, peer, 0, MPI_COMM_WORLD);

@@ -15,7 +15,7 @@ const program = new Command('peers')
   )
   .addOption(
     new Option('--operations <names...>')
-      .choices(['programs', ...COLLECTIVES, 'all_to_all_v', 'ping_pong'])
+      .choices(['programs', ...COLLECTIVES, 'all_to_all_v', 'ping_pong', 'scan', 'all_reduce_indices'])
       .default(['programs', ...COLLECTIVES]),
   )
   .addOption(new Option('--transports <names...>').choices(['tcp', 'shm']).default(['tcp', 'shm']))

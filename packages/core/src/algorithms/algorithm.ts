@@ -1,5 +1,5 @@
 import { codesOf } from '../lookup.js';
-import type { Pattern } from '../plan/pattern.js';
+import type { Pattern, Variant } from '../plan/pattern.js';
 import type { Plan } from '../plan/plan.js';
 
 /** Every {@link Algorithm}. The wire format stores one as its index here, so new ones go at the end. */
@@ -19,6 +19,7 @@ export interface Position {
   readonly divide: boolean;
   /** A power of two: ranks that share `floor(rank / runLength)` are close to each other. */
   readonly runLength: number;
+  readonly variant?: Variant | undefined;
 }
 
 /** An algorithm: for each pattern that it supports, a pure function that gives one rank's plan. */

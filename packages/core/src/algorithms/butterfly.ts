@@ -88,10 +88,14 @@ function allToAll(at: Position): Plan {
   const { rank, size } = at;
   const onward = (distance: number) => (rank + distance + size) % size;
   const steps = [step(part(rank), [input(part(rank))], [output(arrival(rank))])];
+  // In place, a block may be overwritten before its first hop, so all are set aside first.
+  const isInPlace = at.variant === 'inPlace';
+  for (const distance of isInPlace ? range(1, size) : [])
+    steps.push(step(part(onward(distance)), [input(part(onward(distance)))], [scratch(distance, 'input')]));
   for (const hop of doublings(size)) {
     for (const distance of range(1, size).filter((distance) => distance & hop)) {
       const block = part(onward(distance));
-      const before: Operand = distance % hop === 0 ? input(block) : scratch(distance, 'input');
+      const before: Operand = distance % hop === 0 && !isInPlace ? input(block) : scratch(distance, 'input');
       const after: Operand = distance < 2 * hop ? output(arrival(onward(-distance))) : scratch(distance, 'input');
       steps.push(
         step(block, [before], [peer(onward(hop), 'input')]),
@@ -102,4 +106,33 @@ function allToAll(at: Position): Plan {
   return { rounds: depth(at), lanes: [{ steps }] };
 }
 
-export const butterfly: Planners = { allReduce, barrier: allReduce, allGather, reduceScatter, allToAll };
+/**
+ * Each rank keeps its group's total, and its own prefix within the group. When the group below joins, that one's total
+ * goes in front of the prefix, which gives the order of an all-reduce among the ranks up to this one.
+ */
+function scan(at: Position): Plan {
+  const { rank, size } = at;
+  const [TOTAL, PREFIX, HEARD] = range(0, 3);
+  const steps: Step[] = [];
+  let total: Operand = input();
+  let prefix: Operand[] = at.variant === 'exclusive' ? [] : [input()];
+  for (const width of doublings(size).filter((width) => (rank ^ width) < size)) {
+    const other = peer(rank ^ width, formAfter(width));
+    const isUpper = (rank & width) !== 0;
+    // Only the ranks after the joined group need its total.
+    const isTotalNeeded = (rank | (2 * width - 1)) + 1 < size;
+    if (!isUpper || isTotalNeeded) steps.push(step(WHOLE, [total], [other]));
+    const heard = isUpper && isTotalNeeded ? scratch(HEARD, other.holds) : other;
+    if (heard !== other) steps.push(step(WHOLE, [other], [heard]));
+    if (isTotalNeeded) steps.push(step(WHOLE, isUpper ? [heard, total] : [total, heard], [scratch(TOTAL)]));
+    total = scratch(TOTAL);
+    if (!isUpper) continue;
+    const joined = rank < 2 * width ? output() : scratch(PREFIX, prefix.length > 0 ? 'partial' : other.holds);
+    steps.push(step(WHOLE, [heard, ...prefix], [joined]));
+    prefix = [joined];
+  }
+  if (rank === 0 && prefix.length > 0) steps.push(step(WHOLE, prefix, [output()]));
+  return { rounds: depth(at), lanes: [{ steps }] };
+}
+
+export const butterfly: Planners = { allReduce, barrier: allReduce, allGather, reduceScatter, allToAll, scan };

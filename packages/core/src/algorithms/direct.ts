@@ -47,6 +47,20 @@ export function exchange(at: Place, to: number[], from: number[]): Plan {
   return { rounds: at.size - 1, lanes: [sendParts(at, to), { steps: [keep] }, receiveParts(from, arrival)] };
 }
 
+/** Each tile is overwritten only once it has been sent. */
+function exchangeInPlace(at: Position): Plan {
+  const receive = receiveParts(othersAfter(at.rank, at.size), arrival);
+  return { rounds: at.size - 1, lanes: [sendParts(at), { ...receive, follows: 0 }] };
+}
+
+/** Each rank sends its values to all that come after it. */
+function scan(at: Position): Plan {
+  const later = range(at.rank + 1, at.size).map((other) => peer(other, 'input'));
+  const sources = fromAll(at, WHOLE).slice(0, at.variant === 'exclusive' ? at.rank : at.rank + 1);
+  const steps = [step(WHOLE, [input()], later), step(WHOLE, sources, [output()])];
+  return { rounds: 1, lanes: [{ steps: steps.filter(({ from, to }) => from.length * to.length > 0) }] };
+}
+
 export const direct: Planners = {
   allReduce: (at) => (at.divide ? allReduceByParts(at) : allReduceWhole(at)),
 
@@ -87,5 +101,10 @@ export const direct: Planners = {
     return { rounds: 1, lanes: [sendParts(at), { steps: [step(WHOLE, [input(part(at.rank))], [output()])] }] };
   },
 
-  allToAll: (at) => exchange(at, othersAfter(at.rank, at.size), othersAfter(at.rank, at.size)),
+  allToAll: (at) =>
+    at.variant === 'inPlace'
+      ? exchangeInPlace(at)
+      : exchange(at, othersAfter(at.rank, at.size), othersAfter(at.rank, at.size)),
+
+  scan,
 };

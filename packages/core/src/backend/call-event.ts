@@ -20,6 +20,8 @@ export interface CallEvent extends CallRecord {
   readonly worldRank: number;
   /** The start-up ranks of the communicator's members. */
   readonly worldRanks: readonly number[];
+  /** The communicator's name. */
+  readonly communicator: string;
   /** When it was issued, by `performance.now()`. */
   readonly startMs: number;
 }

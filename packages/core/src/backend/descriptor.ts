@@ -29,6 +29,9 @@ export const CALL_NAMES = [
   'recv',
   'agree',
   'shrink',
+  'scan',
+  'gatherObject',
+  'scatterObject',
 ] as const;
 
 export type CallName = (typeof CALL_NAMES)[number];
@@ -53,6 +56,12 @@ export interface Descriptor {
   /** Only where the caller chose one. */
   readonly algorithm?: Algorithm | undefined;
   readonly label?: string | undefined;
+  /** The name of an op from `defineOp`, in place of `op`, and the elements in each of its records. */
+  readonly customOp?: string | undefined;
+  readonly width?: number | undefined;
+  readonly exclusive?: true | undefined;
+  /** The dtype of the option `indices`. */
+  readonly indices?: DType | undefined;
 }
 
 /** One line that shows every field, such as `allReduce(f32 × 4096, sum)`. */
@@ -65,7 +74,11 @@ export function describe(descriptor: Descriptor): string {
   else if (types) fields.push(types);
   if (digest !== undefined) fields.push(`counts #${digest.toString(16).padStart(16, '0')}`);
   if (rowLength !== undefined) fields.push(`rows of ${rowLength}`);
+  const { customOp, width, exclusive, indices } = descriptor;
   if (op) fields.push(op);
+  if (customOp !== undefined) fields.push(`op ${JSON.stringify(customOp)} of width ${width}`);
+  if (exclusive) fields.push('exclusive');
+  if (indices) fields.push(`${indices} indices`);
   if (root !== undefined) fields.push(`root ${root}`);
   if (peer !== undefined) fields.push(`peer ${peer}`);
   if (algorithm) fields.push(algorithm);

@@ -1,4 +1,5 @@
 import type { Device } from '../data/buffer.js';
+import type { DType, TypedArray } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
 import type { Span } from '../data/span.js';
 import type { ErrorCode } from '../errors.js';
@@ -122,6 +123,13 @@ export interface Endpoint<D extends Device = Device> {
    * that work may settle once it is enqueued and the stream waits for it, having first passed on the promise of its end.
    */
   order?(stream: bigint, onEnqueued: ((end: Promise<Fault | undefined>) => void) | undefined): Ordering;
+  /**
+   * A quicker loop for reductions with `indices`. It gives the greatest value of `indexType` to each index whose own value
+   * is neither NaN nor, bit for bit, the winner. A `bool` counts only as 0 or 1.
+   */
+  readonly markLosers?:
+    | ((dtype: DType, own: TypedArray, winners: TypedArray, indexType: DType, indices: TypedArray) => void)
+    | undefined;
   /** Says that `shrink` has made a communicator, before any of its work is bound. */
   regroup?(route: Route): void;
   /** Releases what `regroup` made, once every member has closed it. Its context is not used again until this resolves. */

@@ -3,7 +3,18 @@ import type { MessageBody } from './message.js';
 
 /** The messages that programs wait for. All others are rare, and are called control messages. */
 export type EnvelopeType =
-  'send' | 'accept' | 'allowance' | 'counts' | 'put' | 'landed' | 'get' | 'got' | 'signal' | 'receipt' | 'trailer';
+  | 'send'
+  | 'object'
+  | 'accept'
+  | 'allowance'
+  | 'counts'
+  | 'put'
+  | 'landed'
+  | 'get'
+  | 'got'
+  | 'signal'
+  | 'receipt'
+  | 'trailer';
 
 /** Such a message, without its context. Its payload travels beside it, and not in `data`. */
 export type Envelope = Extract<MessageBody, { readonly type: EnvelopeType }>;

@@ -39,6 +39,11 @@ export class Fingerprint {
     return this;
   }
 
+  addText(text: string): this {
+    for (let index = 0; index < text.length; index++) this.addWord(text.charCodeAt(index));
+    return this;
+  }
+
   add({ low, high }: Fingerprint): this {
     this.low = (Math.imul(this.low, 0x9e3779b1) + low) | 0;
     this.high = (Math.imul(this.high, 0x85ebca6b) + high) | 0;
@@ -75,6 +80,7 @@ export function fingerprintFor(descriptor: Descriptor): Fingerprint {
     (op === undefined ? 0 : (opCode(op) + 1) << 10);
   // A root has at most 16 bits.
   fingerprint.addWord(codes | (root << 15)).addCount(count);
+  if (descriptor.customOp ?? descriptor.exclusive ?? descriptor.indices) addReduction(fingerprint, descriptor);
   const isPlain =
     outputDtype === undefined &&
     algorithm === undefined &&
@@ -82,6 +88,14 @@ export function fingerprintFor(descriptor: Descriptor): Fingerprint {
     rowLength === undefined &&
     label === undefined;
   return isPlain ? fingerprint : addRest(fingerprint, descriptor);
+}
+
+function addReduction(fingerprint: Fingerprint, { customOp = '', width = 0, exclusive, indices }: Descriptor): void {
+  const codes = (exclusive ? 1 : 0) | (indices === undefined ? 0 : (dtypeCode(indices) + 1) << 1);
+  fingerprint
+    .addWord(codes | (customOp.length << 6))
+    .addCount(width)
+    .addText(customOp);
 }
 
 function addRest(
@@ -98,9 +112,7 @@ function addRest(
     converter.setBigUint64(0, digest, true);
     fingerprint.addWord(converter.getInt32(0, true)).addWord(converter.getInt32(4, true));
   }
-  for (let index = 0; label !== undefined && index < label.length; index++)
-    fingerprint.addWord(label.charCodeAt(index));
-  return fingerprint;
+  return fingerprint.addText(label ?? '');
 }
 
 export const fingerprintOf = (descriptor: Descriptor): bigint => fingerprintFor(descriptor).toBigInt();

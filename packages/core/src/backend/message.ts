@@ -20,6 +20,8 @@ interface Stance {
 export interface Messages {
   /** A point-to-point send. `shape` marks one from `sendArray`. */
   send: Elements & { readonly tag: number; readonly shape?: readonly number[] | undefined };
+  /** A send from `sendObject`, whose elements are the bytes of the value. */
+  object: Elements & { readonly tag: number };
   /** The receiver of an offer is starting its plan. */
   accept: { readonly id: number };
   /** The receiver has matched small sends, so this many more bytes may be sent ahead. */

@@ -14,12 +14,12 @@ export function disagreementIn(
   return { text: sides.join(', ') + differences([...versions.values()]), minority };
 }
 
+const OPTION_NAMES: Partial<Record<keyof Descriptor, string>> = { digest: 'counts', customOp: 'op' };
+
 function differences(descriptors: Descriptor[]): string {
   if (descriptors.some(({ refused }) => refused)) return '';
   const fields = [...new Set(descriptors.flatMap(Object.keys))] as (keyof Descriptor)[];
   const differing = fields.filter((field) => descriptors.some((other) => other[field] !== descriptors[0][field]));
-  const names = differing.includes('call')
-    ? ['call']
-    : differing.map((field) => (field === 'digest' ? 'counts' : field));
-  return `; they differ in ${names.join(' and ')}`;
+  const names = differing.includes('call') ? ['call'] : differing.map((field) => OPTION_NAMES[field] ?? field);
+  return `; they differ in ${[...new Set(names)].join(' and ')}`;
 }

@@ -1,9 +1,19 @@
 import { algorithmsFor } from '../algorithms/catalogue.js';
 import { checkInteger, checkRank } from '../data/scalars.js';
 import { invalid } from '../errors.js';
+import { lookupIn } from '../lookup.js';
 import { type Pattern, type PatternTraits, patternTraits } from '../plan/pattern.js';
 import { checkLabel, checkLimits, checkNames, collectiveAnd, readCommon, type Unchecked } from './options.js';
-import { type Caller, checkAlgorithm, checkCapacity, checkLength, checkOp, type FixedRequest } from './request.js';
+import { reducedViewOf, withCustomOp, withOptions } from './reductions.js';
+import {
+  type Caller,
+  checkAlgorithm,
+  checkCapacity,
+  checkLength,
+  checkOp,
+  customIn,
+  type FixedRequest,
+} from './request.js';
 import {
   checkOverlap,
   DATA_IN_OUTPUT,
@@ -11,12 +21,27 @@ import {
   newViewLike,
   OUTPUT_IN_DATA,
   outputViewOf,
+  overlaps,
   type View,
   viewOf,
 } from './view.js';
 
 const OPTIONS = collectiveAnd();
 const STRIDED_OPTIONS = collectiveAnd('count', 'stride');
+const INDEXED_OPTIONS = collectiveAnd('indices');
+
+const optionsOf = lookupIn<Pattern, readonly string[]>({
+  allReduce: INDEXED_OPTIONS,
+  reduce: INDEXED_OPTIONS,
+  broadcast: OPTIONS,
+  allGather: STRIDED_OPTIONS,
+  reduceScatter: STRIDED_OPTIONS,
+  gather: OPTIONS,
+  scatter: OPTIONS,
+  allToAll: STRIDED_OPTIONS,
+  barrier: OPTIONS,
+  scan: collectiveAnd('exclusive'),
+});
 
 /** Stands in for a buffer that a rank does not have. */
 const NO_DATA = newView('u8', 0);
@@ -25,17 +50,20 @@ const NO_DATA = newView('u8', 0);
 export function checkFixed(pattern: Pattern, data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
   const { divided, reduces, rootOnly } = patternTraits(pattern);
   const isStrided = divided !== undefined && rootOnly === undefined;
-  const given = checkNames(unchecked, isStrided ? STRIDED_OPTIONS : OPTIONS);
+  const given = checkNames(unchecked, optionsOf(pattern));
   const options = readCommon(given);
   const root = rootOnly && checkRank('root', options.root ?? 0, caller.size);
   const absent = rootOnly === undefined || root === caller.rank ? 'none' : rootOnly;
   const hasOnlyOutput = absent === 'input' && (data === undefined || options.output !== undefined);
   const isBarrier = pattern === 'barrier';
+  const custom = reduces && options.op !== undefined ? customIn(options.op) : undefined;
   const input = isBarrier
     ? NO_DATA
     : hasOnlyOutput
       ? viewOf('output', options.output, options.dtype)
-      : viewOf('data', data, options.dtype, reduces);
+      : custom
+        ? reducedViewOf(data, options.dtype, custom)
+        : viewOf('data', data, options.dtype, reduces);
 
   let count = input.length;
   let stride = count;
@@ -55,13 +83,13 @@ export function checkFixed(pattern: Pattern, data: unknown, unchecked: unknown, 
     dtype: isBarrier ? undefined : input.dtype,
     // Where results do not travel, each rank may choose for itself.
     outputDtype: output.dtype !== input.dtype && pattern === 'allReduce' ? output.dtype : undefined,
-    op: reduces ? checkOp(options.op, input.dtype) : undefined,
+    op: reduces && !custom ? checkOp(options.op, input.dtype) : undefined,
     count: isBarrier ? undefined : count,
     root,
     algorithm: options.algorithm === undefined ? undefined : checkAlgorithm(options.algorithm, algorithmsFor(pattern)),
     label: options.label === undefined ? undefined : checkLabel(options.label),
   };
-  return {
+  const request = {
     pattern,
     descriptor,
     limits: checkLimits(options),
@@ -72,7 +100,13 @@ export function checkFixed(pattern: Pattern, data: unknown, unchecked: unknown, 
     stride,
     blocks: undefined,
     counts: undefined,
+    variant: divided === 'both' && overlaps(input, output) ? ('inPlace' as const) : undefined,
+    extension: undefined,
   };
+  if (!reduces) return request;
+  const { indices, exclusive } = given;
+  const withOp = custom ? withCustomOp(request, custom) : request;
+  return indices === undefined && pattern !== 'scan' ? withOp : withOptions(withOp, indices, exclusive, caller.rank);
 }
 
 /** The options `count` and `stride`, where either is given. */
@@ -123,8 +157,8 @@ function checkDividedOutput(
     return newViewLike(input, divided === 'both' ? input.length : divided === 'output' ? stride * size : count, device);
   if (divided === 'input') checkLength('output', output, count, 'one block');
   else checkDivided('output', output, count, spacing?.stride, size);
-  const inPlace = divided === 'input' ? OUTPUT_IN_DATA : divided === 'output' ? DATA_IN_OUTPUT : undefined;
-  checkOverlap(input, output, inPlace, rank * stride);
+  const inPlace = divided === 'input' ? OUTPUT_IN_DATA : divided === 'output' ? DATA_IN_OUTPUT : 'identical';
+  checkOverlap(input, output, inPlace, divided === 'both' ? 0 : rank * stride);
   return output;
 }
 

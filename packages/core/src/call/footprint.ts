@@ -15,10 +15,15 @@ export function fixedFootprint(request: FixedRequest, { rank, size }: Caller): F
   const reads = isRoot || (pattern !== 'broadcast' && pattern !== 'scatter');
   const keeps = pattern === 'broadcast' && isRoot && input.memory === output.memory;
   const writes = !allocated && !keeps && (isRoot || (pattern !== 'reduce' && pattern !== 'gather'));
-  return { reads: reads ? blocksOf(input) : [], writes: writes ? blocksOf(output) : [], inPlace: true };
+  const indices = request.extension?.indices ? [request.extension.indices] : [];
+  return {
+    reads: reads ? [...blocksOf(input), ...indices] : [],
+    writes: writes ? [...blocksOf(output), ...indices] : [],
+    inPlace: true,
+  };
 }
 
-/** With `recvOffsets`, what is written is known only if the counts are given too. */
+/** With offsets, what is written is known only if the counts are given too. */
 export function learnedFootprint({ input, output, sends, offsets, expected }: LearnedRequest): Footprint {
   const distinct = [...new Map(sends.map((block) => [`${block.offset} ${block.length}`, block])).values()];
   const arrivals = offsets?.map((offset, rank) => ({ offset, length: expected?.[rank] ?? 0 }));

@@ -13,7 +13,7 @@ import {
   type LearnedRequest,
   sum,
 } from './request.js';
-import { COUNTS_OPTIONS, unevenDescriptor } from './shared-counts.js';
+import { unevenDescriptor } from './shared-counts.js';
 import {
   checkOverlap,
   DATA_IN_OUTPUT,
@@ -35,6 +35,10 @@ export type LearnedName = (typeof LEARNED_NAMES)[number];
 export const isLearned = (name: string): name is LearnedName => LEARNED_NAMES.includes(name as LearnedName);
 
 const ALL_TO_ALL_OPTIONS = collectiveAnd('sendCounts', 'recvCounts', 'sendOffsets', 'recvOffsets', 'rowLength');
+const COUNTS_OPTIONS = collectiveAnd('counts', 'offsets', 'rowLength');
+
+/** What a call's option for the places of its arrivals is named. */
+export const offsetsNameOf = (call: string): string => (call === 'allToAllV' ? 'recvOffsets' : 'offsets');
 
 type Layout = Pick<LearnedRequest, 'input' | 'sends'> &
   Partial<Pick<LearnedRequest, 'output' | 'expected' | 'offsets'>>;
@@ -60,7 +64,8 @@ export function checkLearned(name: LearnedName, data: unknown, unchecked: unknow
   if (expected) {
     const blocks = placeBlocks(expected, offsets);
     if (output) checkCapacity('output', output, extentOf(blocks), 'what this rank receives');
-    if (offsets && collide(blocks)) throw new CclError('INVALID_ARGUMENT', 'recvOffsets must keep the blocks apart');
+    if (offsets && collide(blocks))
+      throw new CclError('INVALID_ARGUMENT', `${offsetsNameOf(name)} must keep the blocks apart`);
   }
   const descriptor = unevenDescriptor(name, input, options, rowLength, { root });
   return { descriptor, limits: checkLimits(options), rowLength, input, output, sends, expected, offsets };
@@ -85,7 +90,7 @@ export function collide(blocks: readonly Block[]): boolean {
 
 /** Holds the places of what a rank is sent against what its caller said, before anything is allocated or written. */
 export function misfitOf(
-  { input, output, expected, offsets, rowLength, sends }: LearnedRequest,
+  { descriptor, input, output, expected, offsets, rowLength, sends }: LearnedRequest,
   places: readonly Block[],
   rank: number,
 ): { text: string; ranks: number[] } | undefined {
@@ -98,7 +103,7 @@ export function misfitOf(
     };
   }
   if (offsets && collide(places))
-    return { text: `the blocks sent to rank ${rank} overlap at its recvOffsets`, ranks: [rank] };
+    return { text: `the blocks sent to rank ${rank} overlap at its ${offsetsNameOf(descriptor.call)}`, ranks: [rank] };
   if (!output) return undefined;
   const length = extentOf(places);
   if (length > output.length)
@@ -136,11 +141,13 @@ function gather(given: Given): Layout {
     checkLength('data', input, length, counts ? `counts[${rank}]` : `whole rows of ${rowLength}`);
   const whole = { offset: 0, length };
   const sends = range(0, size).map((to) => ((root ?? to) === to ? whole : NO_BLOCK));
+  const offsets = rowsOf('offsets', lists.offsets, given);
   if ((root ?? rank) !== rank) return { input, sends };
   const output = outputOf(given, input);
-  // Without counts, whether the call is in place shows only once they are learned.
-  if (output && counts) checkOverlap(input, output, DATA_IN_OUTPUT, sum(counts.slice(0, rank)));
-  return { input, output, sends, expected: counts };
+  // Without counts or offsets, whether the call is in place shows only once they are learned.
+  const ownOffset = offsets?.[rank] ?? (counts && sum(counts.slice(0, rank)));
+  if (output && ownOffset !== undefined) checkOverlap(input, output, DATA_IN_OUTPUT, ownOffset);
+  return { input, output, sends, expected: counts, offsets };
 }
 
 function scatter(given: Given): Layout {
@@ -148,11 +155,13 @@ function scatter(given: Given): Layout {
   const counts =
     rank === root ? checkRows('counts', lists.counts, size, rowLength) : rowsOf('counts', lists.counts, given);
   const expected = counts?.map((_, from) => (from === root ? counts[rank] : 0));
+  const offsets = rowsOf('offsets', lists.offsets, given);
   if (counts && rank === root) {
     const input = viewOf('data', data, options.dtype);
-    checkLength('data', input, sum(counts), 'the sum of counts');
-    const [output, sends] = [outputOf(given, input), packedParts(counts)];
-    if (output) checkOverlap(input, output, OUTPUT_IN_DATA, sends[rank].offset);
+    const [output, sends] = [outputOf(given, input), placeBlocks(counts, offsets)];
+    if (offsets) checkCapacity('data', input, extentOf(sends), 'the end of the last block sent');
+    else checkLength('data', input, sum(counts), 'the sum of counts');
+    if (output) checkOverlap(input, output, OUTPUT_IN_DATA, offsets?.[rank] ?? sends[rank].offset);
     return { input, output, sends, expected };
   }
   const sends = range(0, size).map(() => NO_BLOCK);

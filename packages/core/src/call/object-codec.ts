@@ -58,6 +58,9 @@ class Marker {
   private readonly keys: Key[] = [];
   private readonly remembered = new Map<object, { readonly marked: unknown; readonly bytes: number }>();
 
+  /** `name` is what errors call the whole value. */
+  constructor(readonly name: string) {}
+
   marked(given: unknown, key: Key): unknown {
     if (typeof given !== 'object' || given === null) return this.primitive(given);
     this.keys[this.holders.length] = key;
@@ -153,7 +156,7 @@ class Marker {
 
   /** Such as `value.layers[2].get("bias")`. */
   private path(): string {
-    return `value${this.holders.map((holder, depth) => stepText(holder, this.keys[depth + 1])).join('')}`;
+    return `${this.name}${this.holders.map((holder, depth) => stepText(holder, this.keys[depth + 1])).join('')}`;
   }
 }
 
@@ -164,17 +167,17 @@ function textOf(value: unknown, marker: Marker): Uint8Array {
   } catch (cause) {
     if (cause instanceof CclError) throw cause;
     if (/^(Invalid string length|Maximum call stack)/.test(reasonText(cause))) throw tooLarge(cause);
-    throw new CclError('INVALID_ARGUMENT', `value must be a JSON value: ${reasonText(cause)}`, { cause });
+    throw new CclError('INVALID_ARGUMENT', `${marker.name} must be a JSON value: ${reasonText(cause)}`, { cause });
   }
-  if (text === undefined) throw invalid('value', 'a JSON value', value);
+  if (text === undefined) throw invalid(marker.name, 'a JSON value', value);
   const bytes = new TextEncoder().encode(text);
   if (bytes.length > MOST_TEXT_BYTES) throw tooLarge();
   return bytes;
 }
 
 /** It throws `INVALID_ARGUMENT` with the path of what cannot be carried, or `LIMIT`. */
-export function encodeObject(value: unknown): Uint8Array {
-  const marker = new Marker();
+export function encodeObject(value: unknown, name = 'value'): Uint8Array {
+  const marker = new Marker(name);
   const text = textOf(value, marker);
   if (!marker.isMarked) return text;
   const length = HEAD_BYTES + text.length + marker.attachedBytes;

@@ -1,9 +1,10 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
 import { MAX_LABEL_BYTES } from '../backend/descriptor.js';
-import type { Data } from '../data/buffer.js';
+import type { Data, DeviceBuffer } from '../data/buffer.js';
+import type { Op } from '../data/custom-op.js';
 import type { DType } from '../data/dtype.js';
 import type { ReduceOp } from '../data/reduction.js';
-import { checkTimeout } from '../data/scalars.js';
+import { checkChoice, checkTimeout } from '../data/scalars.js';
 import { CclError, invalid } from '../errors.js';
 
 /** When a call may start, and what ends it early. */
@@ -36,10 +37,36 @@ export interface DataOptions<O extends Data = Data> extends CallOptions {
   readonly output?: O | undefined;
 }
 
-export interface OpOption {
+export interface OpOption<T extends DType = DType> {
   /** The default is `'sum'`. */
-  readonly op?: ReduceOp | undefined;
+  readonly op?: ReduceOp | Op<T> | undefined;
 }
+
+/** What holds the option `indices`. */
+export type IndexData = Int32Array | Uint32Array | BigInt64Array | BigUint64Array | DeviceBuffer<IndexType>;
+
+export interface IndicesOption<I> {
+  readonly op: 'min' | 'max';
+  /**
+   * As long as the data, and always in place. Each element gets the index that came with the winning value. Of equal
+   * values, or of NaNs, the lowest index wins.
+   */
+  readonly indices: I;
+}
+
+export interface ExclusiveOption {
+  /** Leaves out the rank's own data. Rank 0 then gets the op's identity. */
+  readonly exclusive?: boolean | undefined;
+}
+
+export interface NameOption {
+  /** What errors and traces call the new communicator, in at most 191 bytes. */
+  readonly name?: string | undefined;
+}
+
+export const INDEX_TYPES = ['i32', 'u32', 'i64', 'u64'] as const;
+
+export type IndexType = (typeof INDEX_TYPES)[number];
 
 export interface RootOption {
   /** The default is 0. */
@@ -163,7 +190,15 @@ export function readLimits(options: unknown): Limits {
   return options === undefined ? NO_LIMITS : checkLimits(checkNames(options, LIMITS));
 }
 
-export function checkLabel(label: unknown): string | undefined {
+/** Off unless it is given. */
+export const checkFlag = (name: string, value: unknown = false): boolean => checkChoice(name, value, [true, false]);
+
+export function checkName(name: unknown): string {
+  if (name === undefined || name === '') throw invalid('name', 'a string that is not empty', name);
+  return checkLabel(name, 'name') as string;
+}
+
+export function checkLabel(label: unknown, option = 'label'): string | undefined {
   if (label === undefined) return undefined;
   if (typeof label === 'string' && label.length <= MAX_LABEL_BYTES) {
     if (/^[ -~]*$/.test(label)) return label;
@@ -171,5 +206,5 @@ export function checkLabel(label: unknown): string | undefined {
     const bytes = new TextEncoder().encode(label);
     if (bytes.length <= MAX_LABEL_BYTES) return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
   }
-  throw invalid('label', `a string of at most ${MAX_LABEL_BYTES} bytes`, label);
+  throw invalid(option, `a string of at most ${MAX_LABEL_BYTES} bytes`, label);
 }

@@ -1,11 +1,12 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
 import type { Descriptor } from '../backend/descriptor.js';
 import type { Data, Device } from '../data/buffer.js';
+import { CustomOp } from '../data/custom-op.js';
 import type { DType } from '../data/dtype.js';
 import { opsOf, type ReduceOp } from '../data/reduction.js';
 import { checkChoice, checkCounts, checkInteger } from '../data/scalars.js';
 import { invalid } from '../errors.js';
-import type { Pattern } from '../plan/pattern.js';
+import type { Pattern, Variant } from '../plan/pattern.js';
 import type { Block } from '../plan/plan.js';
 import type { Limits } from './options.js';
 import type { View } from './view.js';
@@ -34,6 +35,15 @@ export interface FixedRequest {
   readonly blocks: readonly Block[] | undefined;
   /** For a call that reports counts, the rows that come from each rank. */
   readonly counts: readonly number[] | undefined;
+  readonly variant: Variant | undefined;
+  /** Set if no one plan of a built-in op carries it out. */
+  readonly extension: Extension | undefined;
+}
+
+/** What a reduction has beyond what endpoints know. A scan's average, and rank 0's exclusive scan, have neither part. */
+export interface Extension {
+  readonly op?: CustomOp | undefined;
+  readonly indices?: View | undefined;
 }
 
 /** A checked collective in which ranks learn how much they receive. */
@@ -61,8 +71,12 @@ export function checkOp(op: unknown, dtype: DType): ReduceOp {
   if (op === undefined && dtype !== 'bool') return 'sum';
   const ops = opsOf(dtype);
   if (ops.includes(op as ReduceOp)) return op as ReduceOp;
+  if (typeof op === 'object' || typeof op === 'function')
+    throw invalid('op', 'the name of an op, or one from defineOp', op);
   return checkChoice(`op for ${dtype}`, op === undefined ? 'sum' : op, ops);
 }
+
+export const customIn = (op: unknown): CustomOp | undefined => (op instanceof CustomOp ? op : undefined);
 
 export function checkRowLength(rowLength: unknown = 1): number {
   return checkInteger('rowLength', rowLength, 1);

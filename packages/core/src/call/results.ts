@@ -1,5 +1,6 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
 import type { Data } from '../data/buffer.js';
+import type { View } from './view.js';
 
 /** What a collective did. */
 export interface Stats {
@@ -23,8 +24,20 @@ export interface CountedResult<O = Data> extends Result<O> {
   readonly counts: readonly number[];
 }
 
-/** A collective that has been checked and bound to its buffers. */
+/** What a reduction with `indices` resolves to. */
+export interface IndexedResult<O = Data, I = Data> extends Result<O> {
+  readonly indices: I;
+}
+
+/** A call that has been checked and bound to its buffers. */
 export interface Prepared<R = Result> {
   /** Issues it once more. */
   start(): Promise<R>;
+}
+
+/** What a part of a communicator makes of a call that is to be prepared. */
+export interface Binding<R> {
+  /** Its buffers, which must still be intact each time. */
+  readonly views: readonly View[];
+  issue(): Promise<R>;
 }

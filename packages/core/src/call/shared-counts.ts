@@ -8,6 +8,7 @@ import type { Pattern } from '../plan/pattern.js';
 import type { Block } from '../plan/plan.js';
 import { checkFixed } from './fixed.js';
 import { type CommonOptions, checkLabel, checkLimits, checkNames, collectiveAnd, readCommon } from './options.js';
+import { reducedViewOf, withCustomOp } from './reductions.js';
 import {
   type Caller,
   checkAlgorithm,
@@ -16,6 +17,7 @@ import {
   checkOp,
   checkRowLength,
   checkRows,
+  customIn,
   type FixedRequest,
   sum,
 } from './request.js';
@@ -24,7 +26,7 @@ import { checkOverlap, newViewLike, OUTPUT_IN_DATA, outputViewOf, type View, vie
 // Collectives with uneven blocks whose counts every rank passes, so that nothing has to be learned.
 
 const MATRIX_OPTIONS = collectiveAnd('matrix', 'rowLength');
-export const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
+const COUNTS_OPTIONS = collectiveAnd('counts', 'rowLength');
 
 const DIRECT_ONLY: readonly Algorithm[] = ['direct'];
 
@@ -71,7 +73,20 @@ function requestOf(
   counts: readonly number[],
 ): FixedRequest {
   const [limits, allocated] = [checkLimits(options), options.output === undefined];
-  return { pattern, descriptor, limits, input, output, result: output.data, allocated, stride: 0, blocks, counts };
+  return {
+    pattern,
+    descriptor,
+    limits,
+    input,
+    output,
+    result: output.data,
+    allocated,
+    stride: 0,
+    blocks,
+    counts,
+    variant: undefined,
+    extension: undefined,
+  };
 }
 
 function checkAllToAllVC(data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
@@ -93,7 +108,8 @@ function checkAllToAllVC(data: unknown, unchecked: unknown, caller: Caller): Fix
 function checkReduceScatterV(data: unknown, unchecked: unknown, caller: Caller): FixedRequest {
   const given = checkNames(unchecked, COUNTS_OPTIONS);
   const options = readCommon(given);
-  const input = viewOf('data', data, options.dtype, true);
+  const custom = customIn(options.op);
+  const input = reducedViewOf(data, options.dtype, custom);
   const rowLength = checkRowLength(given.rowLength);
   const lengths = checkRows('counts', given.counts, caller.size, rowLength);
   checkLength('data', input, sum(lengths), 'the sum of counts');
@@ -101,10 +117,18 @@ function checkReduceScatterV(data: unknown, unchecked: unknown, caller: Caller):
   const own = parts[caller.rank];
   const output = outputFor(input, options, own.length, true, caller);
   checkOverlap(input, output, OUTPUT_IN_DATA, own.offset);
-  const [op, digest] = [checkOp(options.op, input.dtype), digestOf([lengths])];
+  const [op, digest] = [custom ? undefined : checkOp(options.op, input.dtype), digestOf([lengths])];
   const descriptor = unevenDescriptor('reduceScatterV', input, options, rowLength, { op, digest });
   const counts = lengths.map(() => own.length / rowLength);
-  return requestOf('reduceScatter', descriptor, options, [input, output], blockTable(own.length, parts), counts);
+  const request = requestOf(
+    'reduceScatter',
+    descriptor,
+    options,
+    [input, output],
+    blockTable(own.length, parts),
+    counts,
+  );
+  return custom ? withCustomOp(request, custom) : request;
 }
 
 /** The collectives whose sizes every rank knows. */

@@ -9,7 +9,7 @@ import { type DType, elementBytes } from '../data/dtype.js';
 import type { ReduceOp } from '../data/reduction.js';
 import { blockTable, WHOLE } from '../plan/blocks.js';
 import { formTypesOf } from '../plan/lower.js';
-import { blocksFor, type Pattern } from '../plan/pattern.js';
+import { blocksFor, type Pattern, type Variant } from '../plan/pattern.js';
 import type { Block, Form, Operand, Plan } from '../plan/plan.js';
 import type { Start } from '../plan/work.js';
 import type { Group } from '../progress/group.js';
@@ -85,6 +85,7 @@ export class CallShape implements Shape {
   readonly yields = false;
   readonly blocks: readonly Block[];
   private readonly stride: number;
+  private readonly variant: Variant | undefined;
   private readonly transferredBytes: number;
   private isUsed = false;
   private shared: Stats | undefined = undefined;
@@ -93,25 +94,31 @@ export class CallShape implements Shape {
 
   constructor(
     private readonly routine: CollectiveRoutine,
-    { pattern, descriptor, input, output, stride, blocks }: FixedRequest,
+    { pattern, descriptor, input, output, stride, blocks, variant }: FixedRequest,
     size: number,
     readonly fingerprint: Fingerprint,
   ) {
-    const { count = 0, op } = descriptor;
+    const { count = 0, op, width } = descriptor;
     this.descriptor = descriptor;
     this.dtype = input.dtype;
     this.outputDtype = output.dtype;
     this.op = op;
     this.stride = stride;
-    this.blocks = blocks ?? (routine.planned.usesParts ? blocksFor(pattern, count, size, stride) : blockTable(count));
+    this.variant = variant;
+    this.blocks =
+      blocks ?? (routine.planned.usesParts ? blocksFor(pattern, count, size, stride, width) : blockTable(count));
     const sent = routine.sentOf(this.blocks);
     const partialBytes = sent.partial > 0 ? sent.partial * elementBytes(formTypesOf(this).partial) : 0;
     this.transferredBytes =
       sent.input * elementBytes(input.dtype) + partialBytes + sent.result * elementBytes(output.dtype);
   }
 
-  /** For a request of the same pattern, with even blocks. */
-  fits({ descriptor: other, output, stride }: FixedRequest): boolean {
+  get plan(): Plan {
+    return this.routine.planned.plans[0];
+  }
+
+  /** For a request of the same pattern, with even blocks and a built-in op. */
+  fits({ descriptor: other, output, stride, variant }: FixedRequest): boolean {
     const { descriptor } = this;
     return (
       other.count === descriptor.count &&
@@ -121,7 +128,8 @@ export class CallShape implements Shape {
       other.algorithm === descriptor.algorithm &&
       other.label === descriptor.label &&
       output.dtype === this.outputDtype &&
-      stride === this.stride
+      stride === this.stride &&
+      variant === this.variant
     );
   }
 

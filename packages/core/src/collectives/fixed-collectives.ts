@@ -1,25 +1,30 @@
 import type { Inspector } from '../backend/inspector.js';
 import { freeingOnFailure } from '../call/allocations.js';
 import { fixedFootprint } from '../call/footprint.js';
-import type { FixedRequest } from '../call/request.js';
-import type { Prepared, Result } from '../call/results.js';
+import type { Extension, FixedRequest } from '../call/request.js';
+import type { Binding, Result } from '../call/results.js';
 import { checkRequest, type FixedName } from '../call/shared-counts.js';
-import { isIntact, lasting } from '../call/view.js';
-import { CclError, inCall, invalid } from '../errors.js';
-import { isPattern } from '../plan/pattern.js';
+import { lasting } from '../call/view.js';
 import type { Start } from '../plan/work.js';
 import type { Group } from '../progress/group.js';
 import type { CallShape } from './call-shape.js';
+import { fillWithIdentity, reduceWithIndices, scanAverage } from './extensions.js';
+import { meet, relay } from './relay.js';
 import type { Routines } from './routines.js';
-import type { Sequence } from './sequence.js';
+import type { Sequence, Turn } from './sequence.js';
+import { type StageParts, Stages } from './stages.js';
 
 /** Issues the collectives whose sizes every rank knows. */
 export class FixedCollectives {
+  private readonly group: Group;
+  private readonly routines: Routines;
+
   constructor(
-    private readonly group: Group,
+    private readonly parts: StageParts,
     private readonly sequence: Sequence,
-    private readonly routines: Routines,
-  ) {}
+  ) {
+    ({ group: this.group, routines: this.routines } = parts);
+  }
 
   issue(name: FixedName, data: unknown, options: unknown): Promise<Result> {
     const { group } = this;
@@ -35,34 +40,19 @@ export class FixedCollectives {
     }
   }
 
-  prepare(name: FixedName, data: unknown, options: unknown): Prepared {
-    const { group, sequence, routines } = this;
-    try {
-      if (group.closed) throw new CclError('CLOSED', 'this communicator has been closed');
-      if (!isPattern(name) && name !== 'allToAllVC' && name !== 'reduceScatterV') {
-        throw invalid('the call', 'the name of a collective whose sizes every rank knows', name);
-      }
-      return freeingOnFailure((allocations) => {
-        const checked = checkRequest(name, data, options, allocations.by(group));
-        const request = { ...checked, input: lasting(checked.input), output: lasting(checked.output) };
-        const shape = routines.shapeOf(request);
-        // This refuses the buffers of another device.
-        shape.on(request, false);
-        const start = (): Promise<Result> => {
-          group.inspector?.enter(start);
-          try {
-            if (isIntact(request.input) && isIntact(request.output))
-              return group.refusal() ?? this.launch(request, shape);
-            throw new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached');
-          } catch (error) {
-            return sequence.refuse(name, error);
-          }
-        };
-        return { start };
-      });
-    } catch (error) {
-      throw inCall('prepare', error);
-    }
+  /** It throws if an argument is wrong. */
+  bind(name: FixedName, data: unknown, options: unknown): Binding<Result> {
+    return freeingOnFailure((allocations) => {
+      const checked = checkRequest(name, data, options, allocations.by(this.group));
+      const request = { ...checked, input: lasting(checked.input), output: lasting(checked.output) };
+      const { input, output, extension } = request;
+      const views = extension?.indices ? [input, output, extension.indices] : [input, output];
+      if (extension) return { views, issue: () => this.start(request) };
+      const shape = this.routines.shapeOf(request);
+      // This refuses the buffers of another device.
+      shape.on(request, false);
+      return { views, issue: () => this.launch(request, shape) };
+    });
   }
 
   private issueAllocating(name: FixedName, data: unknown, options: unknown): Promise<Result> {
@@ -86,6 +76,40 @@ export class FixedCollectives {
   }
 
   private start(request: FixedRequest): Promise<Result> {
-    return this.launch(request, this.routines.shapeOf(request));
+    return request.extension
+      ? this.startExtended(request, request.extension)
+      : this.launch(request, this.routines.shapeOf(request));
+  }
+
+  private startExtended(request: FixedRequest, { op, indices }: Extension): Promise<Result> {
+    const { group, parts, sequence } = this;
+    const { descriptor, limits, result: output, counts } = request;
+    for (const view of indices ? [request.input, request.output, indices] : [request.input, request.output])
+      parts.mover.checkOwn(view);
+    const hold = (issue: () => Promise<Result>) => group.hold(() => fixedFootprint(request, group), issue);
+    if (descriptor.exclusive && !op) {
+      // To the other ranks it is an ordinary call.
+      const shape = this.routines.shapeOf(request);
+      const start = shape.on(request, sequence.repeats(shape.fingerprint));
+      const fill = (turn: Turn) => fillWithIdentity(new Stages(parts, turn), request);
+      return hold(() =>
+        sequence.startInLine(request, shape.fingerprint, start, { output, stats: shape.stats() }, fill),
+      );
+    }
+    const body = async (turn: Turn) => {
+      const stages = new Stages(parts, turn);
+      if (op) {
+        await meet(stages);
+        await relay(stages, request, op);
+      } else await (indices ? reduceWithIndices(stages, request, indices) : scanAverage(stages, request));
+      if (descriptor.exclusive && group.rank === 0) await fillWithIdentity(stages, request);
+      const { stats } = stages;
+      return indices
+        ? { output, stats, indices: indices.data }
+        : counts
+          ? { output, stats, counts: [...counts] }
+          : { output, stats };
+    };
+    return hold(() => sequence.run(descriptor, limits, body));
   }
 }

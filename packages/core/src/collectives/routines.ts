@@ -3,7 +3,7 @@ import { type Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
 import { cached } from '../cached.js';
 import type { FixedRequest } from '../call/request.js';
 import { elementBytes } from '../data/dtype.js';
-import { PATTERNS, type Pattern, patternTraits } from '../plan/pattern.js';
+import { PATTERNS, type Pattern, patternTraits, type Variant } from '../plan/pattern.js';
 import type { Group } from '../progress/group.js';
 import { select, sizesAlike } from '../select/select.js';
 import { CallShape, CollectiveRoutine, type Planned, planned } from './call-shape.js';
@@ -43,27 +43,35 @@ export class Routines {
     return new CallShape(this.select(request), request, this.group.size, fingerprintFor(request.descriptor).add(call));
   }
 
-  private select({ pattern, descriptor, input, blocks }: FixedRequest): CollectiveRoutine {
+  private select({ pattern, descriptor, input, blocks, variant }: FixedRequest): CollectiveRoutine {
     const { count = 0, root = 0 } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const algorithm = blocks ? 'direct' : descriptor.algorithm;
     const choice = algorithm === undefined ? ALGORITHMS.length : algorithmCode(algorithm);
-    const key = (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + patternTraits(pattern).code;
+    const code = 2 * patternTraits(pattern).code + (variant ? 1 : 0);
+    const key = 2 * (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + code;
     const bytes = count * elementBytes(input.dtype);
     const ranges = this.ranges.get(key);
     for (let index = 0; ranges && index < ranges.length; index++) {
       const { least, most, routine } = ranges[index];
       if (least <= bytes && bytes <= most) return routine;
     }
-    return this.selectAnew(key, algorithm ?? 'auto', pattern, bytes, root);
+    return this.selectAnew(key, algorithm ?? 'auto', pattern, bytes, root, variant);
   }
 
-  private selectAnew(key: number, requested: Algorithm | 'auto', pattern: Pattern, bytes: number, root: number) {
+  private selectAnew(
+    key: number,
+    requested: Algorithm | 'auto',
+    pattern: Pattern,
+    bytes: number,
+    root: number,
+    variant: Variant | undefined,
+  ) {
     const { rank, size, topology } = this.group;
     const facts = { pattern, bytes, size, root, topology };
     const { algorithm, divide, runLength } = select(requested, facts);
-    const name = `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength}`;
-    const plan = () => planned(pattern, algorithm, { rank, size, root, divide, runLength });
+    const name = `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength} ${variant}`;
+    const plan = () => planned(pattern, algorithm, { rank, size, root, divide, runLength, variant });
     const make = () => new CollectiveRoutine(this.group, cached(plans, name, plan));
     const routine = cached(this.byPlan, name, make);
     const ranges = cached(this.ranges, key, (): Range[] => []);

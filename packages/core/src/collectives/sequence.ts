@@ -193,6 +193,24 @@ export class Sequence {
     return calls.progress.settle(result, request.input.byteLength + request.output.byteLength);
   }
 
+  /** Like `start`, for a call that may have to wait for others. `then` is what this rank does after the plan. */
+  startInLine<T>(
+    request: FixedRequest,
+    fingerprint: Fingerprint,
+    start: Start,
+    result: T,
+    then?: (turn: Turn) => unknown,
+  ) {
+    const earlier = this.enqueuedBefore(request);
+    const body = async (turn: Turn<T>) => {
+      if (earlier) await earlier;
+      await turn.execute(start, true);
+      if (then) await then(turn);
+      return result;
+    };
+    return this.startStaged<T>(request.descriptor, request.limits, (turn) => turn.finishWith(body(turn)), fingerprint);
+  }
+
   /**
    * Starts a collective that has something to find out before it can start a plan. `begin` must lead to the turn's
    * being finished. It is not called if the call is bound to fail.
@@ -245,15 +263,6 @@ export class Sequence {
   /** A barrier is how a program learns that the calls which resolved early have succeeded. */
   private enqueuedBefore({ pattern, limits }: FixedRequest): Promise<unknown> | undefined {
     return pattern === 'barrier' && !limits.settle ? this.calls.stillRunning : undefined;
-  }
-
-  private startInLine<T>(request: FixedRequest, fingerprint: Fingerprint, start: Start, result: T) {
-    const earlier = this.enqueuedBefore(request);
-    const begin = (turn: Turn<T>) => {
-      const running = earlier ? earlier.then(() => turn.execute(start, true)) : turn.execute(start, true);
-      turn.finishWith(Promise.resolve(running).then(() => result));
-    };
-    return this.startStaged(request.descriptor, request.limits, begin, fingerprint);
   }
 
   private release(turn: Turn): void {

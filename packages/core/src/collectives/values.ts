@@ -1,14 +1,15 @@
 import { algorithmsFor } from '../algorithms/catalogue.js';
 import type { CallName } from '../backend/descriptor.js';
 import { checkFixed } from '../call/fixed.js';
-import { checkLearned } from '../call/learned.js';
+import { checkLearned, type LearnedName } from '../call/learned.js';
 import { decodeObject, encodeObject } from '../call/object-codec.js';
-import { checkLabel, checkLimits, limitsAnd, readOptions } from '../call/options.js';
-import { checkAlgorithm, type FixedRequest } from '../call/request.js';
+import { checkLabel, checkLimits, limitsAnd, readOptions, type Unchecked } from '../call/options.js';
+import { checkAlgorithm, type FixedRequest, sum } from '../call/request.js';
+import type { CountedResult } from '../call/results.js';
 import { checkShaped, type ReceivedArray } from '../call/transfer.js';
 import { bytesIn, newView, type View, viewOf } from '../call/view.js';
 import { DTYPES, elementBytes, type TypedArray } from '../data/dtype.js';
-import { checkRank } from '../data/scalars.js';
+import { checkList, checkRank } from '../data/scalars.js';
 import { elementsIn, MAX_DIMENSIONS } from '../data/shaped-array.js';
 import { CclError } from '../errors.js';
 import { checkLearnedSize } from '../p2p/mover.js';
@@ -19,12 +20,17 @@ import type { Routines } from './routines.js';
 import type { Sequence, Turn } from './sequence.js';
 
 const GATHER_OPTIONS = limitsAnd('label', 'algorithm');
-const BROADCAST_OPTIONS = limitsAnd('root', 'label', 'algorithm');
+const ROOTED_OPTIONS = limitsAnd('root', 'label', 'algorithm');
 
 interface Value {
   readonly view: View;
   readonly shape: readonly number[];
 }
+
+const decodeAll = ({ output, counts }: CountedResult): unknown[] =>
+  packedParts(counts).map(({ offset, length }) =>
+    decodeObject((output as Uint8Array).subarray(offset, offset + length)),
+  );
 
 /** The collectives on values whose size only their sender knows: shaped arrays and objects. */
 export class Values {
@@ -54,15 +60,33 @@ export class Values {
   }
 
   allGatherObject(value: unknown, options: unknown): Promise<unknown[]> {
-    return this.attempt('allGatherObject', () => {
-      const checked = checkLearned('allGatherV', encodeObject(value), readOptions(options, GATHER_OPTIONS), this.group);
-      const { label, algorithm } = checked.descriptor;
-      const request = { ...checked, descriptor: { call: 'allGatherObject', label, algorithm } as const };
-      return this.exchange.start(request, ({ output, counts }) =>
-        packedParts(counts).map(({ offset, length }) =>
-          decodeObject((output as Uint8Array).subarray(offset, offset + length)),
-        ),
-      );
+    return this.attempt('allGatherObject', () =>
+      this.trade('allGatherObject', 'allGatherV', encodeObject(value), readOptions(options, GATHER_OPTIONS), decodeAll),
+    );
+  }
+
+  gatherObject(value: unknown, given: unknown): Promise<unknown[] | undefined> {
+    return this.attempt('gatherObject', () => {
+      const options = readOptions(given, ROOTED_OPTIONS);
+      const present = (result: CountedResult) =>
+        (options.root ?? 0) === this.group.rank ? decodeAll(result) : undefined;
+      return this.trade('gatherObject', 'gatherV', encodeObject(value), options, present);
+    });
+  }
+
+  scatterObject(values: unknown, given: unknown): Promise<unknown> {
+    const { rank, size } = this.group;
+    return this.attempt('scatterObject', () => {
+      const options = readOptions(given, ROOTED_OPTIONS);
+      const isRoot = checkRank('root', options.root ?? 0, size) === rank;
+      const parts = isRoot
+        ? checkList('values', values, size).map((value, index) => encodeObject(value, `values[${index}]`))
+        : [];
+      const counts = parts.map(({ length }) => length);
+      const bytes = bytesIn(newView('u8', sum(counts)));
+      for (const [index, { offset }] of packedParts(counts).entries()) bytes.set(parts[index], offset);
+      const present = ({ output }: CountedResult) => decodeObject(output as Uint8Array);
+      return this.trade('scatterObject', 'scatterV', bytes, isRoot ? { ...options, counts } : options, present);
     });
   }
 
@@ -77,6 +101,19 @@ export class Values {
   /** Runs an ordinary collective as a stage of a call. */
   execute(turn: Turn, request: FixedRequest, last: boolean): Promise<void> | undefined {
     return turn.execute(this.routines.stageOf(request, turn.fingerprint).on(request, false), last);
+  }
+
+  /** Carries the bytes of objects by the call `like`. */
+  private trade<T>(
+    call: CallName,
+    like: LearnedName,
+    bytes: Uint8Array,
+    options: Unchecked,
+    present: (result: CountedResult) => T,
+  ) {
+    const checked = checkLearned(like, bytes, options, this.group);
+    const { label, algorithm, root } = checked.descriptor;
+    return this.exchange.start({ ...checked, descriptor: { call, label, algorithm, root } }, present);
   }
 
   /** A value that is too large is no mistake in the call, so every rank hears of it as `LIMIT`. */
@@ -102,7 +139,7 @@ export class Values {
   ): Promise<T> {
     const { group, sequence } = this;
     return this.attempt(call, () => {
-      const options = readOptions(given, BROADCAST_OPTIONS);
+      const options = readOptions(given, ROOTED_OPTIONS);
       const root = checkRank('root', options.root ?? 0, group.size);
       const algorithm = checkAlgorithm(options.algorithm, algorithmsFor('broadcast'));
       const descriptor = { call, root, algorithm, label: checkLabel(options.label) };

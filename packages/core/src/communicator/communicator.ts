@@ -5,44 +5,68 @@ import type {
   CallOptions,
   Counts,
   DataOptions,
+  ExclusiveOption,
+  IndexData,
+  IndicesOption,
   Limits,
+  NameOption,
   OpOption,
   RootOption,
   RowOption,
   StrideOptions,
 } from '../call/options.js';
-import type { CountedResult, Prepared, Result } from '../call/results.js';
+import type { CountedResult, IndexedResult, Prepared, Result } from '../call/results.js';
 import type {
   BatchItem,
+  Delivery,
   Destination,
+  Probed,
   Received,
   ReceivedArray,
+  ReceivedObject,
   RecvOptions,
   SendOptions,
   Source,
 } from '../call/transfer.js';
 import type { Data, Device } from '../data/buffer.js';
+import type { DTypeOf } from '../data/custom-op.js';
 import type { DType } from '../data/dtype.js';
 import type { ShapedArray } from '../data/shaped-array.js';
 import type { Window } from '../rma/window.js';
 
 /** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
-interface FixedOptions {
-  allReduce: OpOption;
-  reduce: OpOption & RootOption;
+interface FixedOptions<T extends DType> {
+  allReduce: OpOption<T>;
+  reduce: OpOption<T> & RootOption;
+  scan: OpOption<T> & ExclusiveOption;
   broadcast: RootOption;
   allGather: StrideOptions;
-  reduceScatter: OpOption & StrideOptions;
+  reduceScatter: OpOption<T> & StrideOptions;
   gather: RootOption;
   scatter: RootOption;
   allToAll: StrideOptions;
   allToAllVC: RowOption & { readonly matrix: ArrayLike<Counts> | Counts };
-  reduceScatterV: OpOption & RowOption & { readonly counts: Counts };
+  reduceScatterV: OpOption<T> & RowOption & { readonly counts: Counts };
   barrier: unknown;
 }
 
-type Options<N extends keyof FixedOptions, O extends Data> = DataOptions<O> & FixedOptions[N];
-type CountsOptions<O extends Data> = DataOptions<O> & RowOption & { readonly counts?: Counts | undefined };
+type FixedName = keyof FixedOptions<DType>;
+type Options<N extends FixedName, X extends Data, O extends Data> = DataOptions<O> & FixedOptions<DTypeOf<X>>[N];
+type ListOptions<N extends FixedName, X extends Data, O extends Data> = Omit<Options<N, X, O>, 'output'> & {
+  readonly output?: readonly O[] | undefined;
+};
+type IndexedOptions<N extends FixedName, O extends Data, I> = DataOptions<O> &
+  IndicesOption<I> &
+  (N extends 'reduce' ? RootOption : unknown);
+type CountsOptions<O extends Data> = DataOptions<O> &
+  RowOption & {
+    readonly counts?: Counts | undefined;
+    /** Where each rank's block lies in the whole. The gaps are untouched. Without them, blocks are packed. */
+    readonly offsets?: Counts | undefined;
+  };
+/** A receive that has to have a peer. */
+type Expecting = Source & Limits & { readonly from: number | 'any' };
+type BatchResult = ((Received & Delivery) | undefined)[];
 
 /**
  * One rank's connection to a group of N ranks. Every rank issues the same collectives in the same order, and need not
@@ -59,6 +83,8 @@ type CountsOptions<O extends Data> = DataOptions<O> & RowOption & { readonly cou
 export interface Communicator<D extends Device = Device> extends AsyncDisposable {
   readonly rank: number;
   readonly size: number;
+  /** It is `'world'` at first. One that `split` or `subgroup` gives no name has its parent's. */
+  readonly name: string;
   /** This rank's index among the job's ranks on its host. */
   readonly localRank: number;
   /** Each member's rank at start-up. */
@@ -69,31 +95,57 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   /** All-reduces a list of buffers of one dtype as one call. Each gets the bits that a call of its own would give it. */
   allReduce<X extends Data, O extends Data = X>(
     data: readonly X[],
-    options?: Omit<Options<'allReduce', O>, 'output'> & { readonly output?: readonly O[] | undefined },
+    options?: ListOptions<'allReduce', X, O>,
   ): Promise<Result<O[]>>;
+  /** Finds the least or greatest of each element, and the index that came with it. */
+  allReduce<X extends Data, I extends IndexData, O extends Data = X>(
+    data: X,
+    options: IndexedOptions<'allReduce', O, I>,
+  ): Promise<IndexedResult<O, I>>;
   /** Combines all ranks' data and gives every rank the result, in place unless `output` is given. */
-  allReduce<X extends Data, O extends Data = X>(data: X, options?: Options<'allReduce', O>): Promise<Result<O>>;
+  allReduce<X extends Data, O extends Data = X>(data: X, options?: Options<'allReduce', X, O>): Promise<Result<O>>;
+  /** Like `allReduce` with `indices`, but only the root's buffers are written. */
+  reduce<X extends Data, I extends IndexData, O extends Data = X>(
+    data: X,
+    options: IndexedOptions<'reduce', O, I>,
+  ): Promise<IndexedResult<O, I>>;
   /** Like `allReduce`, but only the root gets the result. Other ranks' data is untouched. */
-  reduce<X extends Data, O extends Data = X>(data: X, options?: Options<'reduce', O>): Promise<Result<O>>;
+  reduce<X extends Data, O extends Data = X>(data: X, options?: Options<'reduce', X, O>): Promise<Result<O>>;
+  /** Gives rank r the bits that an all-reduce among ranks 0 to r would, in place unless `output` is given. */
+  scan<X extends Data, O extends Data = X>(data: X, options?: Options<'scan', X, O>): Promise<Result<O>>;
+  /** Broadcasts a list of buffers, whose dtypes may differ, as one call. */
+  broadcast<L extends readonly Data[], O extends readonly Data[] = L>(
+    data: readonly [...L],
+    options?: Omit<Options<'broadcast', Data, Data>, 'output'> & { readonly output?: readonly [...O] | undefined },
+  ): Promise<Result<[...O]>>;
   /** Copies the root's data to every rank, in place. */
-  broadcast<X extends Data, O extends Data = X>(data: X, options?: Options<'broadcast', O>): Promise<Result<O>>;
+  broadcast<X extends Data, O extends Data = X>(data: X, options?: Options<'broadcast', X, O>): Promise<Result<O>>;
   /** Gives every rank all ranks' n elements, in rank order. */
-  allGather<X extends Data, O extends Data = X>(data: X, options?: Options<'allGather', O>): Promise<Result<O>>;
+  allGather<X extends Data, O extends Data = X>(data: X, options?: Options<'allGather', X, O>): Promise<Result<O>>;
   /** Combines all ranks' N·n elements, and gives rank r block r of the result. */
-  reduceScatter<X extends Data, O extends Data = X>(data: X, options?: Options<'reduceScatter', O>): Promise<Result<O>>;
+  reduceScatter<X extends Data, O extends Data = X>(
+    data: X,
+    options?: Options<'reduceScatter', X, O>,
+  ): Promise<Result<O>>;
   /** Gives the root all ranks' n elements, in rank order. The others' output is empty. */
-  gather<X extends Data, O extends Data = X>(data: X, options?: Options<'gather', O>): Promise<Result<O>>;
+  gather<X extends Data, O extends Data = X>(data: X, options?: Options<'gather', X, O>): Promise<Result<O>>;
   /** Gives rank r block r of the root's N·n elements. The others pass `undefined` and an `output`. */
-  scatter<X extends Data, O extends Data = X>(data: X | undefined, options?: Options<'scatter', O>): Promise<Result<O>>;
-  /** Sends block r of N·n elements to rank r. Block r of the output comes from rank r. */
-  allToAll<X extends Data, O extends Data = X>(data: X, options?: Options<'allToAll', O>): Promise<Result<O>>;
+  scatter<X extends Data, O extends Data = X>(
+    data: X | undefined,
+    options?: Options<'scatter', X, O>,
+  ): Promise<Result<O>>;
+  /** Sends block r of N·n elements to rank r. Block r of the output, which may be `data`, comes from rank r. */
+  allToAll<X extends Data, O extends Data = X>(data: X, options?: Options<'allToAll', X, O>): Promise<Result<O>>;
   /** An all-to-all with a count for each rank. Receivers learn their counts. A given `output` is capacity. */
   allToAllV<X extends Data, O extends Data = X>(
     data: X,
     options: DataOptions<O> & AllToAllVOptions,
   ): Promise<CountedResult<O>>;
   /** An all-to-all-v in which every rank passes the same N×N counts, with a row for each sender. */
-  allToAllVC<X extends Data, O extends Data = X>(data: X, options: Options<'allToAllVC', O>): Promise<CountedResult<O>>;
+  allToAllVC<X extends Data, O extends Data = X>(
+    data: X,
+    options: Options<'allToAllVC', X, O>,
+  ): Promise<CountedResult<O>>;
   /** An all-gather of different lengths, which are learned, or checked against `counts`. */
   allGatherV<X extends Data, O extends Data = X>(data: X, options?: CountsOptions<O>): Promise<CountedResult<O>>;
   /** A gather of different lengths, which are learned, or checked against `counts`. */
@@ -109,28 +161,48 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   /** A reduce-scatter in which rank r gets `counts[r]` elements. */
   reduceScatterV<X extends Data, O extends Data = X>(
     data: X,
-    options: Options<'reduceScatterV', O>,
+    options: Options<'reduceScatterV', X, O>,
   ): Promise<CountedResult<O>>;
   /** Resolves once every rank has issued it. */
   barrier(options?: CallOptions): Promise<Result>;
 
+  /** Checks a batch once, to be started many times on the same buffers. */
+  prepare(call: 'batch', items: readonly BatchItem[], limits?: Limits): Prepared<BatchResult>;
+  /** The same for a call on a list of buffers. */
+  prepare<N extends 'allReduce' | 'broadcast', X extends Data, O extends Data = X>(
+    call: N,
+    data: readonly X[],
+    options?: ListOptions<N, X, O>,
+  ): Prepared<Result<O[]>>;
+  /** The same for a reduction with `indices`. */
+  prepare<N extends 'allReduce' | 'reduce', X extends Data, I extends IndexData, O extends Data = X>(
+    call: N,
+    data: X,
+    options: IndexedOptions<N, O, I>,
+  ): Prepared<IndexedResult<O, I>>;
   /** Checks and binds a collective once, to be started many times on the same buffers. It throws if one is wrong. */
-  prepare<N extends keyof FixedOptions, X extends Data, O extends Data = X>(
+  prepare<N extends FixedName, X extends Data, O extends Data = X>(
     call: N,
     data?: X,
-    options?: Options<N, O>,
+    options?: Options<N, X, O>,
   ): Prepared<N extends 'allToAllVC' | 'reduceScatterV' ? CountedResult<O> : Result<O>>;
 
   /** Sends to the receive with the same peer and tag, in order. It may wait until that is posted. */
   send(data: Data, options: SendOptions): Promise<void>;
-  /** Receives a send of the same length and dtype. */
-  recv<X extends Data>(data: X, options: RecvOptions): Promise<Received<X>>;
+  /** Receives a send of the same dtype and length or, with `partial`, a shorter one. */
+  recv<X extends Data>(data: X, options: RecvOptions): Promise<Received<X> & Delivery>;
+  /** Waits for a message that such a receive would match, and says what it is without taking it. */
+  probe(options: Expecting): Promise<Probed>;
   /** Posts sends and receives all at once, so that their order cannot deadlock. A send's result is undefined. */
-  batch(items: readonly BatchItem[], limits?: Limits): Promise<(Received | undefined)[]>;
+  batch(items: readonly BatchItem[], limits?: Limits): Promise<BatchResult>;
   /** Sends an array whose dtype and shape the receiver learns. */
   sendArray(array: ShapedArray<Data>, options: Destination & Limits): Promise<void>;
   /** Receives from `sendArray` into a new typed array. */
-  recvArray(options: Source & Limits & { readonly from: number | 'any' }): Promise<ReceivedArray>;
+  recvArray(options: Expecting): Promise<ReceivedArray & Delivery>;
+  /** Sends a copy of a value, which is as for `broadcastObject`. The value may change as soon as this returns. */
+  sendObject(value: unknown, options: Destination & Limits): Promise<void>;
+  /** Receives from `sendObject`. */
+  recvObject<T = unknown>(options: Expecting): Promise<ReceivedObject<T>>;
   /** Gives every rank the root's array. The others pass `undefined`. */
   broadcastArray(array: ShapedArray | undefined, options?: CallOptions & RootOption): Promise<ReceivedArray>;
   /**
@@ -140,15 +212,21 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   broadcastObject<T>(value: T | undefined, options?: CallOptions & RootOption): Promise<T>;
   /** Gives every rank copies of all ranks' values, in rank order. They are as for `broadcastObject`. */
   allGatherObject<T>(value: T, options?: CallOptions): Promise<T[]>;
+  /** Like `allGatherObject`, but only the root gets the list, and the others undefined. */
+  gatherObject<T>(value: T, options?: CallOptions & RootOption): Promise<T[] | undefined>;
+  /** Gives rank r a copy of the root's `values[r]`. The others pass `undefined`. */
+  scatterObject<T>(values: readonly T[] | undefined, options?: CallOptions & RootOption): Promise<T>;
 
   /** Collective. Opens each rank's buffer to one-sided access. Lengths may differ. */
   window(buffer: Data, options?: Limits & { readonly dtype?: DType | undefined }): Promise<Window>;
   /** Collective. Ranks of one `color` get a communicator, ordered by `key` and then rank. */
-  split(options: Limits & { readonly color: number; readonly key?: number }): Promise<Communicator<D>>;
+  split(options: Limits & NameOption & { readonly color: number; readonly key?: number }): Promise<Communicator<D>>;
   /** A rank whose `color` is `null` takes part, and gets null. */
-  split(options: Limits & { readonly color: number | null; readonly key?: number }): Promise<Communicator<D> | null>;
+  split(
+    options: Limits & NameOption & { readonly color: number | null; readonly key?: number },
+  ): Promise<Communicator<D> | null>;
   /** A communicator of `ranks`, in that order. Only they call it. */
-  subgroup(ranks: ArrayLike<number>, limits?: Limits): Promise<Communicator<D>>;
+  subgroup(ranks: ArrayLike<number>, options?: Limits & NameOption): Promise<Communicator<D>>;
 
   /**
    * Collective, and works after a failure and through further deaths. Gives every survivor the same AND of their flags.

@@ -1,16 +1,18 @@
 import type { CallRecord } from '../backend/call-event.js';
 import type { CompilingEndpoint, Endpoint, Info } from '../backend/endpoint.js';
+import { isBufferList } from '../call/list.js';
 import type { FixedName } from '../call/shared-counts.js';
 import type { Device } from '../data/buffer.js';
 import { reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
-import type { Route } from '../plan/work.js';
+import { type Route, WORLD } from '../plan/work.js';
 import { Router } from '../progress/router.js';
 import { logCallsIfAsked } from '../record/channels.js';
 import { openWindow } from '../rma/window.js';
 import type { Communicator } from './communicator.js';
 import { LIFECYCLE, type Lifecycle } from './lifecycle.js';
 import { Parts } from './parts.js';
+import { prepare } from './prepare.js';
 
 /**
  * Makes a backend's endpoint into the communicator of all its ranks. The calls of an `internal` one, which a backend
@@ -49,6 +51,7 @@ const PARTS = Symbol('parts');
 export class Member implements Record<keyof Communicator, unknown> {
   readonly rank: number;
   readonly size: number;
+  readonly name: string;
   readonly localRank: number;
   readonly worldRanks: readonly number[];
   readonly device: Device;
@@ -59,6 +62,7 @@ export class Member implements Record<keyof Communicator, unknown> {
     const { group } = parts.context;
     ({ rank: this.rank, size: this.size, device: this.device } = group);
     ({ localRank: this.localRank, info: this.info } = group.endpoint);
+    this.name = group.route.name ?? WORLD;
     this.worldRanks = Object.freeze(group.route.members);
     Object.defineProperty(this, PARTS, { value: parts, configurable: true });
   }
@@ -69,10 +73,13 @@ export class Member implements Record<keyof Communicator, unknown> {
 
   allReduce(data: unknown, options: unknown) {
     const parts = this[PARTS].enter(this.allReduce);
-    // An array of numbers is a mistaken buffer, and is refused as one.
-    return Array.isArray(data) && typeof data[0] !== 'number'
-      ? parts.fusion.issue(data, options)
+    return isBufferList(data)
+      ? parts.fusion.issue('allReduce', data, options)
       : parts.collectives.issue('allReduce', data, options);
+  }
+
+  scan(data: unknown, options: unknown) {
+    return this[PARTS].enter(this.scan).collectives.issue('scan', data, options);
   }
 
   reduce(data: unknown, options: unknown) {
@@ -80,7 +87,10 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   broadcast(data: unknown, options: unknown) {
-    return this[PARTS].enter(this.broadcast).collectives.issue('broadcast', data, options);
+    const parts = this[PARTS].enter(this.broadcast);
+    return isBufferList(data)
+      ? parts.fusion.issue('broadcast', data, options)
+      : parts.collectives.issue('broadcast', data, options);
   }
 
   allGather(data: unknown, options: unknown) {
@@ -115,8 +125,8 @@ export class Member implements Record<keyof Communicator, unknown> {
     return this[PARTS].enter(this.barrier).collectives.issue('barrier', undefined, options);
   }
 
-  prepare(call: FixedName, data: unknown, options: unknown) {
-    return this[PARTS].enter(this.prepare).collectives.prepare(call, data, options);
+  prepare(call: FixedName | 'batch', data: unknown, options: unknown) {
+    return prepare(this[PARTS].enter(this.prepare), call, data, options);
   }
 
   allToAllV(data: unknown, options: unknown) {
@@ -155,6 +165,18 @@ export class Member implements Record<keyof Communicator, unknown> {
     return this[PARTS].enter(this.recvArray).pointToPoint.recvArray(options);
   }
 
+  sendObject(value: unknown, options: unknown) {
+    return this[PARTS].enter(this.sendObject).pointToPoint.sendObject(value, options);
+  }
+
+  recvObject(options: unknown) {
+    return this[PARTS].enter(this.recvObject).pointToPoint.recvObject(options);
+  }
+
+  probe(options: unknown) {
+    return this[PARTS].enter(this.probe).pointToPoint.probe(options);
+  }
+
   broadcastArray(array: unknown, options: unknown) {
     return this[PARTS].enter(this.broadcastArray).values.broadcastArray(array, options);
   }
@@ -165,6 +187,14 @@ export class Member implements Record<keyof Communicator, unknown> {
 
   allGatherObject(value: unknown, options: unknown) {
     return this[PARTS].enter(this.allGatherObject).values.allGatherObject(value, options);
+  }
+
+  gatherObject(value: unknown, options: unknown) {
+    return this[PARTS].enter(this.gatherObject).values.gatherObject(value, options);
+  }
+
+  scatterObject(values: unknown, options: unknown) {
+    return this[PARTS].enter(this.scatterObject).values.scatterObject(values, options);
   }
 
   split(options: unknown) {

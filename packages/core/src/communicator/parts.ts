@@ -25,6 +25,7 @@ import { Subgroups } from './subgroups.js';
 /** Wires the parts of one communicator together, and closes them. `C` is the public face of each. */
 export class Parts<C extends object> implements Lifecycle {
   readonly context: Context;
+  readonly sequence: Sequence;
   readonly collectives: FixedCollectives;
   readonly exchange: Exchange;
   readonly fusion: Fusion;
@@ -53,10 +54,11 @@ export class Parts<C extends object> implements Lifecycle {
     this.context = context;
     this.siblings = (parent ? parent.children : roots).add(this);
     const sequence = new Sequence(context, (ledger) => new Diagnosis(context, ledger));
+    this.sequence = sequence;
     const [routines, mover] = [new Routines(group), new Mover(context)];
-    this.collectives = new FixedCollectives(group, sequence, routines);
+    this.collectives = new FixedCollectives({ group, routines, mover }, sequence);
     this.exchange = new Exchange(context, sequence, mover);
-    this.fusion = new Fusion(group, sequence, routines, mover);
+    this.fusion = new Fusion({ group, routines, mover }, sequence);
     const matcher = new Matcher(context, mover);
     this.pointToPoint = new PointToPoint({ group, calls, matcher }, mover);
     const values = new Values(group, sequence, routines, this.exchange);

@@ -1,6 +1,6 @@
 import type { Messages } from '../backend/message.js';
 import { type Deferred, deferred, never } from '../call/call-promise.js';
-import { checkLimits, type Limits, limitsAnd, readLimits, readOptions } from '../call/options.js';
+import { checkLimits, checkName, type Limits, limitsAnd, readOptions, type Unchecked } from '../call/options.js';
 import type { Sequence } from '../collectives/sequence.js';
 import type { Values } from '../collectives/values.js';
 import { checkInteger, checkList, checkRank } from '../data/scalars.js';
@@ -41,7 +41,8 @@ export class Subgroups<C> {
   split(given: unknown): Promise<C | null> {
     const { sequence } = this;
     return sequence.attempt('split', () => {
-      const options = readOptions(given, limitsAnd('color', 'key'));
+      const options = readOptions(given, limitsAnd('color', 'key', 'name'));
+      const name = this.nameIn(options);
       const { color, key = 0 } = options;
       if (color !== null && !Number.isSafeInteger(color)) throw invalid('color', 'an integer or null', color);
       const numbers = [(color ?? NaN) as number, checkInteger('key', key, Number.MIN_SAFE_INTEGER)];
@@ -52,7 +53,7 @@ export class Subgroups<C> {
         if (color === null) return null;
         const ranks = [...all.keys()].filter((rank) => all[rank][0] === color).sort((a, b) => all[a][1] - all[b][1]);
         const contexts = ranks.map((rank) => all[rank][2]);
-        return this.make(ranks, contexts);
+        return this.make(ranks, contexts, name);
       });
     });
   }
@@ -64,13 +65,19 @@ export class Subgroups<C> {
       if (new Set(ranks).size < ranks.length || !ranks.includes(group.rank)) {
         throw new CclError('INVALID_ARGUMENT', `ranks must list each member once, rank ${group.rank} among them`);
       }
-      const limits = readLimits(given);
+      const options = readOptions(given, limitsAnd('name'));
+      const [limits, name] = [checkLimits(options), this.nameIn(options)];
       const joined = this.context.lease.reserve();
-      return this.join(ranks, joined, limits);
+      return this.join(ranks, joined, limits, name);
     });
   }
 
-  private join(ranks: number[], joined: number, limits: Limits): Promise<C> {
+  /** A communicator that is given no name has its parent's. */
+  private nameIn({ name }: Unchecked): string | undefined {
+    return name === undefined ? this.group.route.name : checkName(name);
+  }
+
+  private join(ranks: number[], joined: number, limits: Limits, name: string | undefined): Promise<C> {
     const { group } = this;
     const { messenger, calls } = this.context;
     const ticket = calls.recorder.begin(`subgroup([${ranks}])`);
@@ -86,7 +93,7 @@ export class Subgroups<C> {
       const sides = `rank ${rank} has subgroup([${join.ranks}]), rank ${group.rank} has subgroup([${ranks}])`;
       throw group.error('MISMATCH', sides, [Math.max(rank, group.rank)]);
     });
-    const made = Promise.all(contexts).then((all) => this.make(ranks, all));
+    const made = Promise.all(contexts).then((all) => this.make(ranks, all, name));
     return calls.track({ text: () => `subgroup([${ranks}])`, peers: () => [...missing] }, limits, made, ticket);
   }
 
@@ -110,7 +117,7 @@ export class Subgroups<C> {
   }
 
   /** After a failure the call has been rejected, and nobody would close what it made. */
-  private make(ranks: number[], contexts: number[]): C | Promise<never> {
+  private make(ranks: number[], contexts: number[], name: string | undefined): C | Promise<never> {
     const { rank, route, world } = this.group;
     if (world.failure) return never();
     return this.create({
@@ -118,6 +125,7 @@ export class Subgroups<C> {
       members: ranks.map((member) => route.members[member]),
       contexts,
       root: route.root ?? route,
+      name,
     });
   }
 }

@@ -54,6 +54,7 @@ export class Recovery<C> {
           rank: members.indexOf(group.rank),
           contexts,
           members: members.map((rank) => group.route.members[rank]),
+          name: group.route.name,
         });
         this.successors.set(round, recovery);
         recovery.context.lease.ended.then(this.successors.delete.bind(this.successors, round));

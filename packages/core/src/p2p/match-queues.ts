@@ -23,6 +23,10 @@ class Heads<T extends Queued<T>> {
     return this.many?.get(tag);
   }
 
+  all(): T[] {
+    return [...this.few.slice(0, this.count), ...(this.many?.values() ?? [])];
+  }
+
   add(item: T): void {
     if (this.count < FEW_TAGS) this.few[this.count++] = item;
     else this.many = (this.many ?? new Map()).set(item.tag, item);
@@ -71,6 +75,15 @@ export class MatchQueues<T extends Queued<T>> {
     let oldest: T | undefined;
     if (this.size > 0) for (const heads of this.all) oldest = older(oldest, heads.get(tag));
     return oldest;
+  }
+
+  /** Every item, oldest first. */
+  inOrder(): T[] {
+    const items: T[] = [];
+    for (const first of this.all.flatMap((heads) => heads.all())) {
+      for (let item: T | undefined = first; item; item = item.next === first ? undefined : item.next) items.push(item);
+    }
+    return items.sort((a, b) => a.order - b.order);
   }
 
   remove(peer: number, item: T): void {

@@ -1,26 +1,19 @@
 import { kept, type Payload } from '../backend/envelope.js';
-import type { Messages } from '../backend/message.js';
-import { ANY } from '../call/transfer.js';
-import { newView, type View } from '../call/view.js';
+import { ANY, ANY_TAG } from '../call/transfer.js';
+import { newView, sliceOf, type View } from '../call/view.js';
 import { elementBytes } from '../data/dtype.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
-import { MatchQueues, older, type Queued } from './match-queues.js';
+import { Arrivals, type Sent } from './arrivals.js';
+import { MatchQueues, older } from './match-queues.js';
 import { checkLearnedSize, finishAfter, type Mover, wholeOf } from './mover.js';
-import type { Transfer } from './transfer.js';
+import { callText, type Transfer } from './transfer.js';
 
 /** How far eager sends to one peer may run ahead of its receives. Past this, a send waits for its match. */
 const ALLOWANCE_BYTES = 1 << 20;
 /** What holding a message costs beside its data, so that empty ones are bounded too. */
 const MESSAGE_OVERHEAD_BYTES = 256;
-
-/** A send that came before its receive. */
-interface Unexpected extends Queued<Unexpected> {
-  readonly from: number;
-  readonly envelope: Messages['send'];
-  readonly payload: Payload | undefined;
-}
 
 /** The traffic between this rank and one peer. */
 class Pair {
@@ -37,17 +30,20 @@ class Pair {
 export class Matcher {
   private readonly group: Group;
   private readonly messenger: Messenger;
-  private readonly unexpected = new MatchQueues<Unexpected>();
+  private readonly unexpected = new Arrivals();
   private readonly posted = new MatchQueues<Transfer>();
   private readonly pairs: (Pair | undefined)[] = [];
   private readonly anyPair = new Pair();
+  /** How many of the posted receives take any tag. */
+  private anyTags = 0;
 
   constructor(
     { group, messenger }: Omit<Basics, 'calls'>,
     private readonly mover: Mover,
   ) {
     [this.group, this.messenger] = [group, messenger];
-    messenger.on('send', (from, envelope, payload) => this.arrive(from, envelope, payload));
+    for (const type of ['send', 'object'] as const)
+      messenger.on(type, (from, envelope, payload) => this.arrive(from, envelope as Sent, payload));
     messenger.on('allowance', (from, { bytes }) => {
       this.pair(from).allowance += bytes;
     });
@@ -79,6 +75,7 @@ export class Matcher {
     const from = receive.peer as number;
     this.posted.remove(from, receive);
     this.pair(from).awaited--;
+    if (receive.tag === ANY_TAG) this.anyTags--;
   }
 
   private send(transfer: Transfer, to: number): void {
@@ -93,7 +90,14 @@ export class Matcher {
     const cost = view.byteLength + MESSAGE_OVERHEAD_BYTES;
     const isEager = mover.fitsEnvelope(view, transfer.orderings) && cost <= pair.allowance && group.endpoint.eager;
     const id = mover.identify(isEager ? undefined : transfer);
-    const envelope = { type: 'send', id, dtype: view.dtype, count: view.length, tag, shape } as const;
+    const envelope = {
+      type: transfer.kind === 'object' ? 'object' : 'send',
+      id,
+      dtype: view.dtype,
+      count: view.length,
+      tag,
+      shape,
+    } as const;
     pair.sent++;
     this.messenger.send(to, envelope, isEager ? wholeOf(view) : undefined);
     if (!isEager) return;
@@ -102,39 +106,48 @@ export class Matcher {
   }
 
   private receive(receive: Transfer, from: number): void {
-    const { unexpected } = this;
-    const early = from === ANY ? unexpected.oldest(receive.tag) : unexpected.first(from, receive.tag);
+    const early = this.unexpected.find(from, receive.tag);
     if (early) {
-      unexpected.remove(early.from, early);
+      if (receive.kind !== 'probe') this.unexpected.remove(early);
       this.match(receive, early.from, early.envelope, early.payload);
       return;
     }
     receive.state = 'unmatched';
     this.posted.add(from, receive);
     this.pair(from).awaited++;
+    if (receive.tag === ANY_TAG) this.anyTags++;
     if (this.group.goodbyes.size > 0) this.checkReachable(from);
   }
 
-  private arrive(from: number, envelope: Messages['send'], payload: Payload | undefined): void {
-    const { posted } = this;
-    const { tag } = envelope;
+  private arrive(from: number, envelope: Sent, payload: Payload | undefined): void {
     this.pair(from).arrived++;
-    const named = posted.first(from, tag);
-    const receive = this.anyPair.awaited > 0 ? older(named, posted.first(ANY, tag)) : named;
-    if (receive) {
+    for (;;) {
+      const named = this.oldestPosted(from, envelope.tag);
+      const receive = this.anyTags > 0 ? older(named, this.oldestPosted(from, ANY_TAG)) : named;
+      if (!receive) break;
       this.withdraw(receive);
       this.match(receive, from, envelope, payload);
-    } else {
-      const early = { tag, order: 0, previous: undefined, next: undefined, from, envelope, payload: kept(payload) };
-      this.unexpected.add(from, early);
+      if (receive.kind !== 'probe') return;
     }
+    this.unexpected.add(from, envelope, kept(payload));
   }
 
-  private match(receive: Transfer, from: number, envelope: Messages['send'], payload: Payload | undefined): void {
-    const pair = this.pair(from);
-    pair.matched++;
+  private oldestPosted(from: number, tag: number): Transfer | undefined {
+    const named = this.posted.first(from, tag);
+    return this.anyPair.awaited > 0 ? older(named, this.posted.first(ANY, tag)) : named;
+  }
+
+  /** A probe only hears of the message. */
+  private match(receive: Transfer, from: number, envelope: Sent, payload: Payload | undefined): void {
     receive.state = 'moving';
     receive.from = from;
+    receive.heard = envelope;
+    if (receive.kind === 'probe') {
+      receive.finish();
+      return;
+    }
+    const pair = this.pair(from);
+    pair.matched++;
     try {
       const view = this.viewFor(receive, from, envelope);
       if (payload) this.refund(from, pair, view.byteLength + MESSAGE_OVERHEAD_BYTES);
@@ -144,20 +157,23 @@ export class Matcher {
     }
   }
 
-  private viewFor(receive: Transfer, from: number, { dtype, count, shape }: Messages['send']): View {
+  private viewFor(receive: Transfer, from: number, envelope: Sent): View {
     const { group } = this;
-    const { view, tag } = receive;
-    if (view && !shape && view.dtype === dtype && view.length === count) return view;
-    if (!view && shape) {
+    const { view, kind } = receive;
+    const { dtype, count } = envelope;
+    const shape = envelope.type === 'send' ? envelope.shape : undefined;
+    const sent = envelope.type === 'object' ? 'object' : shape ? 'array' : 'buffer';
+    if (view && sent === 'buffer' && view.dtype === dtype) {
+      if (view.length === count) return view;
+      if (kind === 'partial' && count < view.length) return sliceOf(view, { offset: 0, length: count });
+    } else if (!view && sent === kind) {
       checkLearnedSize(group, count * elementBytes(dtype));
       receive.shape = shape;
       receive.view = newView(dtype, count);
       return receive.view;
     }
-    const sent = `${shape ? 'sendArray' : 'send'}(${dtype} × ${count}, tag ${tag})`;
-    const due = view ? `recv(${view.dtype} × ${view.length}, tag ${tag})` : `recvArray(tag ${tag})`;
-    const ranks = [...new Set([from, group.rank])];
-    throw group.error('MISMATCH', `rank ${from} has ${sent}, rank ${group.rank} has ${due}`, ranks);
+    const sides = `rank ${from} has ${callText(true, sent, dtype, count, `tag ${envelope.tag}`)}, rank ${group.rank} has ${receive.words()}`;
+    throw group.error('MISMATCH', sides, [...new Set([from, group.rank])]);
   }
 
   private refund(to: number, pair: Pair, bytes: number): void {

@@ -5,10 +5,10 @@ import { isOnHost, type View, viewOf } from '../call/view.js';
 import { elementBytes, viewAs } from '../data/dtype.js';
 import { readBytes, type Span, writeBytes } from '../data/span.js';
 import { CclError } from '../errors.js';
-import { arrival, blockTable, part, WHOLE } from '../plan/blocks.js';
+import { arrival, blockTable, NO_BLOCK, part, WHOLE } from '../plan/blocks.js';
 import { input, output, peer, step } from '../plan/build.js';
-import { type Block, TRANSFER_CHANNEL } from '../plan/plan.js';
-import type { Orderings } from '../plan/work.js';
+import { type Block, CHANNELS, TRANSFER_CHANNEL } from '../plan/plan.js';
+import type { Orderings, Start } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
@@ -50,6 +50,8 @@ export function excerptOf(span: Span, { offset, length }: Block): Excerpt {
 const KINDS = ['send', 'receive', 'copy'] as const;
 
 type Kind = (typeof KINDS)[number];
+
+const NOTHING_COPIED = blockTable(0, [NO_BLOCK]);
 
 const wholeBlockOf = ({ length }: View): Block => ({ offset: 0, length });
 
@@ -150,6 +152,16 @@ export class Mover {
     return undefined;
   }
 
+  /** Moves a room of core's own on one of the collectives' channels, which no plan may be using meanwhile. */
+  relay(kind: 'send' | 'receive', other: number, channel: number, call: number, view: View): Promise<void> | undefined {
+    return this.calls.execute(this.startOf(kind, other, channel, true, view, view, blockTable(view.length)), call);
+  }
+
+  /** Refuses the buffer of another device, for a call that would otherwise find out only once it has begun. */
+  checkOwn(view: View): void {
+    if (!isOnHost(view)) this.startOf('copy', this.group.rank, TRANSFER_CHANNEL, false, view, view, NOTHING_COPIED);
+  }
+
   /** Whether core may write to it without a plan. */
   private isWritable(view: View): boolean {
     return isOnHost(view) && !this.group.inspector;
@@ -172,24 +184,35 @@ export class Mover {
     orderings: Orderings | undefined,
     blocks = blockTable(from.length),
   ) {
-    const key = KINDS.length * other + KINDS.indexOf(kind);
-    const compiled = this.routines.get(key) ?? this.compile(key, kind, other);
-    const { dtype } = from;
     const yields = kind === 'receive' && this.offers.size > 0;
-    const fingerprint = fingerprintFor({ call: 'send', dtype, count: blocks[WHOLE].length });
-    const shaped = compiled({ dtype, outputDtype: dtype, op: undefined, yields, blocks, fingerprint });
-    return this.calls.execute(shaped(from, to), id, orderings);
+    return this.calls.execute(this.startOf(kind, other, TRANSFER_CHANNEL, yields, from, to, blocks), id, orderings);
   }
 
-  private compile(key: number, kind: Kind, other: number): Compiled {
+  private startOf(
+    kind: Kind,
+    other: number,
+    channel: number,
+    yields: boolean,
+    from: View,
+    to: View,
+    blocks: Block[],
+  ): Start {
+    const key = KINDS.length * (other * CHANNELS + channel) + KINDS.indexOf(kind);
+    const compiled = this.routines.get(key) ?? this.compile(key, kind, other, channel);
+    const { dtype } = from;
+    const fingerprint = fingerprintFor({ call: 'send', dtype, count: blocks[WHOLE].length });
+    return compiled({ dtype, outputDtype: dtype, op: undefined, yields, blocks, fingerprint })(from, to);
+  }
+
+  private compile(key: number, kind: Kind, other: number, channel: number): Compiled {
     const { group } = this;
-    const queue = [peer(other, 'input', TRANSFER_CHANNEL)];
+    const queue = [peer(other, 'input', channel)];
     const [from, to] = {
       send: [[input()], queue],
       receive: [queue, [output()]],
       copy: [[input(part(0))], [output(arrival(0))]],
     }[kind];
-    const stream = group.stream(2 * other + (kind === 'receive' ? 2 : 1));
+    const stream = group.stream(2 * ((TRANSFER_CHANNEL - channel) * group.size + other) + (kind === 'receive' ? 2 : 1));
     const plan = { rounds: 1, lanes: [{ steps: [step(WHOLE, from, to)] }] };
     const compiled = group.adapted.compile({ plan, route: group.route, stream, together: false });
     this.routines.set(key, compiled);

@@ -1,4 +1,4 @@
-import { ANY } from '../call/transfer.js';
+import { ANY, ANY_TAG, type Probed } from '../call/transfer.js';
 import type { View } from '../call/view.js';
 import type { DType } from '../data/dtype.js';
 import type { Orderings } from '../plan/work.js';
@@ -8,12 +8,25 @@ import type { Offer } from './mover.js';
 
 const TRANSFERS_SHOWN = 4;
 
+type Heard = Pick<Probed, 'tag' | 'dtype' | 'count'>;
+
+/** What a receive from `null` reports. */
+const NOTHING_HEARD: Heard = { tag: 0, dtype: 'u8', count: 0 };
+
 /** The call that a transfer is part of. */
 export interface TransferCall {
   readonly orderings: Orderings | undefined;
   onFinished(): void;
   fail(error: unknown): void;
 }
+
+/**
+ * What a transfer carries, or would take: a buffer, one with a shape, or an object. A receive may also take a buffer that
+ * is shorter than its own, or only look at any message.
+ */
+export type Kind = 'buffer' | 'array' | 'object' | 'partial' | 'probe';
+
+const SUFFIXES = { array: 'Array', object: 'Object' };
 
 /** One send or receive. It outlives its call in the history, and by then has let go of its buffer. */
 export class Transfer implements Queued<Transfer>, Offer {
@@ -23,14 +36,16 @@ export class Transfer implements Queued<Transfer>, Offer {
   /** A receive is `unmatched` while it is in the matcher's queues. */
   state: 'unposted' | 'unmatched' | 'moving' | 'done' = 'unposted';
   call: TransferCall | undefined = undefined;
-  /** The rank that a receive has heard from. */
+  /** The rank that a receive has heard from, and what that has sent. */
   from: number | null = null;
+  heard: Heard = NOTHING_HEARD;
   private readonly dtype: DType | undefined;
   private readonly count: number;
 
-  /** A receive with no view is for an array, and is given a view and a shape at its match. */
+  /** A receive of an array or an object is given its view, and any shape, at its match. */
   constructor(
     readonly isSend: boolean,
+    readonly kind: Kind,
     readonly peer: number | null,
     readonly tag: number,
     public view: View | undefined,
@@ -38,6 +53,11 @@ export class Transfer implements Queued<Transfer>, Offer {
   ) {
     this.dtype = view?.dtype;
     this.count = view?.length ?? 0;
+  }
+
+  /** Another that is yet to be posted. */
+  repeated(): Transfer {
+    return new Transfer(this.isSend, this.kind, this.peer, this.tag, this.view, this.shape);
   }
 
   get orderings(): Orderings | undefined {
@@ -51,14 +71,33 @@ export class Transfer implements Queued<Transfer>, Offer {
 
   forget(): void {
     this.view = this.call = undefined;
+    this.heard = NOTHING_HEARD;
   }
 
   toString(): string {
-    const { dtype, count, peer, tag } = this;
-    if (this.isSend) return `${this.shape ? 'sendArray' : 'send'}(${dtype} × ${count}, to ${peer}, tag ${tag})`;
-    const source = `from ${peer === ANY ? 'any' : peer}, tag ${tag}`;
-    return dtype ? `recv(${dtype} × ${count}, ${source})` : `recvArray(${source})`;
+    const { isSend, peer } = this;
+    return this.words(`${isSend ? 'to' : 'from'} ${peer === ANY ? 'any' : peer}, `);
   }
+
+  /** It as a call, with `peer` before its tag. */
+  words(peer = ''): string {
+    return callText(
+      this.isSend,
+      this.kind,
+      this.dtype,
+      this.count,
+      `${peer}tag ${this.tag === ANY_TAG ? 'any' : this.tag}`,
+    );
+  }
+}
+
+export function callText(isSend: boolean, kind: Kind, dtype: DType | undefined, count: number, rest: string): string {
+  const name =
+    kind === 'probe'
+      ? kind
+      : (isSend ? 'send' : 'recv') + (kind === 'array' || kind === 'object' ? SUFFIXES[kind] : '');
+  const elements = dtype && kind !== 'object' ? `${dtype} × ${kind === 'partial' ? 'at most ' : ''}${count}, ` : '';
+  return `${name}(${elements}${rest})`;
 }
 
 /** The first few of `total` transfers, in words. */

@@ -25,11 +25,14 @@ export function blockTable(whole: number, parts?: readonly Block[], arrivals = p
   return table;
 }
 
-/** `count` elements cut into `size` parts whose lengths differ by at most one. The ring's order follows this cut. */
-export function evenParts(count: number, size: number): Block[] {
+/**
+ * `count` elements cut into `size` parts whose lengths differ by at most one record of `width`. The ring's order follows
+ * this cut.
+ */
+export function evenParts(count: number, size: number, width = 1): Block[] {
   const parts = new Array<Block>(size);
   for (let rank = 0, offset = 0; rank < size; offset += parts[rank++].length)
-    parts[rank] = { offset, length: Math.floor(((rank + 1) * count) / size) - offset };
+    parts[rank] = { offset, length: Math.floor(((rank + 1) * count) / (size * width)) * width - offset };
   return parts;
 }
 

@@ -13,10 +13,17 @@ export const PATTERNS = [
   'scatter',
   'allToAll',
   'barrier',
+  'scan',
 ] as const;
 
 /** The patterns of movement that plans are made for. Calls with uneven counts use the same ones. */
 export type Pattern = (typeof PATTERNS)[number];
+
+/**
+ * A scan that leaves out the rank's own value, or an all-to-all whose output is its input. The second sends and receives
+ * what any all-to-all does, so each rank may choose it for itself.
+ */
+export type Variant = 'exclusive' | 'inPlace';
 
 /** Which buffers of a pattern hold a block for each rank, and what else it takes. */
 export interface PatternTraits {
@@ -45,6 +52,7 @@ const PATTERN_TRAITS: Record<Pattern, PatternTraits> = {
   scatter: traits('scatter', { divided: 'input', rootOnly: 'input' }),
   allToAll: traits('allToAll', { divided: 'both' }),
   barrier: traits('barrier', {}),
+  scan: traits('scan', { reduces: true }),
 };
 
 export const patternTraits = lookupIn(PATTERN_TRAITS);
@@ -56,8 +64,8 @@ export function isPattern(name: unknown): name is Pattern {
 export const isReduction = (pattern: Pattern): boolean => patternTraits(pattern).reduces;
 export const hasRoot = (pattern: Pattern): boolean => patternTraits(pattern).rootOnly !== undefined;
 
-/** The block table of a call on `count` elements, or on blocks of that many. */
-export function blocksFor(pattern: Pattern, count: number, size: number, stride = count): Block[] {
-  if (pattern === 'allReduce') return blockTable(count, evenParts(count, size));
+/** The block table of a call on `count` elements, or on blocks of that many. No record of `width` is cut. */
+export function blocksFor(pattern: Pattern, count: number, size: number, stride = count, width = 1): Block[] {
+  if (pattern === 'allReduce') return blockTable(count, evenParts(count, size, width));
   return blockTable(count, patternTraits(pattern).divided && stridedParts(count, stride, size));
 }

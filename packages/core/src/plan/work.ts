@@ -14,7 +14,12 @@ export interface Route {
   readonly contexts: readonly number[];
   /** The route of the communicator, made by `open` or `shrink`, that this one derives from. Those two have none. */
   readonly root?: Route | undefined;
+  /** Set if the program has named the communicator, or one that it derives from. */
+  readonly name?: string | undefined;
 }
+
+/** The name of a communicator that has been given none. */
+export const WORLD = 'world';
 
 /** How many communicators a rank may have at once. */
 export const MAX_CONTEXTS = 1024;

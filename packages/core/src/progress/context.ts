@@ -118,7 +118,7 @@ export class Context implements WorldMember, Recipient {
   waiting(): Waiting[] {
     const { route, stopVerdict, world } = this.group;
     return [...this.calls.all(), ...this.agreeing].map(({ wait, ticket }) => ({
-      text: wait.text(),
+      text: wait.text() + this.group.place,
       peers: wait.peers().map((rank) => route.members[rank]),
       endsItself: stopVerdict !== undefined || world.failure !== undefined,
       call: this.calls.recorder.eventOf(ticket),

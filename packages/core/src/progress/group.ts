@@ -61,6 +61,12 @@ export class Group {
     return this.route.contexts[this.rank];
   }
 
+  /** What follows a text about this communicator, if it has been named. */
+  get place(): string {
+    const { name, members } = this.route;
+    return name === undefined ? '' : ` (in the communicator ${JSON.stringify(name)} of world ${ranksText(members)})`;
+  }
+
   /** The executor's stream for this communicator's collectives (0), or for one direction of a pair's transfers. */
   stream(index: number): number {
     return index * MAX_CONTEXTS + this.context;
@@ -107,11 +113,15 @@ export class Group {
     return this.inspector?.hold(footprint(), issue) ?? issue();
   }
 
-  fail(code: ErrorCode, message: string, ranks: readonly number[]): void {
+  /** `local` is what only this rank's errors have. */
+  fail(code: ErrorCode, message: string, ranks: readonly number[], local?: ErrorOptions): void {
     if (this.hasLeft) return;
     const { members } = this.route;
-    const where = this.ranksByWorldRank ? ` (in the communicator of world ${ranksText(members)})` : '';
-    this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) });
+    const where =
+      this.ranksByWorldRank && this.route.name === undefined
+        ? ` (in the communicator of world ${ranksText(members)})`
+        : this.place;
+    this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) }, local);
   }
 
   /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
@@ -145,7 +155,7 @@ export class Group {
   failureError(): CclError {
     const { code, message, worldRanks } = this.world.failure as Failure;
     const ranks = worldRanks.flatMap((worldRank) => this.rankOf(worldRank) ?? []).sort((a, b) => a - b);
-    return new CclError(code, message, { ranks, worldRanks });
+    return new CclError(code, message, { ranks, worldRanks, ...this.world.local });
   }
 
   /** Throws `DEVICE` if a call's buffer has lost its memory since it was checked. */

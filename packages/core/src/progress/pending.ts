@@ -114,7 +114,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   /** Ends only this call, if it can be taken back. */
   withdraw(code: ErrorCode, message: string, ranks: readonly number[] = []): boolean {
     if (!this.wait.withdraw?.(code)) return false;
-    if (this.end()) this.reject(this.owner.group.error(code, message, ranks));
+    if (this.end()) this.reject(this.owner.group.error(code, message + this.owner.group.place, ranks));
     return true;
   }
 

@@ -13,6 +13,8 @@ export interface WorldMember {
 /** Communicators that fail as one, because an endpoint can only cancel all of its work. */
 export class World {
   failure: Failure | undefined;
+  /** What was thrown, if that was on this rank. */
+  local: ErrorOptions | undefined;
   /** Whether the program has seen the failure. */
   observed = false;
   /** Resolves once no buffer is in use after the failure. */
@@ -29,9 +31,10 @@ export class World {
    * Ends every call on every rank. Only the first cause is kept. Each rank passes it on, so that it arrives before the
    * end of any connection that it brings about.
    */
-  fail(failure: Failure): void {
+  fail(failure: Failure, local?: ErrorOptions): void {
     if (this.failure || this.rank.ended) return;
     this.failure = failure;
+    this.local = local;
     for (const member of this.members) member.revoke(failure);
     this.released = this.rank.endpoint.cancel();
     for (const member of this.members) member.interrupt();

@@ -1,4 +1,6 @@
 import type { CallEvent } from '../backend/call-event.js';
+import { printable } from '../errors.js';
+import { WORLD } from '../plan/work.js';
 import { builtin, type Channel, variable } from '../runtime.js';
 
 const channel = (name: string): Channel<CallEvent> =>
@@ -13,8 +15,13 @@ let isLogging = false;
 export function logCallsIfAsked(): void {
   if (isLogging || !/^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '')) return;
   isLogging = true;
-  const log = ({ worldRank, number, text }: CallEvent, news: string) =>
-    console.error('%s', `ccl: rank ${worldRank}: ${number === undefined ? '' : `call ${number}, `}${text} ${news}`);
+  const log = ({ worldRank, number, text, communicator }: CallEvent, news: string) => {
+    const place = communicator === WORLD ? '' : ` in ${printable(JSON.stringify(communicator))}`;
+    console.error(
+      '%s',
+      `ccl: rank ${worldRank}: ${number === undefined ? '' : `call ${number}, `}${text}${place} ${news}`,
+    );
+  };
   starts.subscribe((event) => log(event, 'issued'));
   ends.subscribe((event) => {
     const { state, startMs, error } = event;

@@ -2,7 +2,7 @@ import type { CallEvent, CallRecord } from '../backend/call-event.js';
 import { type Descriptor, describe } from '../backend/descriptor.js';
 import type { Inspector } from '../backend/inspector.js';
 import type { CclError } from '../errors.js';
-import type { Route } from '../plan/work.js';
+import { type Route, WORLD } from '../plan/work.js';
 import { realTimeMs } from '../runtime.js';
 import { ends, starts } from './channels.js';
 
@@ -84,10 +84,10 @@ export class Recorder {
   }
 
   private publishStart(ticket: number): void {
-    const { rank, members: worldRanks } = this.route;
+    const { rank, members: worldRanks, name: communicator = WORLD } = this.route;
     const { number, call, text, label, state, error } = this.recordOf(ticket);
     const [worldRank, startMs] = [worldRanks[rank], realTimeMs()];
-    const event = { number, call, text, label, state, error, rank, worldRank, worldRanks, startMs };
+    const event = { number, call, text, label, state, error, rank, worldRank, worldRanks, communicator, startMs };
     this.published.set(ticket, event);
     starts.publish(event);
     this.observer?.observe(event);

@@ -1,5 +1,6 @@
 import type { CallEvent } from '../backend/call-event.js';
 import { CclError, reasonText } from '../errors.js';
+import { WORLD } from '../plan/work.js';
 import { builtin } from '../runtime.js';
 
 /** Past this many events, a trace takes no more. */
@@ -64,9 +65,10 @@ export class TraceBuilder {
     return { pid, tid, ts: startUs };
   }
 
-  call({ worldRank, text, number, state, error }: CallEvent, startUs: number, endUs: number): void {
-    const args = { number, state, error: error?.message };
-    this.slice({ rank: worldRank, track: 'calls', category: 'call', name: text, startUs, endUs, args });
+  call({ worldRank, text, number, state, error, communicator }: CallEvent, startUs: number, endUs: number): void {
+    const args = { number, communicator, state, error: error?.message };
+    const track = communicator === WORLD ? 'calls' : `calls of ${communicator}`;
+    this.slice({ rank: worldRank, track, category: 'call', name: text, startUs, endUs, args });
   }
 
   arrow(from: Anchor, to: Anchor, args: { readonly to: number; readonly bytes: number }): void {

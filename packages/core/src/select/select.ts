@@ -97,6 +97,7 @@ const RULES: Record<Pattern, readonly Rule[]> = {
   gather: [],
   scatter: [savingMessages('tree', 4 * KIB)],
   allToAll: [['butterfly', ({ size }) => size > 16 && upTo(256)]],
+  scan: [['butterfly', ({ size }) => size > 3 && ALWAYS]],
 };
 
 /** The sizes at which a direct all-reduce is better off giving each rank a part. */

@@ -1,5 +1,6 @@
-import { describe } from '../backend/descriptor.js';
-import { checkLearned, collide, type LearnedName, placeBlocks } from '../call/learned.js';
+import { type Descriptor, describe } from '../backend/descriptor.js';
+import { checkLearned, collide, type LearnedName, offsetsNameOf, placeBlocks } from '../call/learned.js';
+import { checkBufferList, type ListName } from '../call/list.js';
 import type { Unchecked } from '../call/options.js';
 import type { Caller } from '../call/request.js';
 import { checkRequest, type FixedName } from '../call/shared-counts.js';
@@ -26,14 +27,24 @@ function onEachRank<T>(all: readonly RankArguments[], check: (own: RankArguments
   });
 }
 
-/** Returns the outputs that checking allocated, for the call to use. */
-export function crossCheckFixed(name: FixedName, all: readonly RankArguments[]): unknown[] {
-  const requests = onEachRank(all, ({ data, options, caller }) => checkRequest(name, data, options, caller));
+function checkAlike(requests: readonly { readonly descriptor: Descriptor }[]): void {
   const texts = requests.map(({ descriptor }) => describe(descriptor));
   const odd = texts.findIndex((text) => text !== texts[0]);
   if (odd >= 0)
     throw disagreement(`the ranks' lengths must agree, but rank 0 has ${texts[0]} and rank ${odd} has ${texts[odd]}`);
+}
+
+/** Returns the outputs that checking allocated, for the call to use. */
+export function crossCheckFixed(name: FixedName, all: readonly RankArguments[]): unknown[] {
+  const requests = onEachRank(all, ({ data, options, caller }) => checkRequest(name, data, options, caller));
+  checkAlike(requests);
   return requests.map(({ allocated, result }) => (allocated ? result : undefined));
+}
+
+export function crossCheckList(name: ListName, all: readonly RankArguments[]): void {
+  checkAlike(
+    onEachRank(all, ({ data, options, caller }) => checkBufferList(name, data as unknown[], options, caller.size)),
+  );
 }
 
 export function crossCheckLearned(name: LearnedName, all: readonly RankArguments[]): void {
@@ -46,7 +57,7 @@ export function crossCheckLearned(name: LearnedName, all: readonly RankArguments
         `rank ${from} sends ${lengths[from]} elements to rank ${to}, which expects ${expected?.[from]}`,
       );
     const blocks = placeBlocks(lengths, offsets);
-    if (collide(blocks)) throw disagreement(`recvOffsets must keep the blocks of rank ${to} apart`);
+    if (collide(blocks)) throw disagreement(`${offsetsNameOf(name)} must keep the blocks of rank ${to} apart`);
     if (output && output.length < extentOf(blocks)) {
       throw disagreement(`output must hold the ${extentOf(blocks)} elements sent to rank ${to}, not ${output.length}`);
     }

@@ -1,10 +1,14 @@
 import { type Allocations, freeingOnFailure } from '../call/allocations.js';
 import { CallOutcome, rejected } from '../call/call-promise.js';
 import { isLearned, type LearnedName } from '../call/learned.js';
+import type { ListName } from '../call/list.js';
 import {
   type CallOptions,
   type Counts,
   checkLimits,
+  type ExclusiveOption,
+  type IndexType,
+  type IndicesOption,
   type Limits,
   limitsAnd,
   type OpOption,
@@ -15,7 +19,7 @@ import {
   type Unchecked,
 } from '../call/options.js';
 import { sum } from '../call/request.js';
-import type { CountedResult, Result, Stats } from '../call/results.js';
+import type { CountedResult, IndexedResult, Result, Stats } from '../call/results.js';
 import { checkMatrix, type FixedName } from '../call/shared-counts.js';
 import { checkOverlap, viewOf } from '../call/view.js';
 import { readCloseLimits } from '../communicator/close-limits.js';
@@ -28,7 +32,7 @@ import { type ArrayOf, type DType, elementBytes } from '../data/dtype.js';
 import { checkCounts, checkDType, checkInteger, checkList, checkRank } from '../data/scalars.js';
 import { checkArray } from '../data/typed-array.js';
 import { CclError, inCall, invalid } from '../errors.js';
-import { crossCheckFixed, crossCheckLearned, type RankArguments } from './cross-check.js';
+import { crossCheckFixed, crossCheckLearned, crossCheckList, type RankArguments } from './cross-check.js';
 import { type DistributedBuffer, Shards } from './distributed-buffer.js';
 
 /** A row for each rank. */
@@ -36,6 +40,14 @@ type Matrix = ArrayLike<Counts>;
 type Into<T extends DType, D extends Device> = CallOptions & { readonly output?: DistributedBuffer<T, D> | undefined };
 type Wider<T extends DType> = T | (T extends 'f8e4m3' | 'f8e5m2' | 'f16' | 'bf16' ? 'f32' : never);
 type Outcome<T extends DType, D extends Device> = Promise<Result<DistributedBuffer<T, D>>>;
+type IntoList<T extends DType, D extends Device> = CallOptions & {
+  readonly output?: readonly DistributedBuffer<T, D>[] | undefined;
+};
+type Listed<T extends DType, D extends Device> = Promise<Result<DistributedBuffer<T, D>[]>>;
+type Indexed<T extends DType, I extends DType, D extends Device> = Promise<
+  IndexedResult<DistributedBuffer<T, D>, DistributedBuffer<I, D>>
+>;
+type Placement = { readonly offsets?: Counts };
 /** `counts[r]` is what rank r received from each rank. */
 type Counted<T extends DType, D extends Device> = Promise<
   Result<DistributedBuffer<T, D>> & { readonly counts: readonly (readonly number[])[] }
@@ -86,9 +98,9 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
     );
   }
 
-  /** Zeroed buffers of one length, or of a length for each rank. `dtype` is for the f32 output of a small float. */
+  /** Zeroed buffers of one length, or of a length for each rank. `dtype` is for indices, or a small float's f32 output. */
   alloc(lengths: number | Counts): DistributedBuffer<T, D>;
-  alloc<U extends Wider<T>>(lengths: number | Counts, dtype: U): DistributedBuffer<U, D>;
+  alloc<U extends Wider<T> | IndexType>(lengths: number | Counts, dtype: U): DistributedBuffer<U, D>;
   alloc(lengths: number | Counts, dtype: DType = this.dtype): DistributedBuffer<DType, D> {
     const each =
       typeof lengths === 'number'
@@ -98,38 +110,72 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   }
 
   /** Copies one array to each rank. */
-  async upload(arrays: readonly ArrayOf<T>[]): Promise<DistributedBuffer<T, D>> {
+  upload(arrays: readonly ArrayOf<T>[]): Promise<DistributedBuffer<T, D>>;
+  /** The same for indices. */
+  upload<I extends IndexType>(arrays: readonly ArrayOf<I>[], dtype: I): Promise<DistributedBuffer<I, D>>;
+  async upload(arrays: readonly ArrayOf<DType>[], dtype: DType = this.dtype): Promise<DistributedBuffer<DType, D>> {
     const lengths = checkList('arrays', arrays, this.size).map((array, rank) =>
-      checkArray(`arrays[${rank}]`, array, this.dtype),
+      checkArray(`arrays[${rank}]`, array, dtype),
     );
     return freeingOnFailure(async (allocations) => {
-      const buffers = this.allocate(this.dtype, lengths, allocations);
+      const buffers = this.allocate(dtype, lengths, allocations);
       await Promise.all(buffers.map((buffer, rank) => buffer.write(arrays[rank])));
-      return new Shards(this.dtype, this.devices, buffers);
+      return new Shards(dtype, this.devices, buffers);
     });
   }
 
   /** Copies each rank's buffer out. */
-  async download<U extends Wider<T>>(buffer: DistributedBuffer<U, D>): Promise<ArrayOf<U>[]> {
+  async download<U extends Wider<T> | IndexType>(buffer: DistributedBuffer<U, D>): Promise<ArrayOf<U>[]> {
     return Promise.all(this.buffersOf('buffer', buffer).map((own) => own.read() as Promise<ArrayOf<U>>));
   }
 
+  /** {@link Communicator.allReduce} of a list, on every rank. */
+  allReduce<U extends Wider<T> = T>(
+    inputs: readonly DistributedBuffer<T, D>[],
+    options?: IntoList<U, D> & OpOption<T>,
+  ): Listed<U, D>;
+  /** {@link Communicator.allReduce} with `indices`, on every rank. */
+  allReduce<I extends IndexType, U extends Wider<T> = T>(
+    input: DistributedBuffer<T, D>,
+    options: Into<U, D> & IndicesOption<DistributedBuffer<I, D>>,
+  ): Indexed<U, I, D>;
   /** {@link Communicator.allReduce} on every rank. */
-  allReduce<U extends Wider<T> = T>(input: DistributedBuffer<T, D>, options?: Into<U, D> & OpOption): Outcome<U, D> {
-    return this.issue('allReduce', input, options);
+  allReduce<U extends Wider<T> = T>(input: DistributedBuffer<T, D>, options?: Into<U, D> & OpOption<T>): Outcome<U, D>;
+  allReduce(input: unknown, options?: object): Promise<unknown> {
+    return Array.isArray(input) ? this.issueList('allReduce', input, options) : this.issue('allReduce', input, options);
   }
 
+  /** {@link Communicator.reduce} with `indices`, on every rank. */
+  reduce<I extends IndexType, U extends Wider<T> = T>(
+    input: DistributedBuffer<T, D>,
+    options: Into<U, D> & RootOption & IndicesOption<DistributedBuffer<I, D>>,
+  ): Indexed<U, I, D>;
   /** {@link Communicator.reduce} on every rank. */
   reduce<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
-    options?: Into<U, D> & OpOption & RootOption,
-  ): Outcome<U, D> {
+    options?: Into<U, D> & OpOption<T> & RootOption,
+  ): Outcome<U, D>;
+  reduce(input: unknown, options?: object): Promise<unknown> {
     return this.issue('reduce', input, options);
   }
 
+  /** {@link Communicator.scan} on every rank. */
+  scan<U extends Wider<T> = T>(
+    input: DistributedBuffer<T, D>,
+    options?: Into<U, D> & OpOption<T> & ExclusiveOption,
+  ): Outcome<U, D> {
+    return this.issue('scan', input, options);
+  }
+
+  /** {@link Communicator.broadcast} of a list, on every rank. */
+  broadcast<U extends DType>(
+    inputs: readonly DistributedBuffer<U, D>[],
+    options?: IntoList<U, D> & RootOption,
+  ): Listed<U, D>;
   /** {@link Communicator.broadcast} on every rank. */
-  broadcast(input: DistributedBuffer<T, D>, options?: Into<T, D> & RootOption): Outcome<T, D> {
-    return this.issue('broadcast', input, options);
+  broadcast(input: DistributedBuffer<T, D>, options?: Into<T, D> & RootOption): Outcome<T, D>;
+  broadcast(input: unknown, options?: object): Promise<unknown> {
+    return Array.isArray(input) ? this.issueList('broadcast', input, options) : this.issue('broadcast', input, options);
   }
 
   /** {@link Communicator.allGather} on every rank. */
@@ -140,7 +186,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.reduceScatter} on every rank. */
   reduceScatter<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
-    options?: Into<U, D> & OpOption & StrideOptions,
+    options?: Into<U, D> & OpOption<T> & StrideOptions,
   ): Outcome<U, D> {
     return this.issue('reduceScatter', input, options);
   }
@@ -185,7 +231,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.allGatherV} on every rank. */
   allGatherV(
     input: DistributedBuffer<T, D>,
-    options?: Into<T, D> & RowOption & { readonly counts?: Counts },
+    options?: Into<T, D> & RowOption & Placement & { readonly counts?: Counts },
   ): Counted<T, D> {
     return this.issue('allGatherV', input, options);
   }
@@ -193,7 +239,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.gatherV} on every rank. */
   gatherV(
     input: DistributedBuffer<T, D>,
-    options?: Into<T, D> & RowOption & RootOption & { readonly counts?: Counts },
+    options?: Into<T, D> & RowOption & RootOption & Placement & { readonly counts?: Counts },
   ): Counted<T, D> {
     return this.issue('gatherV', input, options);
   }
@@ -201,7 +247,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.scatterV} on every rank. */
   scatterV(
     input: DistributedBuffer<T, D>,
-    options: Into<T, D> & RowOption & RootOption & { readonly counts: Counts },
+    options: Into<T, D> & RowOption & RootOption & Placement & { readonly counts: Counts },
   ): Counted<T, D> {
     return this.issue('scatterV', input, options);
   }
@@ -209,7 +255,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   /** {@link Communicator.reduceScatterV} on every rank. */
   reduceScatterV<U extends Wider<T> = T>(
     input: DistributedBuffer<T, D>,
-    options: Into<U, D> & OpOption & RowOption & { readonly counts: Counts },
+    options: Into<U, D> & OpOption<T> & RowOption & { readonly counts: Counts },
   ): Counted<U, D> {
     return this.issue('reduceScatterV', input, options);
   }
@@ -283,7 +329,8 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
 
   private issue<R>(name: Exclude<FixedName, 'barrier'> | LearnedName, input: unknown, given: object = {}): Promise<R> {
     return this.attempt(name, (allocations) => {
-      const all = this.argumentsOf(name, input, { ...given }, allocations);
+      const options: Unchecked = { ...given };
+      const all = this.argumentsOf(name, input, options, allocations);
       if (isLearned(name)) crossCheckLearned(name, all);
       const allocated = isLearned(name) ? [] : crossCheckFixed(name, all);
       const calls = all.map(({ data, options }, rank) => {
@@ -295,15 +342,41 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
           return result;
         });
       });
-      return Promise.allSettled(calls)
-        .then(() => Promise.all(calls))
-        .then((results) => this.merge(results) as R);
+      const { indices } = options;
+      return allEnded(calls).then(
+        (results) => ({ ...this.merge(results), ...(indices !== undefined && { indices }) }) as R,
+      );
+    });
+  }
+
+  private issueList(name: ListName, inputs: readonly unknown[], given: object = {}): Promise<Result<unknown[]>> {
+    return this.attempt(name, () => {
+      const { output, ...options }: Unchecked = { ...given };
+      const byRank = (what: string, list: unknown) => {
+        const buffers = checkList(what, list).map((each, index) => this.buffersOf(`${what}[${index}]`, each));
+        return this.comms.map((_, rank) => buffers.map((each) => each[rank]));
+      };
+      const [data, outputs] = [byRank('inputs', inputs), output === undefined ? [] : byRank('output', output)];
+      const all = this.comms.map((caller, rank) => ({
+        caller,
+        data: data[rank],
+        options: { ...options, output: outputs[rank] },
+      }));
+      crossCheckList(name, all);
+      const calls = all.map(
+        (own) => (own.caller as unknown as Member)[name](own.data, own.options) as Promise<Result<unknown>>,
+      );
+      return allEnded(calls).then((results) => ({
+        output: [...((output as unknown[] | undefined) ?? inputs)],
+        stats: totalOf(results),
+      }));
     });
   }
 
   private argumentsOf(name: string, input: unknown, options: Unchecked, allocations: Allocations): RankArguments[] {
     const inputs = this.buffersOf('input', input, this.dtype);
     let outputs = options.output === undefined ? undefined : this.buffersOf('output', options.output);
+    const indices = options.indices === undefined ? undefined : this.buffersOf('indices', options.indices);
     if (name === 'scatter') {
       const { length } = inputs[checkRank('root', options.root ?? 0, this.size)];
       outputs ??= this.devices.map((device) =>
@@ -318,7 +391,7 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
       return {
         caller: allocations.by(comm),
         data: inputs[rank],
-        options: { ...options, ...rows, output: outputs?.[rank] },
+        options: { ...options, ...rows, output: outputs?.[rank], indices: indices?.[rank] },
       };
     });
   }
@@ -339,7 +412,10 @@ export class InProcessCollective<T extends DType, D extends Device> implements A
   }
 }
 
-function totalOf(results: readonly Result[]): Stats {
+const allEnded = <R>(calls: readonly Promise<R>[]): Promise<R[]> =>
+  Promise.allSettled(calls).then(() => Promise.all(calls));
+
+function totalOf(results: readonly Result<unknown>[]): Stats {
   return {
     algorithm: results[0].stats.algorithm,
     steps: Math.max(...results.map(({ stats }) => stats.steps)),

@@ -5,6 +5,7 @@ import {
   type Communicator,
   type Device,
   type DistributedBuffer,
+  defineOp,
   type HostDevice,
   InProcessCollective,
   run,
@@ -52,3 +53,40 @@ async function program(comm: Communicator) {
   return comm.rank;
 }
 (await run(tcp(), program)) satisfies number[];
+
+declare const rank: Communicator;
+const moments = defineOp({
+  name: 'moments',
+  dtype: 'f64',
+  width: 3,
+  combine: (left, right) => left.set(right satisfies Float64Array),
+});
+(await rank.allReduce(new Float64Array(3), { op: moments })).output satisfies Float64Array;
+await rank.scan(rank.device.alloc('f64', 3), { op: moments, exclusive: true });
+rank.prepare('allReduce', [new Float64Array(3)], { op: moments });
+// @ts-expect-error: the op is for another dtype
+await rank.allReduce(new Float32Array(3), { op: moments });
+// @ts-expect-error: the op is for another dtype
+await rank.reduceScatter(rank.device.alloc('i64', 3), { op: moments });
+// @ts-expect-error: the op is for another dtype
+await rank.allReduce([new Float32Array(3)], { op: moments });
+// @ts-expect-error: the op is for another dtype
+await floats.scan(input, { op: moments });
+
+(await rank.allReduce(new Float32Array(1), { op: 'max', indices: new BigInt64Array(1) }))
+  .indices satisfies BigInt64Array;
+(await floats.download(
+  (
+    await floats.reduce(input, { op: 'min', indices: floats.alloc(1, 'u32') })
+  ).indices,
+)) satisfies Uint32Array[];
+// @ts-expect-error: indices need min or max
+await rank.allReduce(new Float32Array(1), { op: 'sum', indices: new Int32Array(1) });
+// @ts-expect-error: indices are integers
+await rank.allReduce(new Float32Array(1), { op: 'max', indices: new Float32Array(1) });
+// @ts-expect-error: only a receive takes any tag
+await rank.send(new Float32Array(1), { to: 0, tag: 'any' });
+
+(await rank.broadcast([new Float32Array(1), new Int8Array(1)])).output satisfies [Float32Array, Int8Array];
+(await rank.recv(new Int8Array(1), { from: 'any', tag: 'any', partial: true })).count satisfies number;
+(await rank.recvObject<{ step: number }>({ from: 0 })).value.step satisfies number;

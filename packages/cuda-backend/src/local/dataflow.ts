@@ -110,3 +110,15 @@ export function trace(parts: readonly Part[], pins: Pins): Value[] {
   }
   return [...values.values()];
 }
+
+/** The values that read an input which another value overwrites, as those of a scan or an all-to-all in place do. */
+export function endangeredAmong(values: readonly Value[]): Set<Value> {
+  const pointerOf = (place: Place | undefined) => (place && 'pointer' in place ? place.pointer : undefined);
+  const writers = new Map<bigint | undefined, Value>();
+  for (const value of values) {
+    for (const pointer of value.targets.map(pointerOf))
+      if (pointer !== undefined && pointer !== pointerOf(value.place)) writers.set(pointer, value);
+  }
+  const isOverwritten = (source: Value, reader: Value) => (writers.get(pointerOf(source.place)) ?? reader) !== reader;
+  return new Set(values.filter((value) => [value, ...value.sources].some((source) => isOverwritten(source, value))));
+}

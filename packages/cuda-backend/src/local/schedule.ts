@@ -2,7 +2,7 @@ import { elementBytes } from '@ccl/core/internal';
 import { copyOf, type Launch } from '../driver.js';
 import type { Gpu, Loan } from '../gpu/gpu.js';
 import { launchOf, type Place } from '../step.js';
-import type { Value } from './dataflow.js';
+import { endangeredAmong, type Value } from './dataflow.js';
 
 /** The working memory of one call: its partial results, and what is staged. A call that needs more goes in rounds. */
 const WORKING_BYTES = 64 << 20;
@@ -39,30 +39,25 @@ export class Schedule {
     readonly gpus: readonly Gpu[],
     values: readonly Value[],
   ) {
-    const last = values.reduce((most, { level }) => Math.max(most, level), 1);
+    const last = 1 + values.reduce((most, { level }) => Math.max(most, level), 1);
+    const endangered = endangeredAmong(values);
     this.levels = Array.from({ length: last + 2 }, () => []);
     const partials = new Map<Value, Address>();
     for (const value of values) {
-      const { owner, length, typing, sources, targets } = value;
+      const { owner, sources, targets } = value;
       if (value.place && targets.length === 0) continue;
-      const { gpu, work } = owner;
+      const { gpu } = owner;
       const read = (source: Value) =>
         source.place ? this.reach(gpu, source.place, source, 'in') : (partials.get(source) as Address);
       const from = value.place ? [read(value)] : sources.map(read);
       const to = targets.map((place) => this.reach(gpu, place, value, 'out'));
-      if (targets.length === 0) to.push(this.holdPartial(gpu, value, partials));
-      const action = (start: number, count: number) => {
-        const launch = launchOf(
-          work,
-          typing,
-          from.map((at) => at(start)),
-          to.map((at) => at(start)),
-          count,
-        );
-        return launch ? [{ gpu, launch }] : [];
-      };
-      // Outputs may be inputs, so they are written only at the last level, when every partial result has been made.
-      this.levels[targets.length > 0 ? last : value.level].push({ length, action });
+      // Outputs may be inputs, so they are written only at the last level, when all that needs those has been made.
+      if (targets.length === 0) this.add(value.level, value, from, [this.holdPartial(gpu, value, partials)]);
+      else if (endangered.has(value)) {
+        const held = this.holdPartial(gpu, value, partials);
+        this.add(last - 1, value, from, [held]);
+        this.add(last, { ...value, typing: { ...value.typing, computes: false } }, [held], to);
+      } else this.add(last, value, from, to);
     }
     const longest = values.reduce((most, { length }) => Math.max(most, length), 1);
     const perElement = this.wanted.reduce((sum, { width }) => sum + width, 0);
@@ -101,6 +96,20 @@ export class Schedule {
   /** Once a round has finished, copies its results into typed arrays. */
   deliver(round: number): void {
     this.perform(this.hostAfter, round);
+  }
+
+  private add(level: number, { owner: { gpu, work }, typing, length }: Value, from: Address[], to: Address[]): void {
+    const action = (start: number, count: number) => {
+      const launch = launchOf(
+        work,
+        typing,
+        from.map((at) => at(start)),
+        to.map((at) => at(start)),
+        count,
+      );
+      return launch ? [{ gpu, launch }] : [];
+    };
+    this.levels[level].push({ length, action });
   }
 
   private perform<T>(phases: readonly Phase<T>[], round: number): T[] {

@@ -43,12 +43,12 @@ export class Predictor {
   }
 
   /**
-   * How many ranks' plans are executed. Without a root, and in all but the tree, every node does as the first does. Its
+   * How many ranks' plans are executed. Without a root, and in all but the tree and a scan, every node does as the first does. Its
    * ranks then stand for all, which takes N steps in place of N².
    */
   executedRanks({ pattern, algorithm }: Pick<Collective, 'pattern' | 'algorithm'>): number {
     const size = this.hosts.length;
-    const folds = size > this.exactRanks && algorithm !== 'tree' && !hasRoot(pattern);
+    const folds = size > this.exactRanks && algorithm !== 'tree' && pattern !== 'scan' && !hasRoot(pattern);
     return folds ? (this.period ?? size) : size;
   }
 
@@ -73,7 +73,7 @@ export class Predictor {
 
   /** For `'auto'`. Launches take as long for every choice, and would hide the differences between small ones. */
   readonly costOf = ({ pattern, bytes, root }: Facts, choice: Choice): number | undefined => {
-    if (!this.period && this.hosts.length > UNEVEN_RANKS) return undefined;
+    if ((!this.period || pattern === 'scan') && this.hosts.length > UNEVEN_RANKS) return undefined;
     const key = `${pattern} ${bytes} ${root} ${choice.algorithm} ${choice.divide}`;
     const collective = { ...choice, pattern, root, dtype: 'u8', op: undefined, count: bytes } as const;
     const cost = this.costs.get(key) ?? latest(this.endsUs(collective, undefined, { ...this.hardware, launchUs: 0 }));

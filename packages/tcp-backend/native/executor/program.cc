@@ -6,6 +6,10 @@
 
 namespace ccl {
 
+static bool OnlySends(const Step& step) {
+  return std::ranges::all_of(step.to, [](const Port& port) { return port.kind == PortKind::kQueue; });
+}
+
 void Complete(Program& program, const Links& links) {
   const auto require = [](bool holds) {
     if (!holds) throw std::invalid_argument("the program is not valid for this engine");
@@ -29,6 +33,7 @@ void Complete(Program& program, const Links& links) {
   };
   for (Lane& lane : program.lanes) {
     require(lane.follows < &lane - program.lanes.data());
+    program.awaits_sends |= lane.follows >= 0 && std::ranges::all_of(program.lanes[lane.follows].steps, OnlySends);
     for (Step& step : lane.steps) {
       require(!step.combines || (!step.from.empty() && !step.to.empty()));
       renumber(step.block);

@@ -51,6 +51,7 @@ struct Program {
   // Worked out by Complete. It renumbers the blocks, so that a call copies only those of its table that are in use.
   std::vector<uint32_t> blocks = {};
   bool combines = false;
+  bool awaits_sends = false;  // Whether a lane follows one that only sends, as it does to overwrite what that sent.
   size_t most_sources = 0;
   std::vector<PeerLink> links = {}, buffering_links = {};
   bool connected = false;

@@ -91,8 +91,9 @@ void Run::Move(const Buffers& buffers) {
   std::byte *input = buffers.input.data(), *output = buffers.output.data();
   buffers_ = {input, output, scratch_.data()};
   is_staged_ = buffers.is_staged;
-  // A call that only moves data may be in place, but then writes nothing where its input is.
-  input_stays_ = !(kernels_ && program_->combines) || input + extents_[0] <= output || output + extents_[1] <= input;
+  // Any other call may be in place too, but then writes nothing where its input is.
+  const bool may_overwrite = (kernels_ && program_->combines) || program_->awaits_sends;
+  input_stays_ = !may_overwrite || input + extents_[0] <= output || output + extents_[1] <= input;
 }
 
 bool Run::Advance() {

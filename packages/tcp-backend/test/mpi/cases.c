@@ -10,7 +10,7 @@ enum { kMaxRanks = 16, kMaxBytes = 1 << 20 };
 
 static int rank, size, root, matrix[kMaxRanks][kMaxRanks];
 static char name[32];
-static unsigned char input[kMaxBytes], output[kMaxBytes];
+static _Alignas(8) unsigned char input[kMaxBytes], output[kMaxBytes];
 
 static int Is(const char* operation) { return strcmp(name, operation) == 0; }
 
@@ -18,6 +18,17 @@ static int IndexIn(const char* list, const char* word) {
   int index = 0;
   for (const char* end = strstr(list, word); list < end; list++) index += *list == ' ';
   return index;
+}
+
+// Each pair is the map x -> ax + b. MPI gives the lower ranks' in `first`, and takes the result in `then`.
+static void Compose(void* first, void* then, int* pairs, MPI_Datatype* type) {
+  (void)type;
+  const unsigned* left = first;
+  unsigned* right = then;
+  for (int i = 0; i < 2 * *pairs; i += 2) {
+    right[i + 1] += right[i] * left[i + 1];
+    right[i] *= left[i];
+  }
 }
 
 // Returns the number of elements in the output.
@@ -33,6 +44,26 @@ static int Run(int count, MPI_Datatype type, int width, MPI_Op op) {
 
   if (Is("allReduce")) return MPI_Allreduce(input, output, count, type, op, world), count;
   if (Is("reduce")) return MPI_Reduce(input, output, count, type, op, root, world), count;
+  if (Is("scan")) return MPI_Scan(input, output, count, type, op, world), count;
+  if (Is("exclusive")) return MPI_Exscan(input, output, count, type, op, world), rank == 0 ? 0 : count;
+  if (Is("indices")) return MPI_Allreduce(input, output, count / 2, MPI_2INT, MPI_MAXLOC, world), count;
+  if (Is("customOp")) {
+    MPI_Op compose;
+    MPI_Op_create(Compose, 0, &compose);
+    MPI_Scan(input, output, count / 2, MPI_2INT, compose, world);
+    return MPI_Op_free(&compose), count;
+  }
+  if (Is("inPlace")) return MPI_Alltoall(MPI_IN_PLACE, 0, type, output, block, type, world), count;
+  if (Is("offsets")) {
+    for (int other = 0; other < size; other++) got[other] = block / 2, got_at[other] = (size - 1 - other) * block;
+    return MPI_Allgatherv(input, block / 2, type, output, got, got_at, type, world), count;
+  }
+  if (Is("partial")) {
+    MPI_Status status;
+    MPI_Sendrecv(input, block, type, next, rank, output, count, type, previous, MPI_ANY_TAG, world, &status);
+    MPI_Get_count(&status, type, got);
+    return got[0] + status.MPI_TAG % 2;
+  }
   if (Is("broadcast")) return MPI_Bcast(output, count, type, root, world), count;
   if (Is("allGather")) return MPI_Allgather(input, count, type, output, count, type, world), count * size;
   if (Is("reduceScatter")) return MPI_Reduce_scatter_block(input, output, block, type, op, world), block;

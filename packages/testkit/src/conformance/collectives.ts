@@ -94,11 +94,11 @@ function amongFirst(size: number, name: string, program: (comm: Communicator) =>
 
 export const COLLECTIVE_CASES: readonly Case[] = [
   ofCalls("random calls give the oracle's bits", ({ ranks, seed, runs }) =>
-    fc.sample(calls({ ranks }), { seed, numRuns: runs }),
+    fc.sample(calls({ ranks, extended: true }), { seed, numRuns: runs }),
   ),
 
   ofCalls("random large calls give the oracle's bits", ({ ranks, seed, runs }) =>
-    fc.sample(calls({ ranks, maxCount: Math.ceil(60_000 / ranks) }), {
+    fc.sample(calls({ ranks, extended: true, maxCount: Math.ceil(60_000 / ranks) }), {
       seed: seed + 1,
       numRuns: Math.ceil(runs / 4),
       unbiased: true,
@@ -108,7 +108,7 @@ export const COLLECTIVE_CASES: readonly Case[] = [
   ofCalls(
     'calls that are not awaited match in the order of issue',
     ({ ranks, seed, runs }) =>
-      fc.sample(calls({ ranks, maxCount: 5000 }), { seed: seed + 2, numRuns: Math.ceil(runs / 4) }),
+      fc.sample(calls({ ranks, extended: true, maxCount: 5000 }), { seed: seed + 2, numRuns: Math.ceil(runs / 4) }),
     checkOverlapped,
   ),
 

@@ -50,6 +50,25 @@ export const GROUP_CASES: readonly Case[] = [
     await comm.barrier();
   }),
 
+  onEveryRank("a communicator's name is passed on, and shows in its errors", 2, async (comm) => {
+    const rows = await comm.split({ color: 0, name: 'rows' });
+    const [unnamed, own] = [await rows.split({ color: 0 }), await rows.subgroup([rows.rank], { name: 'own' })];
+    expectEqual(
+      'the names',
+      [comm, rows, unnamed, own].map(({ name }) => name),
+      ['world', 'rows', 'rows', 'own'],
+    );
+    await expectError(
+      own.recv(new Int32Array(1), { from: 0, timeoutMs: 1 }),
+      'TIMEOUT',
+      undefined,
+      /communicator "own"/,
+    );
+    await comm.agree(true);
+    await expectError(rows.allReduce(new Int32Array(comm.rank)), 'MISMATCH', undefined, /communicator "rows"/);
+    expectEqual('the name after shrink', (await rows.shrink()).name, 'rows');
+  }),
+
   onEveryRank('closed communicators make room for new ones', 2, async (comm) => {
     for (let round = 0; round < 30; round++) {
       const part = await comm.split({

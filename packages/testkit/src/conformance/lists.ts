@@ -54,6 +54,44 @@ export const LIST_CASES: readonly Case[] = [
     }
   }),
 
+  onEveryRank('a list of any dtypes is broadcast, and lists can be prepared', 1, async (comm) => {
+    const root = comm.size - 1;
+    const list = [
+      new Int32Array(3),
+      new Float64Array(2),
+      new Uint8Array(5),
+      new Int32Array(70_000),
+      new Float64Array(0),
+      new Int32Array(1),
+    ];
+    const buffer = comm.device.alloc('i32', 2);
+    const spread = comm.prepare('broadcast', [...list, buffer], { root });
+    const add = comm.prepare('allReduce', [list[0], list[3], list[5]]);
+    for (let round = 1; round < 3; round++) {
+      for (const [index, data] of list.entries()) data.fill(comm.rank === root ? round + index : 0);
+      await buffer.write(Int32Array.of(comm.rank, round));
+      await (round === 1 ? comm.broadcast([...list, buffer], { root }) : spread.start());
+      await add.start();
+      const due = list.map((data, index) =>
+        data.length === 0 ? [] : [(round + index) * (data instanceof Int32Array ? comm.size : 1)],
+      );
+      expectEqual(
+        `round ${round}`,
+        [list.map((data) => [...new Set(data)]), await buffer.read()],
+        [due, [root, round]],
+      );
+    }
+    buffer.free();
+  }),
+
+  onEveryRank('broadcast lists whose dtypes differ between ranks are a mismatch', 2, async (comm) => {
+    const list = [new Int32Array(2), new Float32Array(2)];
+    await expectError(
+      comm.broadcast(comm.rank === 1 ? list.reverse() : list).then(() => comm.barrier()),
+      'MISMATCH',
+    );
+  }),
+
   onEveryRank('a list of device buffers can be reduced into wider outputs', 1, async (comm) => {
     const arrays = [5, 300, 0, 2000].map((length) => encode('bf16', valuesOn(comm, length)));
     const list = arrays.map(({ length }) => comm.device.alloc('bf16', length));

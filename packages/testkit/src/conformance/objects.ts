@@ -1,4 +1,4 @@
-import { type Case, eachRank, expectEqual, expectError, onEveryRank } from './case.js';
+import { type Case, eachRank, expectEqual, expectError, next, onEveryRank, previous, ramp } from './case.js';
 
 /** Unlike JSON, it tells every kind and every number from every other. */
 function spell(value: unknown): string {
@@ -26,6 +26,37 @@ export const OBJECT_CASES: readonly Case[] = [
         spell(value),
       );
     expectEqual('the gathered', spell(await comm.allGatherObject(awkward(comm.rank))), spell(eachRank(comm, awkward)));
+  }),
+
+  onEveryRank('objects are sent, gathered and scattered', 1, async (comm) => {
+    const [root, large] = [comm.size - 1, ramp(100_000, comm.rank)];
+    const sends = [awkward(comm.rank), large].map((value, tag) => comm.sendObject(value, { to: next(comm), tag }));
+    large.fill(0);
+    const { value, ...source } = await comm.recvObject({ from: 'any', tag: 'any' });
+    expectEqual(
+      'the first',
+      [spell(value), source],
+      [spell(awkward(previous(comm))), { from: previous(comm), tag: 0 }],
+    );
+    expectEqual(
+      'the second',
+      (await comm.recvObject({ from: previous(comm), tag: 1 })).value,
+      ramp(100_000, previous(comm)),
+    );
+    await Promise.all(sends);
+    const all = await comm.gatherObject(awkward(comm.rank), { root });
+    expectEqual('the gathered', spell(all), spell(comm.rank === root ? eachRank(comm, awkward) : undefined));
+    expectEqual('the scattered', spell(await comm.scatterObject(all, { root })), spell(awkward(comm.rank)));
+  }),
+
+  onEveryRank('an object that meets the receive of an array is a mismatch', 2, async (comm) => {
+    const call = [() => comm.sendObject('text', { to: 1 }), () => comm.recvArray({ from: 0 })][comm.rank];
+    await expectError(
+      Promise.resolve(call?.()).then(() => comm.barrier()),
+      'MISMATCH',
+      [0, 1],
+      /sendObject\(tag 0\).*recvArray/,
+    );
   }),
 
   onEveryRank('a built-in that cannot be carried is refused by its path', 1, async (comm) => {

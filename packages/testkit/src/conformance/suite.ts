@@ -4,9 +4,11 @@ import { COLLECTIVE_CASES, LARGE_CASE } from './collectives.js';
 import { FAILURE_CASES } from './failures.js';
 import { GROUP_CASES } from './groups.js';
 import { LIST_CASES } from './lists.js';
+import { MATCHING_CASES } from './matching.js';
 import { MISUSE_CASES } from './misuse.js';
 import { OBJECT_CASES } from './objects.js';
 import { RECOVERY_CASES } from './recovery.js';
+import { REDUCTION_CASES } from './reductions.js';
 import { TRANSFER_CASES } from './transfers.js';
 import { WINDOW_CASES } from './windows.js';
 
@@ -54,9 +56,11 @@ export function conformance(options: ConformanceOptions): ConformanceTest[] {
   const cases = [
     ...COLLECTIVE_CASES,
     ...(large ? [LARGE_CASE] : []),
+    ...REDUCTION_CASES,
     ...LIST_CASES,
     ...OBJECT_CASES,
     ...TRANSFER_CASES,
+    ...MATCHING_CASES,
     ...WINDOW_CASES,
     ...GROUP_CASES,
     ...CLOSING_CASES,

@@ -96,7 +96,14 @@ export const TRANSFER_CASES: readonly Case[] = [
         comm.sendArray({ dtype: 'c128', shape, data }, { to: next(comm) }),
         comm.recvArray({ from: 'any' }),
       ]);
-      expectEqual('the array', received, { dtype: 'c128', shape, data, from: previous(comm) });
+      expectEqual('the array', received, {
+        dtype: 'c128',
+        shape,
+        data,
+        from: previous(comm),
+        tag: 0,
+        count: data.length / 2,
+      });
     }
   }),
 

@@ -13,6 +13,11 @@ export function lengthOf(dtype: DType, array: TypedArray): number {
   return array.byteLength / ELEMENTS[dtype].bytes;
 }
 
+export function indexTypeOf(array: TypedArray): DType {
+  const sign = array instanceof Int32Array || array instanceof BigInt64Array ? 'i' : 'u';
+  return `${sign}${array.BYTES_PER_ELEMENT === 4 ? 32 : 64}`;
+}
+
 /** Shares the array's memory. */
 export function slice(dtype: DType, array: TypedArray, start: number, length: number): TypedArray {
   const { bytes } = ELEMENTS[dtype];

@@ -6,6 +6,25 @@ type Pair = readonly [number, number];
 /** Whether `a` comes before `b` in the order in which −0 is below +0. */
 const precedes = (a: number, b: number) => a < b || (a === b && Object.is(a, -0));
 
+/** Whether `a` wins against another value. A NaN wins against any number. */
+export function beats(op: 'min' | 'max', a: number | bigint, b: number | bigint): boolean {
+  if (Number.isNaN(a) || Number.isNaN(b)) return Number.isNaN(a);
+  const [lower, higher] = op === 'min' ? [a, b] : [b, a];
+  return lower < higher || (Object.is(lower, -0) && Object.is(higher, 0));
+}
+
+export function identityOf(dtype: DType, op: ReduceOp): Value {
+  const [, sign, bits] = /^([iu])(\d+)$/.exec(dtype === 'bool' ? 'u1' : dtype) ?? [];
+  if (sign) {
+    const least = sign === 'i' ? -(2n ** (BigInt(bits) - 1n)) : 0n;
+    const greatest = least + 2n ** BigInt(bits) - 1n;
+    return op === 'min' ? greatest : op === 'max' ? least : op === 'and' ? least | greatest : op === 'prod' ? 1n : 0n;
+  }
+  const greatest = dtype === 'f8e4m3' ? 448 : Infinity;
+  const real = op === 'min' ? greatest : op === 'max' ? -greatest : op === 'prod' ? 1 : 0;
+  return dtype.startsWith('c') ? [real, 0] : real;
+}
+
 function combineReal(op: ReduceOp, a: number, b: number): number {
   if (Number.isNaN(a) || Number.isNaN(b)) return NaN;
   if (op === 'min') return precedes(a, b) ? a : b;

@@ -1,4 +1,4 @@
-import type { Pattern } from '@ccl/core/internal';
+import type { Pattern, Variant } from '@ccl/core/internal';
 
 // What each pattern must compute, on symbols. `3.7` is element 7 of rank 3's input.
 
@@ -31,9 +31,16 @@ export interface Layout {
 }
 
 /** One rank's buffers for a call on `count` elements, or on blocks of that many. */
-export function specify(pattern: Pattern, rank: number, size: number, root: number, count: number): Layout {
+export function specify(
+  pattern: Pattern,
+  rank: number,
+  size: number,
+  root: number,
+  count: number,
+  variant?: Variant,
+): Layout {
   const list = (length: number, at: (index: number) => string) => Array.from({ length }, (_, index) => at(index));
-  const total = (index: number) => finished(pairwise(list(size, (source) => symbol(source, index))));
+  const total = (index: number, ranks = size) => finished(pairwise(list(ranks, (source) => symbol(source, index))));
   const gathered = (first: number) => list(size * count, (i) => symbol(Math.floor(i / count), first + (i % count)));
   const own = rank * count;
   switch (pattern) {
@@ -58,6 +65,10 @@ export function specify(pattern: Pattern, rank: number, size: number, root: numb
       return rank === root ? { inputLength: size * count, output, inPlace: [0, own] } : { inputLength: 0, output };
     }
     case 'allToAll':
-      return { inputLength: size * count, output: gathered(own) };
+      return { inputLength: size * count, output: gathered(own), inPlace: [0, 0] };
+    case 'scan': {
+      const ranks = variant === 'exclusive' ? rank : rank + 1;
+      return { inputLength: count, output: list(ranks > 0 ? count : 0, (i) => total(i, ranks)), inPlace: [0, 0] };
+    }
   }
 }

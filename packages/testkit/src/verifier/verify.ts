@@ -11,6 +11,8 @@ export interface Verification {
   /** One for each rank. */
   readonly plans: readonly Plan[];
   readonly root?: number;
+  /** Set for the plans of an exclusive scan, and for those of an all-to-all in place. */
+  readonly variant?: 'exclusive' | 'inPlace' | undefined;
   /** Accept a sum in any order, as long as every rank gets the same. */
   readonly anyOrder?: boolean;
   /** The lengths to try, in tiles. The defaults overfill the queues and leave parts ragged and empty. */
@@ -23,7 +25,7 @@ export interface Verification {
  * lanes, no tile left over and no deadlock at the least queue depth.
  */
 export function verifyPlans(verification: Verification): void {
-  const { pattern, plans } = verification;
+  const { pattern, plans, variant } = verification;
   const size = plans.length;
   const usesParts = plans.some(({ lanes }) => lanes.some(({ steps }) => steps.some(({ block }) => block > 1)));
   const defaults =
@@ -35,8 +37,9 @@ export function verifyPlans(verification: Verification): void {
   const hasReplies = plans.some(({ lanes }) =>
     lanes.some(({ steps }) => steps.some(({ to }) => to.some((operand) => 'replyTo' in operand))),
   );
+  const placings = pattern === 'allToAll' ? [variant === 'inPlace'] : [false, true];
   for (const count of verification.counts ?? defaults) {
-    for (const inPlace of count === 0 || pattern === 'allToAll' ? [false] : [false, true]) {
+    for (const inPlace of count === 0 ? [false] : placings) {
       for (const useReplies of hasReplies ? [false, true] : [false]) {
         try {
           verifyOnce(verification, count, inPlace, useReplies);
@@ -61,13 +64,13 @@ function buffersFor({ inputLength, output, inPlace }: Layout, rank: number, isIn
 }
 
 function verifyOnce(
-  { pattern, plans, root = 0, anyOrder }: Verification,
+  { pattern, plans, root = 0, anyOrder, variant }: Verification,
   count: number,
   inPlace: boolean,
   useReplies: boolean,
 ): void {
   const size = plans.length;
-  const layouts = plans.map((_, rank) => specify(pattern, rank, size, root, count));
+  const layouts = plans.map((_, rank) => specify(pattern, rank, size, root, count, variant));
   const buffers = layouts.map((layout, rank) => buffersFor(layout, rank, inPlace));
   const machine = new Machine(plans, blocksFor(pattern, count, size), buffers, {
     reduces: pattern !== 'barrier' && isReduction(pattern),

@@ -1,9 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import type { Algorithm, DType, ReduceOp } from '@ccl/core';
-import { ALGORITHMS, DTYPES, opsOf, REDUCE_OPS } from '@ccl/core/internal';
+import { ALGORITHMS, DTYPES, isReduction, opsOf, REDUCE_OPS } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { choice, dtypeOption, linkOptions, oneOf, wholeNumber } from '../arguments.js';
 import { launch } from '../launch.js';
+import { shapeOf } from '../operations.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
 import { EXERCISES, objectionTo } from './exercises.js';
 import { type Job, runJob } from './job.js';
@@ -19,12 +20,15 @@ interface Flags extends Omit<Job, 'operation' | 'sizes' | 'variants' | 'notes'> 
 const OPERATIONS = Object.keys(EXERCISES);
 
 /** With `all`, a pairing that does not exist is left out. One that is asked for by name is refused by the call. */
-function typingsOf(operation: string, { datatype, op }: Flags) {
-  const reduces = operation.includes('reduce');
+function typingsOf(operation: string, { datatype, op }: Flags, isOpGiven: boolean) {
+  const { like, opsOf: ownOps } = EXERCISES[operation];
+  const reduces = isReduction(shapeOf(like).call);
   return (datatype === 'all' ? DTYPES : [datatype]).flatMap((dtype) => {
-    const ops: readonly ReduceOp[] = !reduces ? ['sum'] : op === 'all' ? opsOf(dtype) : [op];
+    const possible = (ownOps ?? opsOf)(dtype);
+    const asked = op === 'all' ? possible : ownOps && !isOpGiven ? possible.slice(0, 1) : [op];
+    const ops: readonly ReduceOp[] = reduces ? asked : ['sum'];
     return ops
-      .filter((each) => !reduces || datatype !== 'all' || opsOf(dtype).includes(each))
+      .filter((each) => !reduces || (datatype !== 'all' && !ownOps) || possible.includes(each))
       .map((each) => ({ dtype, op: each }));
   });
 }
@@ -39,9 +43,10 @@ async function bench(operation: string, flags: Flags, command: Command): Promise
     algorithms.includes(each) ? [] : `${each} does not apply: ${objectionTo(each, operation)}`,
   );
   if (algorithms.length === 0 && flags.algorithm !== 'all') command.error(`error: ${notes[0]}`);
-  const variants = typingsOf(operation, flags).flatMap((typing) =>
+  const variants = typingsOf(operation, flags, command.getOptionValueSource('op') !== 'default').flatMap((typing) =>
     (algorithms.length > 0 ? algorithms : (['auto'] as const)).map((algorithm) => ({ ...typing, algorithm })),
   );
+  if (variants.length === 0) command.error(`error: ${operation} cannot take ${flags.datatype} with ${flags.op}`);
   const sizes = operation === 'barrier' ? [0] : sizesOf(command);
   const job: Job = { ...flags, operation, sizes, variants, notes, warmupIters: flags.warmup_iters };
   if (flags.ranks !== undefined && flags.backend !== 'simulator') {

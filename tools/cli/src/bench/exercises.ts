@@ -1,7 +1,7 @@
 // How the benchmark makes each operation's call.
 
-import type { Algorithm, Communicator, Data } from '@ccl/core';
-import { algorithmsFor } from '@ccl/core/internal';
+import { type Algorithm, type Communicator, type Data, type DType, defineOp, type ReduceOp } from '@ccl/core';
+import { algorithmsFor, opsOf } from '@ccl/core/internal';
 import { OPERATION_NAMES, type OperationName, shapeOf, type Variant } from '../operations.js';
 
 /** One rank's call at one size. `counts` has the length of each rank's block. */
@@ -10,7 +10,7 @@ export interface Setting {
   readonly input: Data;
   readonly counts: readonly number[];
   readonly prepared: boolean;
-  readonly options: Variant & { readonly output: Data };
+  readonly options: Variant & { readonly output: Data; readonly indices?: Data; readonly exclusive?: boolean };
 }
 
 export interface Call {
@@ -25,6 +25,10 @@ export interface Exercise {
   source?(rank: number, size: number): number;
   readonly isSkewed?: boolean;
   readonly hasInPlace?: boolean;
+  readonly isExclusive?: boolean;
+  readonly hasIndices?: boolean;
+  /** The reductions that it can make of a dtype, if those are not all. The first is its default. */
+  opsOf?(dtype: DType): readonly ReduceOp[];
   readonly algorithms: readonly Algorithm[];
   /** How many times the operation happens in one `issue`. */
   readonly repeats?: number;
@@ -39,7 +43,7 @@ function collective(call: string, { comm, input, options, prepared }: Setting, m
 
 const fixed = (like: OperationName): Exercise => ({
   like,
-  hasInPlace: like !== 'all_to_all',
+  hasInPlace: true,
   algorithms: algorithmsFor(shapeOf(like).call),
   callOf: (setting) => collective(shapeOf(like).call, setting),
 });
@@ -63,6 +67,16 @@ const transfer = (source: (rank: number, size: number) => number, callOf: Exerci
   algorithms: [],
   callOf,
 });
+
+/** A sum in JavaScript, for any dtype whose array holds its numbers. */
+const sumOf = (dtype: DType) =>
+  defineOp({
+    name: 'sum',
+    dtype: dtype as 'f32',
+    combine(left, right) {
+      for (let i = 0; i < left.length; i++) left[i] += right[i];
+    },
+  });
 
 const next = (rank: number, size: number) => (rank + 1) % size;
 const previous = (rank: number, size: number) => (rank + size - 1) % size;
@@ -113,6 +127,18 @@ async function get({ comm, input, options: { output, dtype } }: Setting): Promis
 
 export const EXERCISES: Readonly<Record<string, Exercise>> = {
   ...Object.fromEntries(OPERATION_NAMES.map((name) => [name, fixed(name)])),
+  exclusive_scan: { ...fixed('scan'), isExclusive: true, opsOf: (dtype) => opsOf(dtype).filter((op) => op !== 'avg') },
+  all_reduce_indices: {
+    ...fixed('all_reduce'),
+    hasIndices: true,
+    opsOf: (dtype) => (opsOf(dtype).includes('max') ? ['max', 'min'] : []),
+  },
+  all_reduce_custom: {
+    ...fixed('all_reduce'),
+    algorithms: algorithmsFor('allReduce').filter((algorithm) => algorithm !== 'ring'),
+    opsOf: (dtype) => (/^(b|f8|f16)/.test(dtype) ? [] : ['sum']),
+    callOf: (setting) => collective('allReduce', setting, { op: sumOf(setting.options.dtype) }),
+  },
   all_to_all_v: uneven('all_to_all', 'allToAllV', (sendCounts) => ({ sendCounts })),
   all_to_all_vc: uneven('all_to_all', 'allToAllVC', (counts) => ({ matrix: counts.map(() => counts) }), false),
   all_gather_v: uneven('all_gather', 'allGatherV', () => ({})),

@@ -4,7 +4,7 @@ import { type DType, encode, type ReduceOp, type TypedArray } from '@ccl/core';
 import { elementBytes } from '@ccl/core/internal';
 
 /** It is prime, so a misplaced tile cannot go unnoticed. */
-const PERIOD = 251;
+export const PERIOD = 251;
 
 export const bytesOf = (array: TypedArray) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 

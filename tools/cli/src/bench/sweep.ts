@@ -1,4 +1,5 @@
 import type { Communicator, Result } from '@ccl/core';
+import { isReduction } from '@ccl/core/internal';
 import { bandwidthsOf, shapeOf, type Variant } from '../operations.js';
 import { tableOf } from '../table.js';
 import { EXERCISES } from './exercises.js';
@@ -48,7 +49,7 @@ async function rowOf(comm: Communicator, method: Method, variant: Variant, size:
     bytes,
     count,
     dtype: variant.dtype,
-    redop: like.includes('reduce') ? variant.op : 'none',
+    redop: isReduction(shapeOf(like).call) ? variant.op : 'none',
     root: hasRoot ? variant.root : -1,
     ranks: comm.size,
     requested: variant.algorithm,

@@ -3,7 +3,7 @@ import { elementBytes, newArray, viewAs } from '@ccl/core/internal';
 import { oracle } from '@ccl/testkit/oracle';
 import { blocksOf, shapeOf, type Variant } from '../operations.js';
 import { EXERCISES } from './exercises.js';
-import { bytesOf, countDifferences, fillBlocks, periodsOf } from './patterns.js';
+import { bytesOf, countDifferences, fillBlocks, PERIOD, periodsOf } from './patterns.js';
 
 export interface TrialSettings extends Variant {
   readonly operation: string;
@@ -82,7 +82,7 @@ function spacesOf(comm: Communicator, settings: TrialSettings, inputLength: numb
 export async function trialOf(comm: Communicator, settings: TrialSettings) {
   const { rank, size: ranks } = comm;
   const { operation, dtype, op, root, algorithm, prepared } = settings;
-  const { like, source, isSkewed, callOf, repeats = 1 } = EXERCISES[operation];
+  const { like, source, isSkewed, isExclusive, hasIndices, callOf, repeats = 1 } = EXERCISES[operation];
   const { call, divided } = shapeOf(like);
   const { count, bytes } = blocksOf(like, dtype, ranks, operation === 'barrier' ? 0 : settings.size);
   const counts = isSkewed ? skewed(count * ranks, ranks) : new Array<number>(ranks).fill(count);
@@ -90,8 +90,13 @@ export async function trialOf(comm: Communicator, settings: TrialSettings) {
   const arriving = divided === 'output' ? counts : divided === 'both' ? counts.map(() => counts[rank]) : [counts[rank]];
   const [input, output] = spacesOf(comm, settings, sum(sent), sum(arriving));
   const inputs = counts.map((_, each) => periodsOf(dtype, op, each, sent.length));
+  // Each rank's index is its own number.
+  const indices = hasIndices ? Space.of(comm, { ...settings, dtype: 'i32' }, count) : undefined;
+  const indexPeriods = indices && counts.map((_, each) => new Int32Array(PERIOD).fill(each));
 
   async function reset(): Promise<void> {
+    if (indices && indexPeriods) fillBlocks(indices.bytes, 'i32', indexPeriods[rank], [count]);
+    await indices?.upload();
     output.bytes.fill(0xff);
     fillBlocks(input.bytes, dtype, inputs[rank], sent);
     await output.upload();
@@ -101,7 +106,15 @@ export async function trialOf(comm: Communicator, settings: TrialSettings) {
   await reset();
   const pristine = settings.rewrite ? Buffer.from(input.bytes) : undefined;
   const { data } = input;
-  const options = { output: output === input ? data : output.data, dtype, op, root, algorithm };
+  const options = {
+    output: output === input ? data : output.data,
+    dtype,
+    op,
+    root,
+    algorithm,
+    ...(indices && { indices: indices.data }),
+    ...(isExclusive && { exclusive: true }),
+  };
   const { issue, end } = await callOf({ comm, input: data, counts, prepared, options });
   const rewriteAndIssue = () => {
     pristine?.copy(input.bytes);
@@ -110,13 +123,17 @@ export async function trialOf(comm: Communicator, settings: TrialSettings) {
 
   /** Makes the call once, and counts the elements that are not what the oracle says. */
   async function countWrong(): Promise<number> {
-    const expected = oracle({ operation: call, dtype, op, root: source?.(rank, ranks) ?? root, inputs })[rank].output;
+    const collective = { operation: call, dtype, op, root: source?.(rank, ranks) ?? root, inputs };
+    const due = oracle({ ...collective, exclusive: isExclusive, indices: indexPeriods })[rank];
     // No other rank may reach a window while it is being reset.
     await comm.barrier();
     await reset();
     await comm.barrier();
     await issue();
-    return expected ? countDifferences(await output.download(), dtype, expected, arriving) : 0;
+    const wrong = due.output ? countDifferences(await output.download(), dtype, due.output, arriving) : 0;
+    return (
+      wrong + (indices && due.indices ? countDifferences(await indices.download(), 'i32', due.indices, [count]) : 0)
+    );
   }
 
   return {
@@ -129,7 +146,7 @@ export async function trialOf(comm: Communicator, settings: TrialSettings) {
     countWrong,
     async end() {
       await end?.();
-      for (const space of [input, output]) space.free();
+      for (const space of [input, output, indices]) space?.free();
     },
   };
 }

@@ -1,0 +1,83 @@
+// The reductions that core makes out of others, piece by piece.
+
+import { never } from '../call/call-promise.js';
+import type { FixedRequest } from '../call/request.js';
+import { bytesIn, type View, viewOf } from '../call/view.js';
+import { decode } from '../data/codec.js';
+import { elementBytes, type TypedArray } from '../data/dtype.js';
+import { identityOf } from '../data/identity.js';
+import { onHost } from '../data/memory.js';
+import { accumulatorOf, type ReduceOp } from '../data/reduction.js';
+import { combine } from '../executor/combine.js';
+import { markLosers } from '../executor/losers.js';
+import type { Form } from '../plan/plan.js';
+import { PIECE_BYTES, Room } from './rooms.js';
+import { piecesOf, type Stages, stageOn } from './stages.js';
+
+/** The values are all-reduced, and then the least is taken of the indices that came with them. */
+export async function reduceWithIndices(stages: Stages, request: FixedRequest, indices: View): Promise<void> {
+  const { pattern, descriptor, input, output } = request;
+  const { group } = stages.parts;
+  const { op, algorithm, root } = descriptor;
+  const receives = (root ?? group.rank) === group.rank;
+  const widest = Math.max(elementBytes(input.dtype), elementBytes(indices.dtype));
+  for (const block of piecesOf(input.length, PIECE_BYTES / widest)) {
+    const [own, winners] = [await stages.open(input, block), new Room(input.dtype, block.length)];
+    await stages.run(stageOn('allReduce', { op, algorithm }, own.view, winners.view), false);
+    const marks = await stages.open(indices, block, !receives);
+    if (!stages.mayTouch(input, indices)) return never();
+    const [mine, best, marked] = [own, winners, marks].map(({ view }) => onHost(view.memory));
+    (group.endpoint.markLosers ?? markLosers)(input.dtype, mine, best, indices.dtype, marked);
+    const isLast = block.offset + block.length === input.length;
+    await stages.run(stageOn(pattern, { op: 'min', algorithm, root }, marks.view, marks.view), isLast);
+    if (receives) {
+      const values = output.dtype === input.dtype ? winners.view : viewOf('output', decode(input.dtype, best));
+      await stages.copy(values, output, undefined, block);
+      if (marks.room) await stages.copy(marks.view, indices, undefined, block);
+    }
+    for (const room of [own.room, winners, marks.room]) room?.leave();
+  }
+}
+
+/** The accumulators are summed, and each rank divides by the number of ranks up to itself. */
+export async function scanAverage(
+  stages: Stages,
+  { descriptor: { algorithm }, input, output }: FixedRequest,
+): Promise<void> {
+  const reduction = { dtype: input.dtype, op: 'avg', ranks: stages.parts.group.rank + 1 } as const;
+  const accumulator = accumulatorOf(input.dtype, 'avg');
+  const convert = (from: View, holds: Form, to: View, gives: Form) =>
+    combine(
+      reduction,
+      { from: [{ holds, dtype: from.dtype }], to: [{ holds: gives, dtype: to.dtype }] },
+      [bytesIn(from)],
+      bytesIn(to),
+    );
+  for (const block of piecesOf(input.length, PIECE_BYTES / elementBytes(accumulator))) {
+    const own = await stages.open(input, block);
+    const [sums, averages] = [accumulator, output.dtype].map((dtype) => new Room(dtype, block.length));
+    if (!stages.mayTouch(input)) return never();
+    convert(own.view, 'input', sums.view, 'partial');
+    await stages.run(
+      stageOn('scan', { op: 'sum', algorithm }, sums.view, sums.view),
+      block.offset + block.length === input.length,
+    );
+    convert(sums.view, 'partial', averages.view, 'result');
+    await stages.copy(averages.view, output, undefined, block);
+    for (const room of [own.room, sums, averages]) room?.leave();
+  }
+}
+
+/** What rank 0 does after an exclusive scan, in which nothing comes to it. */
+export async function fillWithIdentity(stages: Stages, { descriptor, output, extension }: FixedRequest): Promise<void> {
+  const { dtype } = output;
+  const record: TypedArray = extension?.op?.identity ?? identityOf(dtype, descriptor.op as ReduceOp);
+  const most = Math.max(1, Math.floor(PIECE_BYTES / record.byteLength)) * (descriptor.width ?? 1);
+  const room = new Room(dtype, Math.min(most, output.length));
+  const bytes = bytesIn(room.view);
+  if (bytes.length > 0) bytes.set(bytesIn(viewOf('identity', record, dtype)));
+  for (let filled = record.byteLength; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  for (const block of piecesOf(output.length, most))
+    await stages.copy(room.view, output, { offset: 0, length: block.length }, block);
+  room.leave();
+}
