@@ -27,7 +27,6 @@ export { isAttached, readBytes, type Span, Stage, spanOfBytes, useHeapProbe, wri
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, printable, ranksText, reasonText } from './errors.js';
 export { combine } from './executor/combine.js';
-export { markLosers } from './executor/losers.js';
 export { Fifo } from './fifo.js';
 export {
   combines,

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { HostDevice } from '@ccl/core';
 import { newHostDevice, queuesOf } from '@ccl/core/backend';
-import type { AnyEndpoint } from '@ccl/core/internal';
+import { type AnyEndpoint, dtypeCode } from '@ccl/core/internal';
 import type { Sockets } from './bootstrap/mesh.js';
 import { Control } from './control/control.js';
 import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
@@ -82,6 +82,10 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
     ...plane.plans,
     envelopes: plane.envelopes,
     polling: plane.polling,
+    markLosers:
+      addon &&
+      ((dtype, own, winners, indexType, indices) =>
+        addon.markLosers(dtypeCode(dtype), dtypeCode(indexType), own, winners, indices)),
     expose: rdma?.expose.bind(rdma),
     async cancel() {
       plane.cancel();

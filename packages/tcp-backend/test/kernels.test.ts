@@ -62,6 +62,17 @@ describe.each(require(ADDON).simd)('the %s kernels', (simd) => {
   });
 });
 
+test('indices go to the same winners as in the oracle, for every dtype', () =>
+  checkAll(
+    3,
+    fc
+      .sample(calls({ ranks: 3, operations: ['allReduce', 'reduce'], maxCount: 300, extended: true }), {
+        numRuns: 1500,
+        unbiased: true,
+      })
+      .filter((call) => call.indices),
+  ));
+
 test('no variant has a fused multiply-add, whether or not this CPU can run it', (context) => {
   needs(context, 'objdump', 'objdump --version');
   const code = execFileSync('objdump', ['--disassemble', '--no-show-raw-insn', ADDON], {

@@ -50,6 +50,10 @@ export class Fingerprint {
     return this;
   }
 
+  equals({ low, high }: Fingerprint): boolean {
+    return this.low === low && this.high === high;
+  }
+
   toBigInt(): bigint {
     return bigintOf(this.low, this.high);
   }

@@ -7,7 +7,7 @@ import { CclError, invalid } from '../errors.js';
 import type { Block } from '../plan/plan.js';
 import { collide } from './learned.js';
 import { checkLabel, checkLimits, checkNames, collectiveAnd, type Limits, readCommon } from './options.js';
-import { describedWith, reducedViewOf } from './reductions.js';
+import { checkSuits, reducedViewOf, withoutSettle } from './reductions.js';
 import { checkAlgorithm, checkLength, checkOp, customIn, sum } from './request.js';
 import { digestOf } from './shared-counts.js';
 import { lasting, outputViewOf, startsAt, type View, viewOf } from './view.js';
@@ -106,6 +106,7 @@ export function checkBufferList(
   } as const;
   const limits = checkLimits(options);
   if (!custom) return { pattern, descriptor, limits, inputs, outputs, custom };
-  const described = describedWith(descriptor, custom, outputs[0]);
-  return { pattern, descriptor: described, limits: { ...limits, settle: undefined }, inputs, outputs, custom };
+  checkSuits(custom, descriptor, outputs[0]);
+  const named = { ...descriptor, customOp: custom.name, width: custom.width };
+  return { pattern, descriptor: named, limits: withoutSettle(limits), inputs, outputs, custom };
 }

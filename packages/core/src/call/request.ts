@@ -42,8 +42,8 @@ export interface FixedRequest {
 
 /** What a reduction has beyond what endpoints know. A scan's average, and rank 0's exclusive scan, have neither part. */
 export interface Extension {
-  readonly op?: CustomOp | undefined;
-  readonly indices?: View | undefined;
+  readonly op: CustomOp | undefined;
+  readonly indices: View | undefined;
 }
 
 /** A checked collective in which ranks learn how much they receive. */

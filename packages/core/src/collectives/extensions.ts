@@ -2,7 +2,7 @@
 
 import { never } from '../call/call-promise.js';
 import type { FixedRequest } from '../call/request.js';
-import { bytesIn, type View, viewOf } from '../call/view.js';
+import { bytesIn, overlaps, type View, viewOf } from '../call/view.js';
 import { decode } from '../data/codec.js';
 import { elementBytes, type TypedArray } from '../data/dtype.js';
 import { identityOf } from '../data/identity.js';
@@ -21,21 +21,35 @@ export async function reduceWithIndices(stages: Stages, request: FixedRequest, i
   const { op, algorithm, root } = descriptor;
   const receives = (root ?? group.rank) === group.rank;
   const widest = Math.max(elementBytes(input.dtype), elementBytes(indices.dtype));
+  const isApart = receives && output.dtype === input.dtype && !overlaps(input, output);
   for (const block of piecesOf(input.length, PIECE_BYTES / widest)) {
-    const [own, winners] = [await stages.open(input, block), new Room(input.dtype, block.length)];
-    await stages.run(stageOn('allReduce', { op, algorithm }, own.view, winners.view), false);
-    const marks = await stages.open(indices, block, !receives);
-    if (!stages.mayTouch(input, indices)) return never();
-    const [mine, best, marked] = [own, winners, marks].map(({ view }) => onHost(view.memory));
-    (group.endpoint.markLosers ?? markLosers)(input.dtype, mine, best, indices.dtype, marked);
-    const isLast = block.offset + block.length === input.length;
-    await stages.run(stageOn(pattern, { op: 'min', algorithm, root }, marks.view, marks.view), isLast);
-    if (receives) {
-      const values = output.dtype === input.dtype ? winners.view : viewOf('output', decode(input.dtype, best));
+    const rooms: Room[] = [];
+    const keep = (room: Room) => rooms[rooms.push(room) - 1].view;
+    const own = stages.reach(input, block) ?? keep(await stages.fetch(input, block));
+    const placed = isApart ? stages.reach(output, block) : undefined;
+    const winners = placed ?? keep(new Room(input.dtype, block.length));
+    await stages.run(stageOn('allReduce', { op, algorithm }, own, winners), false);
+    const reached = receives ? stages.reach(indices, block) : undefined;
+    const marks = reached ?? keep(await stages.fetch(indices, block));
+    if (!stages.mayTouch(input, output, indices)) return never();
+    const best = onHost(winners.memory);
+    (group.endpoint.markLosers ?? markLosers)(
+      input.dtype,
+      onHost(own.memory),
+      best,
+      indices.dtype,
+      onHost(marks.memory),
+    );
+    await stages.run(
+      stageOn(pattern, { op: 'min', algorithm, root }, marks, marks),
+      block.offset + block.length === input.length,
+    );
+    if (receives && !placed) {
+      const values = output.dtype === input.dtype ? winners : viewOf('output', decode(input.dtype, best));
       await stages.copy(values, output, undefined, block);
-      if (marks.room) await stages.copy(marks.view, indices, undefined, block);
     }
-    for (const room of [own.room, winners, marks.room]) room?.leave();
+    if (receives && !reached) await stages.copy(marks, indices, undefined, block);
+    for (const room of rooms) room.leave();
   }
 }
 
@@ -54,9 +68,8 @@ export async function scanAverage(
       bytesIn(to),
     );
   for (const block of piecesOf(input.length, PIECE_BYTES / elementBytes(accumulator))) {
-    const own = await stages.open(input, block);
+    const own = await stages.fetch(input, block);
     const [sums, averages] = [accumulator, output.dtype].map((dtype) => new Room(dtype, block.length));
-    if (!stages.mayTouch(input)) return never();
     convert(own.view, 'input', sums.view, 'partial');
     await stages.run(
       stageOn('scan', { op: 'sum', algorithm }, sums.view, sums.view),
@@ -64,7 +77,7 @@ export async function scanAverage(
     );
     convert(sums.view, 'partial', averages.view, 'result');
     await stages.copy(averages.view, output, undefined, block);
-    for (const room of [own.room, sums, averages]) room?.leave();
+    for (const room of [own, sums, averages]) room.leave();
   }
 }
 

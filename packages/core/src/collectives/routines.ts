@@ -14,6 +14,9 @@ const plans = new Map<string, Planned>();
 /** For one pattern, root and request of an algorithm, how many ranges of sizes are remembered. */
 const KEPT_RANGES = 256;
 
+/** A call in pieces has two stages for a whole piece, and two for its last. */
+const KEPT_STAGES = 4;
+
 interface Range {
   readonly least: number;
   readonly most: number;
@@ -25,6 +28,7 @@ export class Routines {
   private readonly ranges = new Map<number, Range[]>();
   /** For each pattern, the numbers of its latest call, which the next mostly has too, whatever its buffers. */
   private readonly latest = PATTERNS.map((): CallShape | undefined => undefined);
+  private readonly stages: CallShape[] = [];
   private readonly byPlan = new Map<string, CollectiveRoutine>();
 
   constructor(private readonly group: Group) {}
@@ -40,7 +44,13 @@ export class Routines {
 
   /** For a collective that is one stage of a call. Its tiles answer for the whole call too. */
   stageOf(request: FixedRequest, call: Fingerprint): CallShape {
-    return new CallShape(this.select(request), request, this.group.size, fingerprintFor(request.descriptor).add(call));
+    const { stages } = this;
+    const fingerprint = fingerprintFor(request.descriptor).add(call);
+    for (let index = 0; !request.blocks && index < stages.length; index++)
+      if (stages[index].fingerprint.equals(fingerprint) && stages[index].fits(request)) return stages[index];
+    const shape = new CallShape(this.select(request), request, this.group.size, fingerprint);
+    if (!request.blocks && stages.push(shape) > KEPT_STAGES) stages.shift();
+    return shape;
   }
 
   private select({ pattern, descriptor, input, blocks, variant }: FixedRequest): CollectiveRoutine {

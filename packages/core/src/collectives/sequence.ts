@@ -146,8 +146,8 @@ export class Sequence {
     return this.log.descriptorOf(call) ?? this.unsettled.find((turn) => turn.call === call)?.descriptor;
   }
 
-  repeats({ low, high }: Fingerprint): boolean {
-    return this.last?.low === low && this.last.high === high;
+  repeats(fingerprint: Fingerprint): boolean {
+    return this.last?.equals(fingerprint) ?? false;
   }
 
   /**

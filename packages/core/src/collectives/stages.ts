@@ -53,12 +53,6 @@ export function* piecesOf(count: number, most: number): Generator<Block> {
     yield { offset, length: Math.min(most, count - offset) };
 }
 
-/** A block of a caller's buffer, where JavaScript can work on it. It has a room if it is only a copy. */
-export interface Opened {
-  readonly view: View;
-  readonly room: Room | undefined;
-}
-
 /** One call that runs as several plans, with core's own work in between. Once it has failed, no method resolves. */
 export class Stages {
   private readonly all: Stats[] = [];
@@ -92,14 +86,17 @@ export class Stages {
     return group.world.failure ? never() : mover.copy(from, to, this.turn.orderings, source, target);
   }
 
-  /** Gives a block where it lies, if core may touch it there, and otherwise a copy. */
-  async open(view: View, block: Block, needsCopy = false): Promise<Opened> {
-    const { group } = this.parts;
-    if (!needsCopy && isOnHost(view) && !group.inspector && !this.turn.orderings)
-      return { view: block.length === view.length ? view : sliceOf(view, block), room: undefined };
+  /** A block where it lies, if core may touch it there. */
+  reach(view: View, block: Block): View | undefined {
+    if (!isOnHost(view) || this.parts.group.inspector || this.turn.orderings) return undefined;
+    return block.length === view.length ? view : sliceOf(view, block);
+  }
+
+  /** A copy of a block, for when it is out of reach or is to be left as it is. */
+  async fetch(view: View, block: Block): Promise<Room> {
     const room = new Room(view.dtype, block.length);
     await this.copy(view, room.view, block);
-    return { view: room.view, room };
+    return room;
   }
 
   /** Whether the call still has its buffers. It throws if one has lost its memory. */

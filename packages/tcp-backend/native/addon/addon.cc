@@ -63,6 +63,18 @@ void Discard(const Napi::CallbackInfo& info) {
   DiscardPages(data, info[0].As<Napi::TypedArray>().ByteLength());
 }
 
+void MarkLosers(const Napi::CallbackInfo& info) {
+  static const Variant& variant = *SupportedVariants()[0].variant;
+  const auto dtype_at = [&](size_t place) { return static_cast<DType>(info[place].As<Napi::Number>().Uint32Value()); };
+  void* data[3] = {};
+  size_t count = 0;
+  for (size_t array = 0; array < std::size(data); array++) {
+    NAPI_THROW_IF_FAILED_VOID(info.Env(), napi_get_typedarray_info(info.Env(), info[2 + array], nullptr, &count,
+                                                                   &data[array], nullptr, nullptr));
+  }
+  variant.mark_losers(dtype_at(0), data[0], data[1], dtype_at(1), data[2], count);
+}
+
 Napi::Value Compile(Host& host, const Napi::CallbackInfo& info) {
   const auto numbers = info[0].As<Napi::Float64Array>();
   auto program = std::make_shared<Program>(DecodeProgram({numbers.Data(), numbers.ElementLength()}));
@@ -117,6 +129,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports.Set("simd", names);
   exports.Set("addressOf", Napi::Function::New<AddressOf>(env));
   exports.Set("discard", Napi::Function::New<Discard>(env));
+  exports.Set("markLosers", Napi::Function::New<MarkLosers>(env));
   exports.Set("isInHeap", BareFunction(env, InHeap, nullptr));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
   exports.Set("createEngine", FunctionOf(env, CreateEngine));

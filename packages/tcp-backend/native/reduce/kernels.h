@@ -31,6 +31,8 @@ struct Variant {
   void (*copy)(void* target, const void* source, size_t bytes);
   // Copies without filling the cache with the target.
   void (*stream)(void* target, const void* source, size_t bytes);
+  // Gives the greatest index to each element whose own value is neither the winner nor NaN.
+  void (*mark_losers)(DType dtype, const void* own, const void* winners, DType index_type, void* indices, size_t count);
 };
 
 struct NamedVariant {

@@ -202,9 +202,46 @@ void Copy(void* target, const void* source, size_t bytes) {
   memcpy(to + done, from + done, bytes - done);
 }
 
+// Values are compared as bits. Those whose `magnitude` is above `greatest` are NaN.
+template <bool kIsBoolean = false, typename Bits, typename Index>
+void Mark(const void* own, const void* winners, Index* indices, size_t count, Index last, Bits magnitude,
+          Bits greatest) {
+  const auto *mine = static_cast<const Bits*>(own), *best = static_cast<const Bits*>(winners);
+  CCL_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    const bool differs = kIsBoolean ? !mine[i] != !best[i] : mine[i] != best[i];
+    const Index loses = -static_cast<Index>(differs & ((mine[i] & magnitude) <= greatest));
+    indices[i] ^= (indices[i] ^ last) & loses;
+  }
+}
+
+template <typename Index>
+void MarkWith(DType dtype, const void* own, const void* winners, void* indices, size_t count, bool is_signed) {
+  const auto mark = [&]<typename Bits, bool kIsBoolean = false>(Bits greatest) {
+    const Bits magnitude = greatest == 0 ? 0 : static_cast<Bits>(~Bits{0}) >> 1;
+    Mark<kIsBoolean>(own, winners, static_cast<Index*>(indices), count, ~Index{0} >> is_signed, magnitude, greatest);
+  };
+  if (dtype == DType::kBool) return mark.template operator()<uint8_t, true>(0);
+  switch (ElementBytes(dtype)) {
+    case 1:
+      return mark(static_cast<uint8_t>(dtype == DType::kF8E4M3 ? 0x7e : dtype == DType::kF8E5M2 ? 0x7c : 0));
+    case 2:
+      return mark(static_cast<uint16_t>(dtype == DType::kF16 ? 0x7c00 : dtype == DType::kBF16 ? 0x7f80 : 0));
+    case 4:
+      return mark(dtype == DType::kF32 ? uint32_t{0x7f800000} : 0);
+    default:
+      return mark(dtype == DType::kF64 ? uint64_t{0x7ff} << 52 : 0);
+  }
+}
+
+void MarkLosers(DType dtype, const void* own, const void* winners, DType index_type, void* indices, size_t count) {
+  const auto mark = ElementBytes(index_type) == 4 ? MarkWith<uint32_t> : MarkWith<uint64_t>;
+  mark(dtype, own, winners, indices, count, index_type == DType::kI32 || index_type == DType::kI64);
+}
+
 }  // namespace
 
 extern const Variant CCL_VARIANT;
-const Variant CCL_VARIANT{Find, Copy<false>, Copy<true>};
+const Variant CCL_VARIANT{Find, Copy<false>, Copy<true>, MarkLosers};
 
 }  // namespace ccl

@@ -53,6 +53,8 @@ export interface Addon {
   isInHeap(array: TypedArray): boolean;
   /** Gives the system back the whole pages of an array, which then read as zeros. */
   discard(array: TypedArray): void;
+  /** As an endpoint's, with the dtypes' codes. The three arrays must have as many elements. */
+  markLosers(dtype: number, indexType: number, own: TypedArray, winners: TypedArray, indices: TypedArray): void;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
   /** `wake` is called when there is something to poll. */
   createEngine(options: EngineOptions & { readonly shared: ArrayBuffer }, wake: () => void): NativeEngine;
