@@ -25,7 +25,8 @@ constexpr Variant kLoops{nullptr,
                            memcpy(to, from, bytes);
                            Machine::time += Machine::streaming_cost * static_cast<int64_t>(bytes);
                            Machine::streamed += bytes;
-                         }};
+                         },
+                         nullptr};
 
 using Copier = SlotCopier<Machine>;
 
