@@ -1,3 +1,5 @@
+import { recogniseCopies } from './copies.js';
+
 /** Every {@link ErrorCode}. The wire format stores a code as its index here, so new ones go at the end. */
 export const ERROR_CODES = [
   'INVALID_ARGUMENT',
@@ -49,6 +51,8 @@ export class CclError extends Error {
     this.worldRanks = details.worldRanks ?? this.ranks;
   }
 }
+
+recogniseCopies(CclError, 'CclError');
 
 /** Control characters but the tab and the newline, and those that change the direction of text. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;

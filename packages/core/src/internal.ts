@@ -3,11 +3,11 @@
 export { ALGORITHMS } from './algorithms/algorithm.js';
 export { algorithmsFor, planFor } from './algorithms/catalogue.js';
 export { type AnyEndpoint, messageOf } from './backend/adapter.js';
-export { afterAnyTime, LONGEST_TIMER_MS, runningTimeMs } from './backend/clock.js';
+export { afterAnyTime, afterLong, afterReading, LONGEST_TIMER_MS, runningTimeMs } from './backend/clock.js';
 export { CALL_NAMES, type Descriptor, describe, MAX_LABEL_BYTES } from './backend/descriptor.js';
 export type { Compiled, CompilingEndpoint, Shape, Shaped } from './backend/endpoint.js';
 export type { EnvelopeType } from './backend/envelope.js';
-export { fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
+export { type Fingerprint, fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
 export type { Footprint, Inspector, Region } from './backend/inspector.js';
 export type { Elements, Messages, MessageType } from './backend/message.js';
 export { cached } from './cached.js';
@@ -16,6 +16,7 @@ export { readOptions } from './call/options.js';
 export { type Reader, read } from './call/readers.js';
 export { parseBytes } from './call/sizes.js';
 export { mirror, vacated } from './communicator/member.js';
+export { type Ending, outcomesOf, resultsOf, runRank } from './communicator/run.js';
 export type { CustomOp } from './data/custom-op.js';
 export { bytesOf, DTYPES, dtypeCode, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';
@@ -23,10 +24,22 @@ export { onHost } from './data/memory.js';
 export { accumulatorOf, opCode, opsOf, REDUCE_OPS } from './data/reduction.js';
 export { checkChoice, checkDType, checkInteger, checkList } from './data/scalars.js';
 export { checkHead, elementsIn, MAX_DIMENSIONS } from './data/shaped-array.js';
-export { isAttached, readBytes, type Span, Stage, spanOfBytes, useHeapProbe, writeBytes } from './data/span.js';
+export {
+  bufferOf,
+  isAttached,
+  readBytes,
+  type Span,
+  Stage,
+  spanOfBytes,
+  useHeapProbe,
+  writeBytes,
+} from './data/span.js';
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, printable, ranksText, reasonText } from './errors.js';
-export { combine } from './executor/combine.js';
+export { type Kernels, type Place, placeOf } from './executor/kernels.js';
+export { type Inlet, type Outlet, type Queues, queuesOver } from './executor/queues.js';
+export { type Inline, Runner } from './executor/runner.js';
+export { fastestKernels, SIMD_ROOM_BYTES, SimdKernels, WASM_PAGE_BYTES } from './executor/simd.js';
 export { Fifo } from './fifo.js';
 export {
   combines,
@@ -43,7 +56,7 @@ export { CHANNELS, formOf } from './plan/plan.js';
 export { DETACHED, type Routine } from './plan/work.js';
 export { rankTracePath } from './record/call-trace.js';
 export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
-export { afterMicrotasks, afterTurn, variable } from './runtime.js';
+export { afterMicrotasks, afterTurn, realTimeMs, variable } from './runtime.js';
 export {
   type Choice,
   eligibleAlgorithms,

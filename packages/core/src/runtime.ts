@@ -73,3 +73,11 @@ export const afterTurn: Defer = setImmediate ?? viaMessage;
 
 /** Called from a microtask, this runs an action after the last microtask. In Node that takes no system call. */
 export const afterMicrotasks: Defer = (setImmediate && process?.nextTick) ?? afterTurn;
+
+type Fill = (this: Uint8Array, pattern: Uint8Array, start: number, end: number) => void;
+
+const { Buffer, Deno, Bun } = globalThis as { Buffer?: { prototype: { fill: Fill } }; Deno?: object; Bun?: object };
+
+/** Node's `Buffer.fill`. Given a pattern as long as the range, it is a `memcpy`, even for shared memory. */
+export const fillWith: Fill | undefined =
+  process?.getBuiltinModule && !Deno && !Bun ? Buffer?.prototype.fill : undefined;

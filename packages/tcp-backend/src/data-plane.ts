@@ -1,9 +1,9 @@
-import type { Endpoint, EnvelopeLink, Fault, Polling } from '@ccl/core/backend';
+import type { EnvelopeLink, Fault, Polling } from '@ccl/core/backend';
 import type { CompilingEndpoint } from '@ccl/core/internal';
 
 /** An engine with its links: the half of an endpoint that executes plans and carries envelopes. */
 export interface DataPlane {
-  readonly plans: Pick<Endpoint, 'bind'> | Pick<CompilingEndpoint, 'compile'>;
+  readonly plans: Pick<CompilingEndpoint, 'compile'>;
   readonly envelopes: EnvelopeLink;
   readonly polling?: Polling;
   /** `onBroken` is told once of each link that ends or is misused, after the last envelope that came by it. */

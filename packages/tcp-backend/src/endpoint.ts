@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { HostDevice } from '@ccl/core';
 import { newHostDevice, queuesOf } from '@ccl/core/backend';
-import { type AnyEndpoint, dtypeCode } from '@ccl/core/internal';
+import { type AnyEndpoint, afterReading, dtypeCode } from '@ccl/core/internal';
 import type { Sockets } from './bootstrap/mesh.js';
 import { Control } from './control/control.js';
 import { type Capacity, capacityOf, type DataPlane, tileBytesFor } from './data-plane.js';
@@ -14,7 +14,6 @@ import { NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
 import { PortablePlane } from './portable/portable-plane.js';
 import type { RdmaLinks } from './rdma/links.js';
-import { afterReading } from './timers.js';
 import { checkFits, type Tuning } from './tuning.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */

@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { MAX_CONTEXTS } from '@ccl/core/backend';
 import { CHANNELS } from '@ccl/core/internal';
+import { MOST_ENVELOPE_BYTES, SEND_QUEUES } from '@ccl/wire/internal';
 import { expect, test } from 'vitest';
-import { MOST_ENVELOPE_BYTES, SEND_QUEUES } from '../src/envelope-frames.js';
 import { STAGE_BYTES } from '../src/native/shared.js';
 import { TILE_OVERHEAD } from '../src/portable/socket-link.js';
 

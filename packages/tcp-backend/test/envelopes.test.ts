@@ -2,9 +2,9 @@ import { runSettled } from '@ccl/core';
 import { spanOfBytes } from '@ccl/core/internal';
 import { tcp } from '@ccl/tcp-backend';
 import { decodeFrame, encodeCounts, encodeFrame, encodeMessage, HEADER_BYTES } from '@ccl/wire';
+import { ACCEPT_QUEUES, deliverFrame, headBytesFor, SEND_QUEUES, writeHead } from '@ccl/wire/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ACCEPT_QUEUES, deliverFrame, headBytesFor, SEND_QUEUES, writeHead } from '../src/envelope-frames.js';
 import { tapConnections } from './support/tap.js';
 
 function frameOf(context, envelope, data) {

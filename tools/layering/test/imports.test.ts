@@ -12,6 +12,7 @@ const ALLOWED = {
   inprocess: ['@ccl/core'],
   wire: ['@ccl/core'],
   'tcp-backend': ['@ccl/core', '@ccl/wire', 'node:'],
+  'thread-backend': ['@ccl/core', '@ccl/wire'],
   'cuda-backend': ['@ccl/core', '@ccl/tcp-backend', 'node:'],
   testkit: ['@ccl/core', '@ccl/inprocess', 'fast-check'],
 };
@@ -63,7 +64,7 @@ test('an import that is not allowed is found', () => {
 
 /** Each folder imports only from those before it. `.` is the files beside the folders, other than the entry points. */
 const CORE_LAYERS =
-  '. data plan algorithms select executor backend call record progress p2p collectives rma failure communicator single-caller';
+  '. data plan algorithms select backend executor call record progress p2p collectives rma failure communicator single-caller';
 const ENTRY_POINTS = ['index.ts', 'backend.ts', 'internal.ts'];
 
 function upwardImports(order) {

@@ -1,7 +1,7 @@
 // Deadlines count only the time in which this process could run. When a whole job is suspended and resumed, no rank is
 // to blame for that. A stop shows as a heartbeat that comes late, by more than the processor time used meanwhile.
 
-import { inBackground, processorTimeMs, realTimeMs } from '../runtime.js';
+import { afterTurn, inBackground, processorTimeMs, realTimeMs } from '../runtime.js';
 import type { Endpoint } from './endpoint.js';
 
 const BEAT_MS = 100;
@@ -70,3 +70,17 @@ export function afterAnyTime(clock: Pick<Endpoint, 'after'>, ms: number, fire: (
   });
   return () => stop();
 }
+
+/** `afterRealTime` for a real backend. A rank that was busy finds its timers due before it has read what came meanwhile, so that goes first. */
+export function afterReading(ms: number, fire: () => void): () => void {
+  let isStopped = false;
+  const stop = afterRealTime(ms, () => afterTurn(() => isStopped || fire()));
+  return () => {
+    isStopped = true;
+    stop();
+  };
+}
+
+/** The same, for a wait of any length. */
+export const afterLong = (ms: number, fire: () => void): (() => void) =>
+  afterAnyTime({ after: afterReading }, ms, fire);

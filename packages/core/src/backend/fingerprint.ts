@@ -59,6 +59,14 @@ export class Fingerprint {
   }
 }
 
+export function fingerprintFrom(value: bigint): Fingerprint {
+  const fingerprint = new Fingerprint();
+  converter.setBigUint64(0, value, true);
+  fingerprint.low = converter.getInt32(0, true);
+  fingerprint.high = converter.getInt32(4, true);
+  return fingerprint;
+}
+
 const callCode = codesOf(CALL_NAMES);
 
 /** What each tile of a call carries in place of its descriptor. All refused calls are alike. */

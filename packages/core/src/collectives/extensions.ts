@@ -8,7 +8,9 @@ import { elementBytes, type TypedArray } from '../data/dtype.js';
 import { identityOf } from '../data/identity.js';
 import { onHost } from '../data/memory.js';
 import { accumulatorOf, type ReduceOp } from '../data/reduction.js';
-import { combine } from '../executor/combine.js';
+import { Combiner } from '../executor/combine.js';
+import { placeOf } from '../executor/kernels.js';
+import { LOOPS } from '../executor/loops.js';
 import { markLosers } from '../executor/losers.js';
 import type { Form } from '../plan/plan.js';
 import { PIECE_BYTES, Room } from './rooms.js';
@@ -58,15 +60,12 @@ export async function scanAverage(
   stages: Stages,
   { descriptor: { algorithm }, input, output }: FixedRequest,
 ): Promise<void> {
-  const reduction = { dtype: input.dtype, op: 'avg', ranks: stages.parts.group.rank + 1 } as const;
   const accumulator = accumulatorOf(input.dtype, 'avg');
+  const dtypes = { input: input.dtype, partial: accumulator, result: output.dtype };
+  const combiner = new Combiner(LOOPS, dtypes, 'avg', stages.parts.group.rank + 1);
+  const elementsOf = (view: View, holds: Form) => ({ ...placeOf(bytesIn(view)), holds });
   const convert = (from: View, holds: Form, to: View, gives: Form) =>
-    combine(
-      reduction,
-      { from: [{ holds, dtype: from.dtype }], to: [{ holds: gives, dtype: to.dtype }] },
-      [bytesIn(from)],
-      bytesIn(to),
-    );
+    combiner.combine([elementsOf(from, holds)], elementsOf(to, gives), from.length);
   for (const block of piecesOf(input.length, PIECE_BYTES / elementBytes(accumulator))) {
     const own = await stages.fetch(input, block);
     const [sums, averages] = [accumulator, output.dtype].map((dtype) => new Room(dtype, block.length));

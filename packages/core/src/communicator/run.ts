@@ -12,43 +12,72 @@ export function openBackend<D extends Device>(backend: Backend<D>): Promise<Comm
   return backend.open();
 }
 
-async function runAll<D extends Device, T>(backend: Backend<D>, program: Program<D, T>) {
+/** How one rank's program ended. */
+export interface Ending<T> {
+  readonly result: PromiseSettledResult<T>;
+  /** If it failed, the place of that among the failures of all ranks. */
+  readonly order: number;
+  /** Whether the program saw its world fail. */
+  readonly observed: boolean;
+  /** Set if closing found a failure. */
+  readonly closing: PromiseRejectedResult | undefined;
+}
+
+/** Runs a program on one rank, and closes that. `nextFailure` gives a number that grows with each use by any rank. */
+export async function runRank<D extends Device, T>(
+  comm: Communicator<D>,
+  program: Program<D, T>,
+  nextFailure: () => number,
+): Promise<Ending<T>> {
+  const rank = lifecycleOf(comm);
+  let result: PromiseSettledResult<T>;
+  let order = Infinity;
+  try {
+    result = { status: 'fulfilled', value: await program(comm) };
+  } catch (reason) {
+    [result, order] = [{ status: 'rejected', reason }, nextFailure()];
+    rank.crash({ code: 'PEER_LOST', message: `rank ${comm.rank} threw: ${textOf(reason)}`, worldRanks: [comm.rank] });
+  }
+  const { observed } = rank;
+  const [closed] = await Promise.allSettled([rank.closeAll()]);
+  // A rank that the backend has crashed has no result, even if its program got over the errors.
+  const { death } = rank;
+  if (death && result.status === 'fulfilled') {
+    const reason = new CclError(death.code, death.message, { ranks: death.worldRanks });
+    [result, order] = [{ status: 'rejected', reason }, nextFailure()];
+  }
+  return { result, order, observed, closing: closed.status === 'rejected' ? closed : undefined };
+}
+
+/** A program may throw anything, even what throws when it is read. */
+function textOf(reason: unknown): string {
+  try {
+    return reasonText(reason);
+  } catch {
+    return 'a value that cannot be shown';
+  }
+}
+
+/** What `runSettled` gives. A failure that only closing found counts if no program threw or saw one. */
+export function outcomesOf<T>(endings: readonly Ending<T>[]): PromiseSettledResult<T>[] {
+  const isKnown = endings.some(({ result, observed }) => observed || result.status === 'rejected');
+  return endings.map(({ result, closing }) => (isKnown ? result : (closing ?? result)));
+}
+
+/** What `run` gives, or throws. */
+export function resultsOf<T>(endings: readonly Ending<T>[]): T[] {
+  const [first] = endings.filter(({ result }) => result.status === 'rejected').sort((a, b) => a.order - b.order);
+  return (first ? [first.result] : outcomesOf(endings)).map((outcome) => {
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return outcome.value;
+  });
+}
+
+async function runAll<D extends Device, T>(backend: Backend<D>, program: Program<D, T>): Promise<Ending<T>[]> {
   if (typeof program !== 'function') throw invalid('program', 'a function', program);
   const comms = await openBackend(backend);
-  const thrown: unknown[] = [];
-  const unobserved = new Map<number, unknown>();
-  let observed = false;
-
-  const results = await Promise.allSettled(
-    comms.map(async (comm, index) => {
-      const rank = lifecycleOf(comm);
-      let result: T;
-      try {
-        result = await program(comm);
-      } catch (error) {
-        thrown.push(error);
-        rank.crash({
-          code: 'PEER_LOST',
-          message: `rank ${comm.rank} threw: ${reasonText(error)}`,
-          worldRanks: [comm.rank],
-        });
-        throw error;
-      } finally {
-        observed ||= rank.observed;
-        await rank.closeAll().catch((error) => unobserved.set(index, error));
-      }
-      // A rank that the backend has crashed has no result, even if its program got over the errors.
-      const { death } = rank;
-      if (!death) return result;
-      thrown.push(new CclError(death.code, death.message, { ranks: death.worldRanks }));
-      throw thrown.at(-1);
-    }),
-  );
-  // Whatever else has gone wrong with a rank must not pass for a result.
-  if (thrown.length === 0) for (const result of results) if (result.status === 'rejected') thrown.push(result.reason);
-  if (thrown.length > 0 || observed) return { results, errors: thrown };
-  for (const [index, reason] of unobserved) results[index] = { status: 'rejected', reason };
-  return { results, errors: [...unobserved.values()] };
+  let failures = 0;
+  return Promise.all(comms.map((comm) => runRank(comm, program, () => failures++)));
 }
 
 /**
@@ -65,9 +94,7 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
  * ```
  */
 export async function run<D extends Device, T>(backend: Backend<D>, program: Program<D, T>): Promise<T[]> {
-  const { results, errors } = await runAll(backend, program);
-  if (errors.length > 0) throw errors[0];
-  return results.map((result) => (result as PromiseFulfilledResult<T>).value);
+  return resultsOf(await runAll(backend, program));
 }
 
 /** Like {@link run}, but gives each local rank's outcome. It rejects only if the backend does not open. */
@@ -75,5 +102,5 @@ export async function runSettled<D extends Device, T>(
   backend: Backend<D>,
   program: Program<D, T>,
 ): Promise<PromiseSettledResult<T>[]> {
-  return (await runAll(backend, program)).results;
+  return outcomesOf(await runAll(backend, program));
 }

@@ -24,11 +24,11 @@ export interface Device {
 
 /** A {@link DeviceBuffer} in host memory. */
 export interface HostBuffer<T extends DType = DType> extends DeviceBuffer<T> {
-  /** The buffer's own memory. It stays safe to use after `free()`, but may then read as zeros. */
+  /** The buffer's own memory. After `free()` it may read as zeros or, on threads, be another buffer's. */
   readonly array: ArrayOf<T>;
 }
 
-/** The device of the simulator and of `tcp()`. */
+/** The device of the simulator, of `tcp()` and of `threads()`. */
 export interface HostDevice extends Device {
   readonly kind: 'host';
   alloc<T extends DType>(dtype: T, length: number): HostBuffer<T>;

@@ -1,3 +1,4 @@
+import { recogniseCopies } from '../copies.js';
 import { CclError, invalid } from '../errors.js';
 import type { DeviceBuffer } from './buffer.js';
 import type { ArrayOf, DType, TypedArray } from './dtype.js';
@@ -43,3 +44,5 @@ export class CustomOp<T extends DType = DType> implements Op<T> {
       throw invalid(name, `a multiple of ${this.width}, the width of op ${JSON.stringify(this.name)}`, length);
   }
 }
+
+recogniseCopies(CustomOp, 'CustomOp');

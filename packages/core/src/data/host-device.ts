@@ -51,7 +51,7 @@ interface HostMemory {
   /** Told of each allocation first, and may throw. It returns what `free()` calls. */
   readonly book?: ((bytes: number) => () => void) | undefined;
   /** Zeroed memory that is better than the runtime's own, if there is any. */
-  readonly provide?: ((bytes: number) => ArrayBuffer | undefined) | undefined;
+  readonly provide?: ((bytes: number) => ArrayBuffer | Uint8Array | undefined) | undefined;
   /** Given each new buffer, and may throw. It returns what `free()` calls, if there is anything to do. */
   readonly manage?: ((memory: TypedArray) => (() => void) | undefined) | undefined;
 }
@@ -66,7 +66,7 @@ export function newHostDevice({ book, provide, manage }: HostMemory = {}): HostD
       try {
         const provided = provide?.(bytes);
         const array = provided
-          ? viewAs(dtype, new Uint8Array(provided))
+          ? viewAs(dtype, ArrayBuffer.isView(provided) ? provided : new Uint8Array(provided))
           : allocating(bytes, () => newArray(dtype, length));
         const giveBack = manage?.(array);
         const onFree = () => {

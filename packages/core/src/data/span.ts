@@ -85,11 +85,14 @@ export function writeBytes(span: Span, byteOffset: number, bytes: Uint8Array): v
   } else readBytes(span, byteOffset, bytes.length).set(bytes);
 }
 
-export const spanOfBytes = (memory: Uint8Array): Span => ({
+/** The buffer of a span in host memory. An array in the heap is moved out for it. */
+export const bufferOf = ({ memory, buffer, inHeap }: Span) => (inHeap ? memory.buffer : buffer) as ArrayBufferLike;
+
+export const spanOfBytes = (memory: TypedArray): Span => ({
   memory,
   buffer: memory.buffer,
   dtype: 'u8',
-  byteLength: memory.length,
+  byteLength: memory.byteLength,
   inHeap: undefined,
 });
 

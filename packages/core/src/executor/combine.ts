@@ -1,74 +1,108 @@
-import { type DType, elementBytes, viewAs } from '../data/dtype.js';
-import { accumulatorOf, pairwiseSplit, type ReduceOp } from '../data/reduction.js';
-import { SMALL_FLOATS } from '../data/small-float.js';
-import type { Port } from '../plan/lower.js';
-import { kernelFor, type Values } from './kernels.js';
+import { type DType, elementBytes } from '../data/dtype.js';
+import { pairwiseSplit, type ReduceOp } from '../data/reduction.js';
+import type { Form } from '../plan/plan.js';
+import { isSamePlace, type Kernels, type Place } from './kernels.js';
 
-interface Reduction {
-  readonly dtype: DType;
-  readonly op: ReduceOp;
-  /** What an average is divided by. */
-  readonly ranks: number;
+/** Some elements of a reduction. */
+export interface Elements extends Place {
+  readonly holds: Form;
 }
 
-type Typed = Record<'from' | 'to', readonly Pick<Port, 'holds' | 'dtype'>[]>;
+/** The first temporary holds narrow values on their way into or out of the kernels' reach. */
+const NARROW = 0;
+/** The others are one for each level of the pairwise split. */
+const TOP_LEVEL = 1;
 
-/** One tile for each level of the pairwise split. Steps never interleave, so all ranks on a thread share them. */
-const temporaries: Uint8Array[] = [];
+/** Computes the steps of one reduction, in the order that docs/arithmetic.md defines. */
+export class Combiner {
+  private readonly accumulator: DType;
+  private readonly width: number;
+  private readonly widens: boolean;
 
-function temporary(level: number, bytes: number): Uint8Array {
-  if (!(temporaries[level]?.length >= bytes)) temporaries[level] = new Uint8Array(bytes);
-  return temporaries[level].subarray(0, bytes);
-}
+  /** An average is divided by `ranks`. */
+  constructor(
+    private readonly kernels: Kernels,
+    private readonly dtypes: Readonly<Record<Form, DType>>,
+    private readonly op: ReduceOp,
+    private readonly ranks: number,
+  ) {
+    this.accumulator = dtypes.partial;
+    this.width = elementBytes(dtypes.partial);
+    this.widens = dtypes.input !== dtypes.partial || dtypes.input === 'bool';
+  }
 
-/** Computes one tile of a step into `target`, which may be one of the `sources`. */
-export function combine(reduction: Reduction, step: Typed, sources: Uint8Array[], target: Uint8Array): void {
-  const { dtype, op } = reduction;
-  const accumulator = accumulatorOf(dtype, op);
-  const kernel = kernelFor(accumulator, op);
-  const [{ holds, dtype: targetDtype }] = step.to;
-  const bytes = (target.length / elementBytes(targetDtype)) * elementBytes(accumulator);
-  const spare = (level: number): Values => viewAs(accumulator, temporary(level, bytes));
-  const out = viewAs(targetDtype, target);
-  const total = targetDtype === accumulator ? out : spare(0);
+  /** `target` may be one of the `sources`. */
+  combine(sources: readonly Elements[], target: Elements, count: number): void {
+    if (count * this.width <= this.kernels.mostBytes) this.combinePiece(sources, target, count);
+    else this.combineInPieces(sources, target, count);
+  }
 
-  function fold(start: number, end: number, level: number, into?: Values): Values {
-    if (end - start === 1) {
-      const values = viewAs(step.from[start].dtype, sources[start]);
-      const widens = step.from[start].holds === 'input' && (dtype !== accumulator || dtype === 'bool');
-      return widens ? widen(dtype, values as Values<number>, into ?? spare(level)) : values;
+  private combineInPieces(sources: readonly Elements[], target: Elements, count: number): void {
+    const most = this.kernels.mostBytes / this.width;
+    for (let first = 0; first < count; first += most) {
+      const rest = ({ buffer, at, holds }: Elements) => ({
+        buffer,
+        at: at + first * elementBytes(this.dtypes[holds]),
+        holds,
+      });
+      this.combinePiece(sources.map(rest), rest(target), Math.min(most, count - first));
     }
-    const middle = start + pairwiseSplit(end - start);
-    const left = fold(start, middle, level);
-    const right = fold(middle, end, level + 1);
-    const combined = into ?? spare(level);
-    kernel(left, right, combined);
+  }
+
+  private combinePiece(sources: readonly Elements[], target: Elements, count: number): void {
+    const { kernels, accumulator } = this;
+    const isResult = target.holds === 'result';
+    const dtype = isResult ? this.dtypes.result : accumulator;
+    const isReached = kernels.reaches(target);
+    const total = isReached && dtype === accumulator ? target : kernels.temporary(TOP_LEVEL, count * this.width);
+    let values = this.fold(sources, 0, sources.length, count, TOP_LEVEL, total);
+    if (isResult && this.op === 'avg') {
+      kernels.divide(accumulator, this.ranks, values, total, count);
+      values = total;
+    }
+    let bytes = count * this.width;
+    if (dtype !== accumulator) {
+      bytes = count * elementBytes(dtype);
+      const narrowed = isReached ? target : kernels.temporary(NARROW, bytes);
+      kernels.narrow(dtype, accumulator, values, narrowed, count);
+      values = narrowed;
+    }
+    if (!isSamePlace(values, target)) kernels.copy(values, target, bytes);
+  }
+
+  /** Gives the place of the outcome, which is `into` unless it is that of a source. */
+  private fold(
+    sources: readonly Elements[],
+    start: number,
+    end: number,
+    count: number,
+    level: number,
+    into?: Place,
+  ): Place {
+    if (end - start === 1) return this.accumulatorsOf(sources[start], count, level, into);
+    const { kernels } = this;
+    const middle = end - start === 2 ? start + 1 : start + pairwiseSplit(end - start);
+    const left = this.fold(sources, start, middle, count, level);
+    const right = this.fold(sources, middle, end, count, level + 1);
+    const combined = into ?? kernels.temporary(level, count * this.width);
+    kernels.apply(this.accumulator, this.op, left, right, combined, count);
     return combined;
   }
 
-  const sum = fold(0, sources.length, 0, total);
-  const values = holds === 'result' && op === 'avg' ? divide(sum, reduction.ranks, total) : sum;
-  if (total !== out) narrow(dtype, values, out as Values<number>);
-  else if (values !== out) target.set(sources[0]);
-}
-
-function widen(dtype: DType, from: Values<number>, to: Values): Values {
-  const table = SMALL_FLOATS[dtype]?.table();
-  if (table) for (let i = 0; i < to.length; i++) to[i] = table[from[i]];
-  else if (dtype === 'bool') for (let i = 0; i < to.length; i++) to[i] = from[i] === 0 ? 0 : 1;
-  else for (let i = 0; i < to.length; i++) to[i] = BigInt(from[i]);
-  return to;
-}
-
-function divide(from: Values, ranks: number, to: Values): Values {
-  const divisor = BigInt(ranks);
-  if (typeof from[0] === 'bigint') for (let i = 0; i < to.length; i++) to[i] = (from[i] as bigint) / divisor;
-  else for (let i = 0; i < to.length; i++) to[i] = (from[i] as number) / ranks;
-  return to;
-}
-
-function narrow(dtype: DType, from: Values, to: Values<number>): void {
-  const format = SMALL_FLOATS[dtype];
-  if (format) for (let i = 0; i < to.length; i++) to[i] = format.round(from[i] as number);
-  else for (let i = 0; i < to.length; i++) to[i] = Number(from[i]);
+  private accumulatorsOf(source: Elements, count: number, level: number, into: Place | undefined): Place {
+    const { kernels } = this;
+    const widens = this.widens && source.holds === 'input';
+    const isReached = kernels.reaches(source);
+    if (isReached && !widens) return source;
+    const accumulators = into ?? kernels.temporary(level, count * this.width);
+    if (!widens) kernels.copy(source, accumulators, count * this.width);
+    else {
+      const { input } = this.dtypes;
+      const bytes = count * elementBytes(input);
+      const inputs = isReached ? source : kernels.temporary(NARROW, bytes);
+      if (!isReached) kernels.copy(source, inputs, bytes);
+      kernels.widen(input, this.accumulator, inputs, accumulators, count);
+    }
+    return accumulators;
+  }
 }

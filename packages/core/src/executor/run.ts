@@ -1,119 +1,189 @@
-import { elementBytes, type TypedArray } from '../data/dtype.js';
-import { reasonText } from '../errors.js';
-import type { Instruction, Port, Program } from '../plan/lower.js';
-import type { Fault, Work } from '../plan/work.js';
-import { combine } from './combine.js';
-import type { Links, Tile } from './links.js';
+import { onHost } from '../data/memory.js';
+import { bufferOf, type Span } from '../data/span.js';
+import { CclError, reasonText } from '../errors.js';
+import type { Fault } from '../plan/work.js';
+import type { Elements } from './combine.js';
+import { isSamePlace } from './kernels.js';
+import type { Inlet, Outlet } from './queues.js';
+import type { Action, End, SizedScript } from './script.js';
 
-interface Cursor {
-  tile: number;
-  step: number;
-}
-
-/** One call on its way through a program. */
+/** One call on its way through a script. */
 export class Run {
-  fault: Fault | undefined;
-  private readonly cursors: Cursor[];
-  private readonly memory: Record<Exclude<Port['kind'], 'queue'>, ArrayBufferView>;
+  fault: Fault | undefined = undefined;
+  /** For each lane, the tile that it has come to, and then the action. */
+  private readonly cursors: number[];
+  private lanesLeft = 0;
   private readonly call: number;
+  private readonly input: ArrayBufferLike;
+  private readonly inputAt: number;
+  private readonly output: ArrayBufferLike;
+  private readonly outputAt: number;
+  private readonly scratch: ArrayBufferLike;
+  /** Whether the input is left as it is, so that a peer may read it there at any time during the call. */
+  private readonly inputStays: boolean;
+  /** The queues whose readers may still be reading this call's buffers. */
+  private borrowers: Outlet[] | undefined = undefined;
 
   constructor(
-    private readonly links: Links,
-    private readonly work: Work,
-    private readonly program: Program,
+    private readonly sized: SizedScript,
     call: number,
-    input: TypedArray,
-    output: TypedArray,
+    input: Span,
+    output: Span,
   ) {
-    this.call = call >>> 0;
-    this.cursors = program.lanes.map(() => ({ tile: 0, step: 0 }));
-    this.memory = {
-      input,
-      output,
-      scratch: program.scratchBytes > 0 ? new Uint8Array(new ArrayBuffer(program.scratchBytes)) : output,
-    };
+    const { tiles, script } = sized;
+    this.call = call | 0;
+    this.cursors = new Array<number>(2 * tiles.length);
+    for (let lane = 0; lane < tiles.length; lane++) {
+      this.cursors[2 * lane] = this.cursors[2 * lane + 1] = 0;
+      if (tiles[lane] > 0) this.lanesLeft++;
+    }
+    this.input = script.queues.canonical(bufferOf(input));
+    this.inputAt = onHost(input.memory).byteOffset;
+    this.output = output === input ? this.input : script.queues.canonical(bufferOf(output));
+    this.outputAt = onHost(output.memory).byteOffset;
+    this.scratch = script.registers > 0 ? new ArrayBuffer(script.registers * sized.registerBytes) : this.output;
+    this.inputStays =
+      !sized.mayOverwrite ||
+      this.input !== this.output ||
+      this.inputAt + input.byteLength <= this.outputAt ||
+      this.outputAt + output.byteLength <= this.inputAt;
   }
 
   get done(): boolean {
-    return this.program.lanes.every((lane, index) => this.cursors[index].tile >= lane.tiles);
+    return this.lanesLeft === 0 && !this.borrowers;
   }
 
-  /** Gives each lane one step on one tile, and says whether any could take it. */
+  /** Gives each lane one action on one tile, and says whether any could take it. */
   advance(): boolean {
     let moved = false;
     try {
-      for (let lane = 0; lane < this.cursors.length && !this.fault; lane++) moved = this.advanceLane(lane) || moved;
+      for (let lane = 0; 2 * lane < this.cursors.length && !this.fault; lane++) moved = this.advanceLane(lane) || moved;
     } catch (error) {
-      // A buffer was transferred while the call had it, or memory ran out.
-      this.fault = { code: 'DEVICE', message: `a call cannot use its memory: ${reasonText(error)}` };
+      // Either the queues have no memory left, or a buffer was transferred while the call had it.
+      this.fault =
+        error instanceof CclError
+          ? { code: error.code, message: error.message }
+          : { code: 'DEVICE', message: `a call cannot use its memory: ${reasonText(error)}` };
     }
-    return moved;
+    if (this.lanesLeft > 0 || !this.borrowers?.every((outlet) => outlet.isReturned())) return moved;
+    this.borrowers = undefined;
+    return true;
   }
 
-  private advanceLane(index: number): boolean {
-    const { lanes, tileLength } = this.program;
-    const { steps, tiles, follows } = lanes[index];
-    const cursor = this.cursors[index];
-    if (cursor.tile >= tiles) return false;
-    if (follows >= 0 && this.cursors[follows].tile < Math.min(cursor.tile + 1, lanes[follows].tiles)) return false;
-    const step = steps[cursor.step];
-    const start = cursor.tile * tileLength;
-    const hasTile = start === 0 || start < step.length;
-    if (hasTile && !this.execute(step, start, Math.min(tileLength, step.length - start))) return false;
-    if (++cursor.step === steps.length) {
-      cursor.step = 0;
-      cursor.tile++;
+  private advanceLane(lane: number): boolean {
+    const { cursors } = this;
+    const { script, shape, tiles, tileLength } = this.sized;
+    const tile = cursors[2 * lane];
+    if (tile >= tiles[lane]) return false;
+    const { actions, follows } = script.lanes[lane];
+    if (follows >= 0 && cursors[2 * follows] <= tile && cursors[2 * follows] < tiles[follows]) return false;
+    const action = actions[cursors[2 * lane + 1]];
+    const start = tile * tileLength;
+    const left = shape.blocks[action.block].length - start;
+    // An empty block still has one tile, so that every queue of a plan carries the fingerprint.
+    if (start === 0 || left > 0) {
+      const count = Math.min(tileLength, left);
+      if (!this.isReady(action, count) || !this.execute(action, start, count)) return false;
+    }
+    if (++cursors[2 * lane + 1] < actions.length) return true;
+    cursors[2 * lane + 1] = 0;
+    if (++cursors[2 * lane] === tiles[lane]) this.lanesLeft--;
+    return true;
+  }
+
+  /** Every tile that is there is checked, even if another is missing. */
+  private isReady({ from, to }: Action, count: number): boolean {
+    let isReady = true;
+    for (let index = 0; index < from.length; index++) {
+      const end = from[index];
+      if (!end.inlet) continue;
+      if (end.inlet.peek()) this.fault ??= this.faultIn(end.inlet, end.index, count * this.sized.widthOf(end.holds));
+      else isReady = false;
+    }
+    if (!isReady || this.fault) return false;
+    for (let index = 0; index < to.length; index++) {
+      const { outlet, holds } = to[index];
+      if (outlet && !outlet.ready(count * this.sized.widthOf(holds))) return false;
     }
     return true;
   }
 
-  private execute(step: Instruction, start: number, count: number): boolean {
-    const { links, work } = this;
-    const bytes = (port: Port) => count * elementBytes(port.dtype);
-    const inbox = (port: Port) => links.inbox(port.peer, port.queue);
-    const outbox = (port: Port) => links.outbox(port.peer, port.queue);
-    const local = (port: Port, { buffer, byteOffset }: ArrayBufferView) => {
-      const skipped = port.kind === 'scratch' ? 0 : start * elementBytes(port.dtype);
-      return new Uint8Array(buffer, byteOffset + port.offset + skipped, bytes(port));
-    };
-
-    let ready = true;
-    for (const port of step.from) {
-      if (port.kind !== 'queue') continue;
-      const tile = inbox(port).peek();
-      if (tile) this.fault ??= this.faultIn(tile, port, bytes(port));
-      else ready = false;
+  private execute(action: Action, start: number, count: number): boolean {
+    const { from, to } = action;
+    const { shape, dtypes } = this.sized;
+    if (to.length > 0) this.write(action, start, count);
+    for (let index = 0; index < from.length; index++) {
+      const { inlet, index: peer } = from[index];
+      if (!inlet || inlet.hasHeld()) continue;
+      this.fault = { code: 'PEER_LOST', message: 'it took back a buffer that this rank was reading', peer };
+      return false;
     }
-    if (!ready || this.fault) return false;
-    if (step.to.some((port) => port.kind === 'queue' && !outbox(port).ready(bytes(port)))) return false;
+    for (let index = 0; index < to.length; index++)
+      to[index].outlet?.commit(this.call, shape.fingerprint, dtypes[to[index].holds]);
+    for (let index = 0; index < from.length; index++) from[index].inlet?.release();
+    return true;
+  }
 
-    const sources = step.from.map((port) =>
-      port.kind === 'queue' ? (inbox(port).peek() as Tile).data : local(port, this.memory[port.kind]),
-    );
-    const targets = step.to.map((port) =>
-      port.kind === 'queue' ? outbox(port).reserve(bytes(port)) : local(port, this.memory[port.kind]),
-    );
-    if (count > 0) {
-      const { dtype, op, route } = work;
-      if (op && step.computes) combine({ dtype, op, ranks: route.members.length }, step, sources, targets[0]);
-      const value = step.computes ? targets[0] : sources[0];
-      for (const target of targets) {
-        if (target.buffer !== value.buffer || target.byteOffset !== value.byteOffset) target.set(value);
+  /** Works out the action's value, and gives it to every target. */
+  private write({ from, to, combines }: Action, start: number, count: number): void {
+    const { combiner, script } = this.sized;
+    const bytes = count * this.sized.widthOf(to[0].holds);
+    if (count === 0) {
+      for (let index = 0; index < to.length; index++) to[index].outlet?.reserve(0);
+      return;
+    }
+    let value: Elements;
+    let written = -1;
+    if (combiner && combines) {
+      const sources = new Array<Elements>(from.length);
+      for (let index = 0; index < from.length; index++) sources[index] = this.elementsAt(from[index], start, 0);
+      value = this.elementsAt(to[0], start, bytes);
+      written = 0;
+      // Computing straight into a queue saves a copy, if the kernels cannot reach the caller's buffer.
+      if (to.length > 1 && to[1].outlet && !to[0].outlet && !script.kernels.reaches(value)) {
+        value = this.elementsAt(to[1], start, bytes);
+        written = 1;
+      }
+      combiner.combine(sources, value, count);
+    } else value = this.elementsAt(from[0], start, 0);
+    const { kind } = written < 0 ? from[0] : to[written];
+    for (let index = 0; index < to.length; index++) {
+      if (index === written) continue;
+      const end = to[index];
+      // A plan writes each element of its output once.
+      const stays = kind === 'output' || (kind === 'input' && (this.inputStays || end.answered));
+      if (stays && end.outlet?.borrow(value, bytes)) this.lend(end.outlet);
+      else {
+        const target = this.elementsAt(end, start, bytes);
+        if (!isSamePlace(value, target)) script.kernels.copy(value, target, bytes);
       }
     }
-    for (const port of step.to) {
-      if (port.kind !== 'queue') continue;
-      outbox(port).commit({ call: this.call, fingerprint: work.fingerprint, dtype: port.dtype });
-    }
-    for (const port of step.from) if (port.kind === 'queue') inbox(port).release();
-    return true;
   }
 
-  private faultIn({ call, fingerprint, data }: Tile, { peer }: Port, bytes: number): Fault | undefined {
-    if (call !== this.call || fingerprint !== this.work.fingerprint) {
-      return { code: 'MISMATCH', message: 'a tile belongs to another call', peer, call };
+  private lend(outlet: Outlet): void {
+    this.borrowers ??= [];
+    if (!this.borrowers.includes(outlet)) this.borrowers.push(outlet);
+  }
+
+  /** For a queue that is written, this reserves `bytes`. */
+  private elementsAt({ kind, holds, index, inlet, outlet }: End, start: number, bytes: number): Elements {
+    const { sized } = this;
+    if (kind === 'queue') {
+      const { buffer, at } = inlet ?? (outlet as Outlet).reserve(bytes);
+      return { buffer, at, holds };
     }
-    if (data.length === bytes) return undefined;
-    return { code: 'PROTOCOL', message: `a tile has ${data.length} bytes where ${bytes} are due`, peer };
+    if (kind === 'scratch') return { buffer: this.scratch, at: index * sized.registerBytes, holds };
+    const offset = (sized.shape.blocks[index].offset + start) * sized.widthOf(holds);
+    return kind === 'input'
+      ? { buffer: this.input, at: this.inputAt + offset, holds }
+      : { buffer: this.output, at: this.outputAt + offset, holds };
+  }
+
+  private faultIn({ call, low, high, byteLength }: Inlet, peer: number, bytes: number): Fault | undefined {
+    const { fingerprint } = this.sized.shape;
+    if (call !== this.call || low !== fingerprint.low || high !== fingerprint.high)
+      return { code: 'MISMATCH', message: 'a tile belongs to another call', peer, call: call >>> 0 };
+    if (byteLength === bytes) return undefined;
+    return { code: 'PROTOCOL', message: `a tile has ${byteLength} bytes where ${bytes} are due`, peer };
   }
 }

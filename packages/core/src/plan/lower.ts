@@ -54,6 +54,10 @@ export function formTypesOf({
   return { input: dtype, partial: op ? accumulatorOf(dtype, op) : dtype, result: outputDtype };
 }
 
+/** The elements of a tile. The widest form must fit. */
+export const tileLengthOf = ({ partial }: Record<Form, DType>, tileBytes: number): number =>
+  Math.max(1, Math.floor(tileBytes / elementBytes(partial)));
+
 /** The numbers of the queues by which a peer writes to a context. */
 export const queuesOf = (context: number): number[] =>
   Array.from({ length: CHANNELS }, (_, channel) => context * CHANNELS + channel);
@@ -83,7 +87,7 @@ export function lower(work: Work, tileBytes: number): Program {
   const { plan, blocks } = work;
   const dtypes = formTypesOf(work);
   const widest = elementBytes(dtypes.partial);
-  const tileLength = Math.max(1, Math.floor(tileBytes / widest));
+  const tileLength = tileLengthOf(dtypes, tileBytes);
   const endOf = queueEndsOf(work, work.dtype === work.outputDtype);
   let scratchBytes = 0;
 

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CclError } from '@ccl/core';
-import { reasonText, runningTimeMs } from '@ccl/core/internal';
+import { afterLong, reasonText, runningTimeMs } from '@ccl/core/internal';
 import { addressText } from '../launch/address.js';
 import type { Place } from '../launch/config.js';
 import { startUpError } from '../launch/environment.js';
-import { after } from '../timers.js';
 import { warnOnce } from '../warnings.js';
 import type { Channel } from './channel.js';
 import { dial } from './dial.js';
@@ -44,7 +43,7 @@ export class BootstrapClient {
     const search = new AbortController();
     const deadline = runningTimeMs() + timeoutMs;
     // Time in which this process is stopped is left out only while a timer runs.
-    const stopTimer = after(Infinity, () => {});
+    const stopTimer = afterLong(Infinity, () => {});
     try {
       return await Promise.race(
         ports.map(async (port, index) => {
@@ -73,7 +72,7 @@ export class BootstrapClient {
       const leftMs = Math.max(deadline - runningTimeMs(), 0);
       const expiry = new AbortController();
       const expire = () => expiry.abort(startUpError(`${where} did not answer within ${timeoutMs} ms`));
-      const stopTimer = after(leftMs + VERDICT_MS, expire);
+      const stopTimer = afterLong(leftMs + VERDICT_MS, expire);
       stop.addEventListener('abort', expire);
       // The server counts from when it is told, which is later than now if it was slow to answer.
       const hello = () => ({ rank, size, timeoutMs: Math.max(deadline - runningTimeMs(), 0) });

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { afterLong } from '@ccl/core/internal';
 import type { Address } from '../launch/address.js';
-import { after } from '../timers.js';
 import { Channel, type Note } from './channel.js';
 import { type Credentials, introduce } from './handshake.js';
 
@@ -23,7 +23,7 @@ async function greetingOn(channel: Channel, waitMs: number): Promise<Note | unde
     if (socket.localPort === socket.remotePort && socket.localAddress === socket.remoteAddress)
       throw new Error('nothing listens there');
     const silence = new Promise<undefined>((resolve) => {
-      stop = after(waitMs * (1 + Math.random()), () => resolve(undefined));
+      stop = afterLong(waitMs * (1 + Math.random()), () => resolve(undefined));
     });
     return await Promise.race([channel.receive(), silence]);
   } catch (error) {

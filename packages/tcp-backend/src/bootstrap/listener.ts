@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
-import { after } from '../timers.js';
+import { afterLong } from '@ccl/core/internal';
 import { Channel, type Note } from './channel.js';
 import { admit, type Credentials } from './handshake.js';
 
@@ -53,7 +53,7 @@ export class BootstrapListener {
   private greet(socket: Socket): void {
     const { admission, unproven } = this;
     const channel = new Channel(socket);
-    const stopDeadline = after(HANDSHAKE_MS, () => socket.destroy());
+    const stopDeadline = afterLong(HANDSHAKE_MS, () => socket.destroy());
     const forget = () => {
       stopDeadline();
       unproven.delete(socket);

@@ -1,7 +1,6 @@
-import { ranksText, reasonText } from '@ccl/core/internal';
+import { afterLong, ranksText, reasonText } from '@ccl/core/internal';
 import { type Address, addressText, isLoopback } from '../launch/address.js';
 import { startUpError } from '../launch/environment.js';
-import { after } from '../timers.js';
 import type { Channel, Note } from './channel.js';
 import type { Credentials } from './handshake.js';
 import { BootstrapListener } from './listener.js';
@@ -27,7 +26,7 @@ class Session {
   async serve(rank: number, channel: Channel, timeoutMs: unknown): Promise<void> {
     this.members.set(rank, channel);
     if (this.failure) return channel.finish(this.failure);
-    if (typeof timeoutMs === 'number') this.timers.push(after(timeoutMs, () => this.expire()));
+    if (typeof timeoutMs === 'number') this.timers.push(afterLong(timeoutMs, () => this.expire()));
     try {
       while (this.roundsLeft > 0) {
         const { value, failed } = await channel.receive();

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Listener, Loss, Message } from '@ccl/core/backend';
+import { afterReading } from '@ccl/core/internal';
 import type { Sockets } from '../bootstrap/mesh.js';
-import { afterReading } from '../timers.js';
 import { Connection } from './connection.js';
 
 /** How long closing waits for the kernel to take what was posted. */

@@ -1,7 +1,7 @@
 import type { TypedArray } from '@ccl/core';
 import type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload } from '@ccl/core/backend';
 import { type Span, spanOfBytes, writeBytes } from '@ccl/core/internal';
-import { controlFrameOf, deliverFrame, type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
+import { controlFrameOf, deliverFrame, type IncomingFrame, MOST_PAYLOAD_BYTES, writeHead } from '@ccl/wire/internal';
 import type { NativeEngine } from './addon.js';
 import { Real, type Shared, STAGE_BYTES, Word } from './shared.js';
 

@@ -1,5 +1,5 @@
 import { Stage } from '@ccl/core/internal';
-import { headBytesFor } from '../envelope-frames.js';
+import { headBytesFor } from '@ccl/wire/internal';
 
 export const STAGE_BYTES = 64;
 const FIXED_BYTES = 320;

@@ -1,17 +1,9 @@
 import type { Socket } from 'node:net';
-import {
-  type Deliver,
-  type Envelope,
-  type EnvelopeLink,
-  type Excerpt,
-  Executor,
-  type Fault,
-  type Work,
-} from '@ccl/core/backend';
-import { readBytes, reasonText } from '@ccl/core/internal';
+import type { Deliver, Envelope, EnvelopeLink, Excerpt, Fault } from '@ccl/core/backend';
+import { fastestKernels, queuesOver, type Routine, Runner, readBytes, reasonText } from '@ccl/core/internal';
 import { encodeHeader, type Frame } from '@ccl/wire';
+import { controlFrameOf, deliverFrame, headBytesFor, MOST_PAYLOAD_BYTES, writeHead } from '@ccl/wire/internal';
 import type { Capacity, DataPlane } from '../data-plane.js';
-import { controlFrameOf, deliverFrame, headBytesFor, MOST_PAYLOAD_BYTES, writeHead } from '../envelope-frames.js';
 import { SocketLink } from './socket-link.js';
 
 /** The longest that the event loop is kept from its timers. */
@@ -19,11 +11,11 @@ const SLICE_MS = 2;
 
 /** Executes plans with the TypeScript executor and carries envelopes, over `node:net`. */
 export class PortablePlane implements DataPlane, EnvelopeLink {
-  readonly plans = { bind: (work: Work) => this.executor.bind(work) };
+  readonly plans = { compile: (routine: Routine) => this.executor.compile(routine) };
   readonly envelopes = this;
   readonly mostPayloadBytes = MOST_PAYLOAD_BYTES;
   private readonly links = new Map<number, SocketLink>();
-  private readonly executor: Executor;
+  private readonly executor: Runner;
   private readonly head: DataView;
   private deliver: Deliver = () => {};
   private scheduled = false;
@@ -32,7 +24,8 @@ export class PortablePlane implements DataPlane, EnvelopeLink {
     for (const [peer, socket] of sockets)
       this.links.set(peer, new SocketLink(socket, capacity, (frame) => this.receive(peer, frame)));
     const queue = (peer: number, id: number) => (this.links.get(peer) as SocketLink).queue(id);
-    this.executor = new Executor({ tileBytes: capacity.tileBytes, inbox: queue, outbox: queue }, this.wake);
+    const queues = queuesOver({ tileBytes: capacity.tileBytes, inbox: queue, outbox: queue });
+    this.executor = new Runner(queues, fastestKernels(), this.wake);
     this.head = new DataView(new ArrayBuffer(headBytesFor(ranks)));
   }
 

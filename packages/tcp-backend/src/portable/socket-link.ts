@@ -3,8 +3,8 @@ import { CclError } from '@ccl/core';
 import { type Inbox, MAX_CONTEXTS, type Outbox, type Tile, type TileLabel } from '@ccl/core/backend';
 import { CHANNELS, elementBytes, Fifo } from '@ccl/core/internal';
 import { encodeFrame, encodeHeader, type Frame, FrameDecoder } from '@ccl/wire';
+import { isEnvelope, MOST_ENVELOPE_BYTES } from '@ccl/wire/internal';
 import type { Capacity } from '../data-plane.js';
-import { isEnvelope, MOST_ENVELOPE_BYTES } from '../envelope-frames.js';
 
 /** What a tile costs in credit beside its payload. It bounds the number of empty ones. */
 export const TILE_OVERHEAD = 256;

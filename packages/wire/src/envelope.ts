@@ -5,7 +5,8 @@
 import { CclError, type DType } from '@ccl/core';
 import type { Deliver, Envelope, Excerpt, Message, Payload } from '@ccl/core/backend';
 import { DTYPES, dtypeCode, type EnvelopeType, elementBytes, readBytes, spanOfBytes } from '@ccl/core/internal';
-import { decodeFrame, decodeMessage, type FrameHeader, HEADER_BYTES, MessageEncoder } from '@ccl/wire';
+import { decodeFrame, type FrameHeader, HEADER_BYTES } from './frame.js';
+import { decodeMessage, MessageEncoder } from './message.js';
 
 /** A larger message is better off as tiles, which both ends work on at once. */
 export const MOST_PAYLOAD_BYTES = 64 * 1024;
@@ -183,7 +184,7 @@ function countsIn(head: DataView, blocks: number, total: number, dtype: DType): 
 }
 
 function joined({ head, headBytes, body, bodyBytes }: IncomingFrame): Uint8Array {
-  const memory = Buffer.allocUnsafe(headBytes + bodyBytes);
+  const memory = new Uint8Array(headBytes + bodyBytes);
   memory.set(new Uint8Array(head.buffer, head.byteOffset, headBytes));
   if (ArrayBuffer.isView(body)) memory.set(body, headBytes);
   else body.copyTo(spanOfBytes(memory), headBytes);

@@ -1,0 +1,66 @@
+import type { HostDevice } from '@ccl/core';
+import { type Listener, queuesOf, type Settings } from '@ccl/core/backend';
+import { afterReading, type CompilingEndpoint, reasonText, SIMD_ROOM_BYTES, SimdKernels } from '@ccl/core/internal';
+import { Engine } from './engine.js';
+import { Links } from './links/links.js';
+import { Mail } from './links/mail.js';
+import type { Board } from './memory/board.js';
+import { Buffers } from './memory/buffers.js';
+import { Roll } from './roll.js';
+
+/** A rank that has met all the others. */
+export interface Arrival {
+  readonly board: Board;
+  readonly memory: WebAssembly.Memory;
+  readonly rank: number;
+  readonly round: number;
+  readonly settings: Settings;
+  readonly isCrowded: boolean;
+  /** Tells the others that the rank has closed. */
+  leave(): void;
+}
+
+export function endpointOf({
+  board,
+  memory,
+  rank,
+  round,
+  settings,
+  isCrowded,
+  leave,
+}: Arrival): CompilingEndpoint<HostDevice> {
+  const { size } = board.layout;
+  const buffers = new Buffers(board);
+  const links = new Links(board, rank, round, buffers);
+  const kernels = new SimdKernels(memory, links.pool.carve(SIMD_ROOM_BYTES));
+  const roll = new Roll(board, rank, round);
+  // A rank that cannot send a message cannot even say that it has failed, so it ends as its worker might.
+  const mail = new Mail(links, kernels, (error) => board.markLost(rank, reasonText(error)));
+  const engine = new Engine(links, kernels, mail, roll, isCrowded);
+  return {
+    rank,
+    size,
+    localRank: rank,
+    device: buffers.device,
+    info: { backend: 'threads', engine: 'wasm', transports: size > 1 ? ['shm'] : [] },
+    topology: { hosts: new Array<number>(size).fill(0), sharedMemory: true },
+    settings,
+    eager: true,
+    envelopes: mail,
+    polling: engine,
+    listen(listener: Listener) {
+      buffers.core = mail.core = roll.core = listener;
+    },
+    post: (to, message) => mail.post(to, message),
+    compile: (routine) => engine.compile(routine),
+    cancel: async () => engine.cancel(),
+    discard(context, { members }) {
+      for (const peer of members) if (peer !== rank) for (const queue of queuesOf(context)) links.discard(peer, queue);
+    },
+    after: afterReading,
+    async close() {
+      engine.stop();
+      leave();
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// A queue goes one way between two ranks, and is a ring of slots. Each entry says where the next will be, so the writer
+// can make the ring longer at any time. An entry of a few bytes lies in its slot. Any other lies in a buffer from the
+// writer's pool, or in a buffer from `device.alloc` that the writer lends.
+
+import { LINE_BYTES } from '../memory/layout.js';
+
+/** The words of a queue's first line. Its first slot is the next line. */
+export enum Queue {
+  /** How many entries the reader has released. */
+  Released,
+  Number,
+  /** The pair's queue that was made before this one, or 0. */
+  Earlier,
+}
+
+/** The words of a slot. */
+export enum Slot {
+  /** The entry's number, from 1. It is written last. */
+  Sequence,
+  Next,
+  Bytes,
+  Address,
+  Call,
+  Low,
+  High,
+  /** 0, or for a loan one more than the writer's recalls when it was made. */
+  Loan,
+  Data,
+}
+
+export const INLINE_BYTES = LINE_BYTES - 4 * Slot.Data;
