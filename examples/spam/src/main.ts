@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { type Backend, CclError, run } from '@ccl/core';
 import { cuda } from '@ccl/cuda-backend';
 import { simulator } from '@ccl/inprocess';
+import { runThreads } from '@ccl/thread-backend';
 import { Presets, SingleBar } from 'cli-progress';
 import { FEATURES, loadCorpus } from './corpus.js';
 import { STEPS } from './model.js';
@@ -22,6 +23,16 @@ function inThisProcess(backend: Backend): Training {
     return report;
   };
 }
+
+const onThreads: Training = async (onStep) => {
+  const progress = new BroadcastChannel('progress');
+  progress.onmessage = ({ data }) => onStep(data);
+  const reports = runThreads<TimedReport>(new URL('./thread.js', import.meta.url), {
+    ranks: RANKS,
+    data: progress.name,
+  });
+  return (await reports.finally(() => progress.close()))[0];
+};
 
 const gpu = cuda({ devices: new Array(RANKS).fill(0) });
 const hasGpu = await run(gpu, () => {}).then(
@@ -54,6 +65,7 @@ function asProcesses(transport: string): Training {
 
 const TRAININGS: Record<string, Training> = {
   [`${RANKS} ranks on the simulator`]: inThisProcess(simulator({ ranks: RANKS })),
+  [`${RANKS} threads`]: onThreads,
   [`${RANKS} processes over TCP`]: asProcesses('tcp'),
   [`${RANKS} processes over shared memory`]: asProcesses('shm'),
   ...(hasGpu && { [`${RANKS} ranks on one GPU`]: inThisProcess(gpu) }),

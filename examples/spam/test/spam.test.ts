@@ -5,12 +5,12 @@ import { expect, test } from 'vitest';
 import { featuresOf } from '../src/corpus.js';
 import { problemsWith } from '../src/verdict.js';
 
-test('the main job trains one accurate model on the simulator, over TCP and over shared memory', async () => {
+test('the main job trains one accurate model on the simulator, on threads, over TCP and over shared memory', async () => {
   const { stdout } = await promisify(execFile)(process.execPath, [
     fileURLToPath(new URL('../dist/main.js', import.meta.url)),
   ]);
   const hashes = stdout.match(/\b[0-9a-f]{64}\b/g);
-  const runs = stdout.includes('on one GPU') ? 4 : 3;
+  const runs = stdout.includes('on one GPU') ? 5 : 4;
   expect(hashes).toEqual(new Array(runs).fill(hashes[0]));
   const accuracies = [...stdout.matchAll(/accuracy ([\d.]+)% on 1210 /g)].map(([, percent]) => Number(percent));
   expect(accuracies.map((percent) => percent >= 95)).toEqual(new Array(runs).fill(true));

@@ -36,8 +36,8 @@ export {
 } from './data/span.js';
 export { checkArray } from './data/typed-array.js';
 export { ERROR_CODES, invalid, printable, ranksText, reasonText } from './errors.js';
-export { type Kernels, type Place, placeOf } from './executor/kernels.js';
-export { type Inlet, type Outlet, type Queues, queuesOver } from './executor/queues.js';
+export { type Kernels, Place, placeOf } from './executor/kernels.js';
+export { type Inlet, NOWHERE, type Outlet, type Queues, queuesOver } from './executor/queues.js';
 export { type Inline, Runner } from './executor/runner.js';
 export { fastestKernels, SIMD_ROOM_BYTES, SimdKernels, WASM_PAGE_BYTES } from './executor/simd.js';
 export { Fifo } from './fifo.js';

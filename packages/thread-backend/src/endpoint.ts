@@ -6,7 +6,9 @@ import { Links } from './links/links.js';
 import { Mail } from './links/mail.js';
 import type { Board } from './memory/board.js';
 import { Buffers } from './memory/buffers.js';
+import { Pace } from './pace.js';
 import { Roll } from './roll.js';
+import { mayBlock, parallelism } from './runtime.js';
 
 /** A rank that has met all the others. */
 export interface Arrival {
@@ -15,7 +17,8 @@ export interface Arrival {
   readonly rank: number;
   readonly round: number;
   readonly settings: Settings;
-  readonly isCrowded: boolean;
+  /** Whether another rank is open on this thread, which waiting would keep from answering. */
+  readonly sharesThread: boolean;
   /** Tells the others that the rank has closed. */
   leave(): void;
 }
@@ -26,7 +29,7 @@ export function endpointOf({
   rank,
   round,
   settings,
-  isCrowded,
+  sharesThread,
   leave,
 }: Arrival): CompilingEndpoint<HostDevice> {
   const { size } = board.layout;
@@ -36,7 +39,9 @@ export function endpointOf({
   const roll = new Roll(board, rank, round);
   // A rank that cannot send a message cannot even say that it has failed, so it ends as its worker might.
   const mail = new Mail(links, kernels, (error) => board.markLost(rank, reasonText(error)));
-  const engine = new Engine(links, kernels, mail, roll, isCrowded);
+  const isCrowded = size > parallelism();
+  const pace = new Pace(board, rank, isCrowded && mayBlock);
+  const engine = new Engine(links, kernels, mail, roll, pace, !sharesThread && (mayBlock || !isCrowded));
   return {
     rank,
     size,

@@ -1,25 +1,14 @@
 import type { Polling } from '@ccl/core/backend';
-import {
-  afterTurn,
-  type Compiled,
-  type Inline,
-  type Kernels,
-  type Routine,
-  Runner,
-  realTimeMs,
-} from '@ccl/core/internal';
+import { afterTurn, type Compiled, type Inline, type Kernels, type Routine, Runner } from '@ccl/core/internal';
 import type { Links } from './links/links.js';
 import type { Mail } from './links/mail.js';
+import type { End, Pace } from './pace.js';
 import type { Roll } from './roll.js';
 
 /** How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing. */
 const LONGEST_SPIN_MS = 2;
 /** How long a new call waits for its peers before it becomes pending, which costs as much as a whole small call. */
 const INLINE_WAIT_MS = 0.05;
-/** The longest that work which keeps moving may keep the thread. */
-const SLICE_MS = 2;
-/** The clock is read once in this many rounds. */
-const ROUNDS_PER_LOOK = 8;
 
 /**
  * Moves one rank's work and mail, on its own thread. At all times either the rank is asleep on its word of the board, or
@@ -35,15 +24,16 @@ export class Engine implements Polling {
   /** Core may poll while it handles a message. Later messages and losses must then wait until it has finished. */
   private isDelivering = false;
 
-  /** A rank that `isCrowded` has no core to itself, so its polling would only hold up a peer. */
+  /** Unless it `waits`, the rank only ever looks, and then sleeps. */
   constructor(
     private readonly links: Links,
     kernels: Kernels,
     private readonly mail: Mail,
     private readonly roll: Roll,
-    isCrowded: boolean,
+    private readonly pace: Pace,
+    waits: boolean,
   ) {
-    this.longestSpinMs = isCrowded ? 0 : LONGEST_SPIN_MS;
+    this.longestSpinMs = waits ? LONGEST_SPIN_MS : 0;
     // New work has gone as far as it can, or is behind other work. Either way, only a peer can unblock it.
     this.runner = new Runner(links, kernels, () => {});
   }
@@ -58,28 +48,24 @@ export class Engine implements Polling {
   }
 
   poll(spinMs: number): 'heard' | 'idle' | 'busy' {
-    const { runner, mail } = this;
+    const { runner, pace } = this;
     const { settled } = runner;
-    let [startMs, movedMs, isMoving, hasMoved] = [0, 0, false, false];
-    for (let round = 1; !this.isStopped; round++) {
+    let hasMoved = false;
+    for (pace.begin(spinMs); !this.isStopped; ) {
       if (this.deliver()) return 'heard';
-      if (runner.advance()) {
-        if (runner.settled !== settled) return 'heard';
-        isMoving = hasMoved = true;
-      } else if (this.roll.hasChanged && !this.isDelivering) {
-        this.roll.call(() => mail.sender() >= 0);
+      const moved = runner.advance();
+      if (moved && runner.settled !== settled) return 'heard';
+      if (!moved && this.roll.hasChanged && !this.isDelivering) {
+        this.roll.call(() => this.mail.sender() >= 0);
         return 'heard';
-      } else if (spinMs === 0) break;
-      if (round % ROUNDS_PER_LOOK !== 0) continue;
-      const nowMs = realTimeMs();
-      startMs ||= nowMs;
-      if (isMoving || movedMs === 0) movedMs = nowMs;
-      else if (nowMs - movedMs >= spinMs) break;
-      if (nowMs - startMs > SLICE_MS) {
+      }
+      hasMoved ||= moved;
+      const end = pace.next(moved);
+      if (end === 'idle') break;
+      if (end === 'busy') {
         this.turnSoon();
         return 'busy';
       }
-      isMoving = false;
     }
     // Progress renews core's patience, as an envelope would.
     return hasMoved && spinMs > 0 ? 'heard' : 'idle';
@@ -118,20 +104,11 @@ export class Engine implements Polling {
   }
 
   private readonly inline: Inline = (run, { yields }) => {
-    const waits = !yields && this.longestSpinMs > 0 && this.runner.isIdle;
-    let [startMs, movedMs, isMoving] = [0, 0, true];
-    for (let round = 1; !run.done && !run.fault; round++) {
-      if (run.advance()) isMoving = true;
-      else if (!waits) break;
-      if (round % ROUNDS_PER_LOOK !== 0) continue;
-      const nowMs = realTimeMs();
-      startMs ||= nowMs;
-      if (isMoving) movedMs = nowMs;
-      else if (nowMs - movedMs > INLINE_WAIT_MS) break;
-      if (nowMs - startMs > SLICE_MS) return this.turnSoon();
-      isMoving = false;
-    }
-    if (run.fault) this.turnSoon();
+    const { pace } = this;
+    pace.begin(!yields && this.longestSpinMs > 0 && this.runner.isIdle ? INLINE_WAIT_MS : 0);
+    let end: End | undefined;
+    while (!end && !run.done && !run.fault) end = pace.next(run.advance());
+    if (run.fault || (end === 'busy' && !run.done)) this.turnSoon();
   };
 
   private turnSoon(): void {

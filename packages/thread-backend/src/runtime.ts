@@ -6,6 +6,9 @@ import { CclError } from '@ccl/core';
 export const node: NodeJS.Process | undefined =
   typeof globalThis.process?.getBuiltinModule === 'function' ? globalThis.process : undefined;
 
+/** Only a browser's main thread may not call `Atomics.wait`. */
+export const mayBlock = node !== undefined || 'DedicatedWorkerGlobalScope' in globalThis;
+
 export const parallelism = (): number =>
   node ? node.getBuiltinModule('node:os').availableParallelism() : navigator.hardwareConcurrency;
 

@@ -5,7 +5,7 @@ import { endpointOf } from './endpoint.js';
 import { checkHandle, type Handle, type ThreadHandle } from './job.js';
 import { lifelineOf } from './lifeline.js';
 import { Board } from './memory/board.js';
-import { checkAvailable, parallelism } from './runtime.js';
+import { checkAvailable } from './runtime.js';
 
 /** How many ranks are open on this thread. */
 let opened = 0;
@@ -31,7 +31,7 @@ export function threads(handle: ThreadHandle, options?: BackendOptions): Backend
 }
 
 export async function openRank(handle: Handle, settings: Settings, startMs: number): Promise<Communicator<HostDevice>> {
-  const { id, rank, ranks, memory } = handle;
+  const { id, rank, memory } = handle;
   const board = new Board(handle);
   const round = board.nextRound(rank);
   const lifeline = await lifelineOf(id, board, rank, round);
@@ -50,8 +50,7 @@ export async function openRank(handle: Handle, settings: Settings, startMs: numb
   try {
     await meet(board, rank, round, startMs);
     lifeline.watch();
-    const isCrowded = opened > 1 || ranks > parallelism();
-    return communicatorOf(endpointOf({ board, memory, rank, round, settings, isCrowded, leave }));
+    return communicatorOf(endpointOf({ board, memory, rank, round, settings, sharesThread: opened > 1, leave }));
   } catch (error) {
     leave();
     throw error;

@@ -1,5 +1,5 @@
 import { median } from '@ccl/cli/internal';
-import { type Contender, cclWith, limit, measure, PEERS, type Setting } from './contenders.js';
+import { type Contender, limit, measure, PEERS, type Setting } from './contenders.js';
 
 /** Microseconds, or ratios, for each case. */
 export type Series = readonly number[];
@@ -25,15 +25,9 @@ function measurePeer(name: string, setting: Setting): Series | undefined {
  * Every round runs each peer once, with ccl's `modes` between them, since a machine's speed drifts. A ratio is the
  * median of the rounds' ratios.
  */
-export function compare(
-  setting: Setting,
-  modes: Readonly<Record<string, readonly string[]>>,
-  rounds: number,
-): Comparison {
+export function compare(setting: Setting, modes: Readonly<Record<string, Contender>>, rounds: number): Comparison {
   const order: [string, Contender][] = Object.entries(PEERS);
-  Object.entries(modes).forEach(
-    ([mode, flags], index) => void order.splice(2 * index + 1, 0, [mode, cclWith(...flags)]),
-  );
+  Object.entries(modes).forEach((mode, index) => void order.splice(2 * index + 1, 0, mode));
   const runs = new Map<string, Series[]>();
   for (let round = 0; round < rounds; round++) {
     console.error(
@@ -55,6 +49,10 @@ export function compare(
     ...setting,
     peers: Object.fromEntries(peers.map((name) => [name, medians(name)])),
     limit: runs.has('limit') ? medians('limit') : undefined,
-    own: Object.fromEntries(Object.keys(modes).map((mode) => [mode, { us: medians(mode), ratios: ratios(mode) }])),
+    own: Object.fromEntries(
+      Object.keys(modes)
+        .filter((mode) => runs.has(mode))
+        .map((mode) => [mode, { us: medians(mode), ratios: ratios(mode) }]),
+    ),
   };
 }

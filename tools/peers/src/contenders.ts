@@ -10,7 +10,8 @@ export const COLLECTIVES = ['all_reduce', 'all_gather', 'reduce_scatter', 'broad
 export interface Setting {
   /** A collective, or `programs`. */
   readonly operation: string;
-  readonly transport: 'tcp' | 'shm';
+  /** With `threads`, the peers are processes that share memory. */
+  readonly transport: 'tcp' | 'shm' | 'threads';
   readonly ranks: number;
   /** The sizes of a collective in bytes, or the names of programs. */
   readonly cases: readonly (number | string)[];
@@ -46,7 +47,7 @@ function mpirun(launcher: string, setting: Setting, bind = hasOwnCores(setting))
 
 function openMpi(name: string, launcher: string, sharedMemory: string): Contender {
   return (setting) => {
-    const links = `--mca pml ob1 --mca btl ${setting.transport === 'shm' ? sharedMemory : 'tcp'},self --mca btl_tcp_if_include lo`;
+    const links = `--mca pml ob1 --mca btl ${setting.transport === 'tcp' ? 'tcp' : sharedMemory},self --mca btl_tcp_if_include lo`;
     return { command: [...mpirun(launcher, setting), ...links.split(' '), ...driver(name, setting)], env: TUNED };
   };
 }
@@ -56,7 +57,7 @@ const mpich: Contender = (setting) => {
   if (!hasOwnCores(setting)) return undefined;
   const flags = `-launcher fork -iface lo -hosts 127.0.0.1 -np ${setting.ranks} -bind-to core`;
   const links =
-    setting.transport === 'shm'
+    setting.transport !== 'tcp'
       ? { MPIR_CVAR_CH4_NETMOD: 'ucx', UCX_TLS: 'sm,self', UCX_NET_DEVICES: 'lo' }
       : { MPIR_CVAR_NOLOCAL: '1', MPIR_CVAR_CH4_NETMOD: 'ofi', FI_PROVIDER: 'tcp', FI_TCP_IFACE: 'lo' };
   return {
@@ -84,20 +85,33 @@ export const limit: Contender = (setting) =>
 
 const CCL = [process.execPath, fileURLToPath(import.meta.resolve('@ccl/cli/bin'))];
 
+const scriptOf = (name: string) => fileURLToPath(new URL(`${name}.js`, import.meta.url));
+
 /** ccl runs as a user would run it, with no tuning of the allocator. Programs are not even pinned to their cores. */
 export const cclWith =
   (...flags: string[]): Contender =>
   (setting) => {
     const { operation, ranks, transport, cases, rewrite } = setting;
+    const isThreads = transport === 'threads';
     if (operation === 'programs') {
-      const script = fileURLToPath(new URL('programs.js', import.meta.url));
-      const env = { CCL_TRANSPORT: transport, CCL_ENGINE: 'native' };
-      return { command: [...CCL, 'run', '-n', `${ranks}`, script, ...cases.map(String)], env };
+      const script = [scriptOf('programs'), ...cases.map(String)];
+      if (isThreads) return { command: [process.execPath, ...script, '--threads', `${ranks}`] };
+      return {
+        command: [...CCL, 'run', '-n', `${ranks}`, ...script],
+        env: { CCL_TRANSPORT: transport, CCL_ENGINE: 'native' },
+      };
     }
-    const bench = `bench ${operation} -n ${ranks} --transport ${transport} --engine native --sizes ${cases} --no-in-place --json`;
-    const optional = [...(hasOwnCores(setting) ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
+    const links = isThreads ? '--backend threads' : `--transport ${transport} --engine native`;
+    const bench = `bench ${operation} -n ${ranks} ${links} --sizes ${cases} --no-in-place --json`;
+    const optional = [...(hasOwnCores(setting) && !isThreads ? ['--bind'] : []), ...(rewrite ? ['--rewrite'] : [])];
     return { command: [...CCL, ...bench.split(' '), ...optional, ...flags] };
   };
+
+/** Two workers that transfer copies to each other. */
+export const postMessage: Contender = ({ operation, transport, ranks, cases }) =>
+  transport === 'threads' && ranks === 2 && ['programs', 'all_reduce'].includes(operation)
+    ? { command: [process.execPath, scriptOf('post-message'), operation, ...cases.map(String)] }
+    : undefined;
 
 /** Microseconds for each case. It runs in a network namespace that has only loopback, with Reno as its congestion control. */
 export function measure(contender: Contender, setting: Setting): number[] | undefined {
@@ -112,7 +126,7 @@ export function measure(contender: Contender, setting: Setting): number[] | unde
       ...process.env,
       ...invocation.env,
       BENCH_STORE: store,
-      BENCH_TRANSPORT: setting.transport,
+      BENCH_TRANSPORT: setting.transport === 'tcp' ? 'tcp' : 'shm',
       ...(setting.rewrite && { BENCH_REWRITE: '1' }),
     };
     const args = ['--net', 'sh', '-c', isolate, 'sh', ...invocation.command];

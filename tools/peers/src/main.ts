@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { Command, Option } from 'commander';
 import { type Comparison, compare } from './compare.js';
-import { COLLECTIVES } from './contenders.js';
+import { COLLECTIVES, cclWith, postMessage, type Setting } from './contenders.js';
 import { install } from './install.js';
 import { PROGRAMS } from './program-steps.js';
 import { meansText, plotOf, tableOf, titleOf } from './report.js';
@@ -18,8 +18,10 @@ const program = new Command('peers')
       .choices(['programs', ...COLLECTIVES, 'all_to_all_v', 'ping_pong', 'scan', 'all_reduce_indices'])
       .default(['programs', ...COLLECTIVES]),
   )
-  .addOption(new Option('--transports <names...>').choices(['tcp', 'shm']).default(['tcp', 'shm']))
-  .option('-n, --ranks <counts...>', 'processes', ['2', '4'])
+  .addOption(
+    new Option('--transports <names...>').choices(['tcp', 'shm', 'threads']).default(['tcp', 'shm', 'threads']),
+  )
+  .option('-n, --ranks <counts...>', 'processes, or threads', ['2', '4'])
   .option('--sizes <bytes...>', 'sizes', SIZES.map(String))
   .addOption(new Option('--programs <names...>').choices(PROGRAMS).default(PROGRAMS))
   .option('--busy <count>', 'unrelated processes that keep a core busy', '0')
@@ -30,7 +32,7 @@ const program = new Command('peers')
 
 const flags = program.opts<{
   operations: string[];
-  transports: ('tcp' | 'shm')[];
+  transports: Setting['transport'][];
   ranks: string[];
   sizes: string[];
   programs: string[];
@@ -54,12 +56,16 @@ install();
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, ${rounds} rounds`);
 const all: Comparison[] = [];
 for (const ranks of rankCounts) {
-  const modes = { ccl: [], ...(ranks <= availableParallelism() && { 'ccl prepared': ['--prepared'] }) };
+  const modes = {
+    ccl: cclWith(),
+    ...(ranks <= availableParallelism() && { 'ccl prepared': cclWith('--prepared') }),
+    postMessage,
+  };
   for (const transport of flags.transports) {
     const setting = { transport, ranks, busy, rewrite: flags.rewrite };
     if (flags.operations.includes('programs')) {
       const cases = PROGRAMS.filter((name) => flags.programs.includes(name));
-      show([compare({ ...setting, operation: 'programs', cases }, { ccl: [] }, rounds)]);
+      show([compare({ ...setting, operation: 'programs', cases }, { ccl: cclWith(), postMessage }, rounds)]);
     }
     const comparisons = flags.operations
       .filter((operation) => operation !== 'programs')

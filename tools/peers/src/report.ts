@@ -7,14 +7,17 @@ import type { Comparison } from './compare.js';
 const timeText = (us: number) =>
   us >= 999.5 ? Math.round(us).toLocaleString('en-US') : us.toPrecision(us < 1 ? 2 : 3);
 
+const LINKS = { tcp: 'TCP', shm: 'shared memory', threads: 'threads' };
+
 export const titleOf = ({ ranks, transport, busy }: Comparison) =>
-  `${ranks} processes, ${transport === 'tcp' ? 'TCP' : 'shared memory'}${busy ? `, beside ${busy} busy` : ''}`;
+  `${ranks} ranks, ${LINKS[transport]}${busy ? `, beside ${busy} busy` : ''}`;
 
 const caseText = (each: number | string) => (typeof each === 'number' ? sizeText(each) : each);
 
 export function meansText(comparisons: readonly Comparison[]): string {
   const meanOf = (mode: string) => geometricMean(comparisons.flatMap(({ own }) => own[mode].ratios));
   return Object.keys(comparisons[0].own)
+    .filter((mode) => comparisons.every(({ own }) => mode in own))
     .map((mode) => `${mode} ${meanOf(mode).toFixed(2)}×`)
     .join(', ');
 }
@@ -47,8 +50,8 @@ export function plotOf(comparisons: readonly Comparison[]): string {
     Object.entries(comparison.own).flatMap(([mode, { ratios }]) =>
       ratios.map((ratio, size) => ({
         operation: comparison.operation,
-        transport: comparison.transport === 'tcp' ? 'TCP' : 'shared memory',
-        setting: `${comparison.ranks} processes, ${mode}`,
+        transport: LINKS[comparison.transport],
+        setting: `${comparison.ranks} ranks, ${mode}`,
         size: caseText(comparison.cases[size]),
         ratio,
       })),

@@ -63,9 +63,8 @@ export async function scanAverage(
   const accumulator = accumulatorOf(input.dtype, 'avg');
   const dtypes = { input: input.dtype, partial: accumulator, result: output.dtype };
   const combiner = new Combiner(LOOPS, dtypes, 'avg', stages.parts.group.rank + 1);
-  const elementsOf = (view: View, holds: Form) => ({ ...placeOf(bytesIn(view)), holds });
   const convert = (from: View, holds: Form, to: View, gives: Form) =>
-    combiner.combine([elementsOf(from, holds)], elementsOf(to, gives), from.length);
+    combiner.combine({ from: [holds], to: gives }, [placeOf(bytesIn(from))], placeOf(bytesIn(to)), from.length);
   for (const block of piecesOf(input.length, PIECE_BYTES / elementBytes(accumulator))) {
     const own = await stages.fetch(input, block);
     const [sums, averages] = [accumulator, output.dtype].map((dtype) => new Room(dtype, block.length));

@@ -1,11 +1,12 @@
 import { type DType, elementBytes } from '../data/dtype.js';
 import { pairwiseSplit, type ReduceOp } from '../data/reduction.js';
 import type { Form } from '../plan/plan.js';
-import { isSamePlace, type Kernels, type Place } from './kernels.js';
+import type { Kernels, Place } from './kernels.js';
 
-/** Some elements of a reduction. */
-export interface Elements extends Place {
-  readonly holds: Form;
+/** What a step's operands hold. */
+export interface Forms {
+  readonly from: readonly Form[];
+  readonly to: Form;
 }
 
 /** The first temporary holds narrow values on their way into or out of the kernels' reach. */
@@ -32,30 +33,30 @@ export class Combiner {
   }
 
   /** `target` may be one of the `sources`. */
-  combine(sources: readonly Elements[], target: Elements, count: number): void {
-    if (count * this.width <= this.kernels.mostBytes) this.combinePiece(sources, target, count);
-    else this.combineInPieces(sources, target, count);
+  combine(forms: Forms, sources: readonly Place[], target: Place, count: number): void {
+    const most = Math.min(count, this.kernels.mostBytes / this.width);
+    this.combinePiece(forms, sources, target, most);
+    for (let first = most; first < count; first += most)
+      this.combineRest(forms, sources, target, first, Math.min(most, count - first));
   }
 
-  private combineInPieces(sources: readonly Elements[], target: Elements, count: number): void {
-    const most = this.kernels.mostBytes / this.width;
-    for (let first = 0; first < count; first += most) {
-      const rest = ({ buffer, at, holds }: Elements) => ({
-        buffer,
-        at: at + first * elementBytes(this.dtypes[holds]),
-        holds,
-      });
-      this.combinePiece(sources.map(rest), rest(target), Math.min(most, count - first));
-    }
+  private combineRest(forms: Forms, sources: readonly Place[], target: Place, first: number, count: number): void {
+    const rest = (place: Place, holds: Form) => place.plus(first * elementBytes(this.dtypes[holds]));
+    this.combinePiece(
+      forms,
+      sources.map((place, index) => rest(place, forms.from[index])),
+      rest(target, forms.to),
+      count,
+    );
   }
 
-  private combinePiece(sources: readonly Elements[], target: Elements, count: number): void {
+  private combinePiece(forms: Forms, sources: readonly Place[], target: Place, count: number): void {
     const { kernels, accumulator } = this;
-    const isResult = target.holds === 'result';
+    const isResult = forms.to === 'result';
     const dtype = isResult ? this.dtypes.result : accumulator;
     const isReached = kernels.reaches(target);
     const total = isReached && dtype === accumulator ? target : kernels.temporary(TOP_LEVEL, count * this.width);
-    let values = this.fold(sources, 0, sources.length, count, TOP_LEVEL, total);
+    let values = this.fold(forms, sources, 0, sources.length, count, TOP_LEVEL, total);
     if (isResult && this.op === 'avg') {
       kernels.divide(accumulator, this.ranks, values, total, count);
       values = total;
@@ -67,31 +68,32 @@ export class Combiner {
       kernels.narrow(dtype, accumulator, values, narrowed, count);
       values = narrowed;
     }
-    if (!isSamePlace(values, target)) kernels.copy(values, target, bytes);
+    if (!values.equals(target)) kernels.copy(values, target, bytes);
   }
 
   /** Gives the place of the outcome, which is `into` unless it is that of a source. */
   private fold(
-    sources: readonly Elements[],
+    forms: Forms,
+    sources: readonly Place[],
     start: number,
     end: number,
     count: number,
     level: number,
     into?: Place,
   ): Place {
-    if (end - start === 1) return this.accumulatorsOf(sources[start], count, level, into);
+    if (end - start === 1) return this.accumulatorsOf(sources[start], forms.from[start], count, level, into);
     const { kernels } = this;
     const middle = end - start === 2 ? start + 1 : start + pairwiseSplit(end - start);
-    const left = this.fold(sources, start, middle, count, level);
-    const right = this.fold(sources, middle, end, count, level + 1);
+    const left = this.fold(forms, sources, start, middle, count, level);
+    const right = this.fold(forms, sources, middle, end, count, level + 1);
     const combined = into ?? kernels.temporary(level, count * this.width);
     kernels.apply(this.accumulator, this.op, left, right, combined, count);
     return combined;
   }
 
-  private accumulatorsOf(source: Elements, count: number, level: number, into: Place | undefined): Place {
+  private accumulatorsOf(source: Place, holds: Form, count: number, level: number, into: Place | undefined): Place {
     const { kernels } = this;
-    const widens = this.widens && source.holds === 'input';
+    const widens = this.widens && holds === 'input';
     const isReached = kernels.reaches(source);
     if (isReached && !widens) return source;
     const accumulators = into ?? kernels.temporary(level, count * this.width);

@@ -1,10 +1,26 @@
 import type { DType } from '../data/dtype.js';
 import type { ReduceOp } from '../data/reduction.js';
 
-/** Where some bytes start. Making a typed array for each would take longer than a small tile's arithmetic. */
-export interface Place {
-  readonly buffer: ArrayBufferLike;
-  readonly at: number;
+/**
+ * Where some bytes start. Making a typed array for each would take longer than a small tile's arithmetic. It is a class so
+ * that all places have one hidden class.
+ */
+export class Place {
+  declare readonly buffer: ArrayBufferLike;
+  declare readonly at: number;
+
+  constructor(buffer: ArrayBufferLike, at: number) {
+    this.buffer = buffer;
+    this.at = at;
+  }
+
+  plus(bytes: number): Place {
+    return new Place(this.buffer, this.at + bytes);
+  }
+
+  equals({ buffer, at }: Place): boolean {
+    return at === this.at && buffer === this.buffer;
+  }
 }
 
 /** The loops that an executor runs over tiles. Counts are in elements, and `to` may be one of the operands. */
@@ -26,6 +42,4 @@ export interface Kernels {
   narrow(dtype: DType, accumulator: DType, from: Place, to: Place, count: number): void;
 }
 
-export const isSamePlace = (a: Place, b: Place): boolean => a.at === b.at && a.buffer === b.buffer;
-
-export const placeOf = ({ buffer, byteOffset }: ArrayBufferView): Place => ({ buffer, at: byteOffset });
+export const placeOf = ({ buffer, byteOffset }: ArrayBufferView): Place => new Place(buffer, byteOffset);

@@ -6,7 +6,7 @@
 import { type DType, TRAITS, traitsOf } from '../data/dtype.js';
 import type { ReduceOp } from '../data/reduction.js';
 import { SMALL_FLOATS } from '../data/small-float.js';
-import type { Kernels, Place } from './kernels.js';
+import { type Kernels, Place } from './kernels.js';
 
 interface Values<T = number | bigint> {
   readonly length: number;
@@ -113,8 +113,7 @@ export const LOOPS: Kernels = {
   mostBytes: Infinity,
   reaches: () => true,
   temporary(index, bytes) {
-    if (!(temporaries[index]?.buffer.byteLength >= bytes))
-      temporaries[index] = { buffer: new ArrayBuffer(bytes), at: 0 };
+    if (!(temporaries[index]?.buffer.byteLength >= bytes)) temporaries[index] = new Place(new ArrayBuffer(bytes), 0);
     return temporaries[index];
   },
   copy: (from, to, bytes) => new Uint8Array(to.buffer, to.at, bytes).set(new Uint8Array(from.buffer, from.at, bytes)),

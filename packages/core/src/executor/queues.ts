@@ -3,11 +3,12 @@
 
 import { type Fingerprint, fingerprintFrom } from '../backend/fingerprint.js';
 import type { DType } from '../data/dtype.js';
-import { type Place, placeOf } from './kernels.js';
+import { Place, placeOf } from './kernels.js';
 import type { Links } from './links.js';
 
 /** The reading end of a queue. After `peek` has found a tile, its fields describe that tile until it is released. */
-export interface Inlet extends Place, Pick<Fingerprint, 'low' | 'high'> {
+export interface Inlet extends Pick<Fingerprint, 'low' | 'high'> {
+  readonly place: Place;
   readonly byteLength: number;
   /** The low 32 bits of the call's number, with a sign. */
   readonly call: number;
@@ -38,12 +39,11 @@ export interface Queues {
   canonical(buffer: ArrayBufferLike): ArrayBufferLike;
 }
 
-const NOTHING = new ArrayBuffer(0);
+export const NOWHERE = new Place(new ArrayBuffer(0), 0);
 
 /** Links may drop a queue and make it anew, so it is looked up at each use. */
 class LinkInlet implements Inlet {
-  buffer: ArrayBufferLike = NOTHING;
-  at = 0;
+  place = NOWHERE;
   byteLength = 0;
   call = 0;
   low = 0;
@@ -58,7 +58,8 @@ class LinkInlet implements Inlet {
   peek(): boolean {
     const tile = this.links.inbox(this.peer, this.queue).peek();
     if (!tile) return false;
-    ({ buffer: this.buffer, byteOffset: this.at, length: this.byteLength } = tile.data);
+    this.place = placeOf(tile.data);
+    this.byteLength = tile.data.length;
     ({ low: this.low, high: this.high } = fingerprintFrom(tile.fingerprint));
     this.call = tile.call | 0;
     return true;
@@ -69,7 +70,7 @@ class LinkInlet implements Inlet {
   }
 
   release(): void {
-    this.buffer = NOTHING;
+    this.place = NOWHERE;
     this.links.inbox(this.peer, this.queue).release();
   }
 }

@@ -2,8 +2,7 @@ import { onHost } from '../data/memory.js';
 import { bufferOf, type Span } from '../data/span.js';
 import { CclError, reasonText } from '../errors.js';
 import type { Fault } from '../plan/work.js';
-import type { Elements } from './combine.js';
-import { isSamePlace } from './kernels.js';
+import { Place } from './kernels.js';
 import type { Inlet, Outlet } from './queues.js';
 import type { Action, End, SizedScript } from './script.js';
 
@@ -125,27 +124,27 @@ export class Run {
   }
 
   /** Works out the action's value, and gives it to every target. */
-  private write({ from, to, combines }: Action, start: number, count: number): void {
+  private write({ from, to, forms }: Action, start: number, count: number): void {
     const { combiner, script } = this.sized;
     const bytes = count * this.sized.widthOf(to[0].holds);
     if (count === 0) {
       for (let index = 0; index < to.length; index++) to[index].outlet?.reserve(0);
       return;
     }
-    let value: Elements;
+    let value: Place;
     let written = -1;
-    if (combiner && combines) {
-      const sources = new Array<Elements>(from.length);
-      for (let index = 0; index < from.length; index++) sources[index] = this.elementsAt(from[index], start, 0);
-      value = this.elementsAt(to[0], start, bytes);
+    if (combiner && forms) {
+      const sources = new Array<Place>(from.length);
+      for (let index = 0; index < from.length; index++) sources[index] = this.placeOf(from[index], start, 0);
+      value = this.placeOf(to[0], start, bytes);
       written = 0;
       // Computing straight into a queue saves a copy, if the kernels cannot reach the caller's buffer.
       if (to.length > 1 && to[1].outlet && !to[0].outlet && !script.kernels.reaches(value)) {
-        value = this.elementsAt(to[1], start, bytes);
+        value = this.placeOf(to[1], start, bytes);
         written = 1;
       }
-      combiner.combine(sources, value, count);
-    } else value = this.elementsAt(from[0], start, 0);
+      combiner.combine(forms, sources, value, count);
+    } else value = this.placeOf(from[0], start, 0);
     const { kind } = written < 0 ? from[0] : to[written];
     for (let index = 0; index < to.length; index++) {
       if (index === written) continue;
@@ -154,8 +153,8 @@ export class Run {
       const stays = kind === 'output' || (kind === 'input' && (this.inputStays || end.answered));
       if (stays && end.outlet?.borrow(value, bytes)) this.lend(end.outlet);
       else {
-        const target = this.elementsAt(end, start, bytes);
-        if (!isSamePlace(value, target)) script.kernels.copy(value, target, bytes);
+        const target = this.placeOf(end, start, bytes);
+        if (!value.equals(target)) script.kernels.copy(value, target, bytes);
       }
     }
   }
@@ -166,17 +165,14 @@ export class Run {
   }
 
   /** For a queue that is written, this reserves `bytes`. */
-  private elementsAt({ kind, holds, index, inlet, outlet }: End, start: number, bytes: number): Elements {
+  private placeOf({ kind, holds, index, inlet, outlet }: End, start: number, bytes: number): Place {
     const { sized } = this;
-    if (kind === 'queue') {
-      const { buffer, at } = inlet ?? (outlet as Outlet).reserve(bytes);
-      return { buffer, at, holds };
-    }
-    if (kind === 'scratch') return { buffer: this.scratch, at: index * sized.registerBytes, holds };
+    if (kind === 'queue') return inlet ? inlet.place : (outlet as Outlet).reserve(bytes);
+    if (kind === 'scratch') return new Place(this.scratch, index * sized.registerBytes);
     const offset = (sized.shape.blocks[index].offset + start) * sized.widthOf(holds);
     return kind === 'input'
-      ? { buffer: this.input, at: this.inputAt + offset, holds }
-      : { buffer: this.output, at: this.outputAt + offset, holds };
+      ? new Place(this.input, this.inputAt + offset)
+      : new Place(this.output, this.outputAt + offset);
   }
 
   private faultIn({ call, low, high, byteLength }: Inlet, peer: number, bytes: number): Fault | undefined {

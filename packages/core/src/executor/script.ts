@@ -4,7 +4,7 @@ import { type DType, elementBytes } from '../data/dtype.js';
 import { combines, formTypesOf, queueEndsOf, tileLengthOf } from '../plan/lower.js';
 import { type Form, formOf, type Operand } from '../plan/plan.js';
 import type { Routine } from '../plan/work.js';
-import { Combiner } from './combine.js';
+import { Combiner, type Forms } from './combine.js';
 import type { Kernels } from './kernels.js';
 import type { Inlet, Outlet, Queues } from './queues.js';
 
@@ -22,7 +22,8 @@ export interface End {
 
 export interface Action {
   readonly block: number;
-  readonly combines: boolean;
+  /** Set if it does arithmetic in a call that has an op. */
+  readonly forms: Forms | undefined;
   readonly from: readonly End[];
   readonly to: readonly End[];
 }
@@ -60,7 +61,7 @@ export class Script {
       follows,
       actions: steps.map((step) => ({
         block: step.block,
-        combines: combines(step),
+        forms: combines(step) ? { from: step.from.map(formOf), to: formOf(step.to[0]) } : undefined,
         from: step.from.map((operand) => endOf(operand, lane, false)),
         to: step.to.map((operand) => endOf(operand, lane, true)),
       })),

@@ -4,7 +4,7 @@ import code from '../../build/kernels.wasm';
 import { type DType, dtypeCode, elementBytes } from '../data/dtype.js';
 import { opCode, type ReduceOp } from '../data/reduction.js';
 import { fillWith } from '../runtime.js';
-import type { Kernels, Place } from './kernels.js';
+import { type Kernels, Place } from './kernels.js';
 import { LOOPS } from './loops.js';
 
 /** What `assembly/kernels.ts` exports. It takes addresses, and the codes of dtypes and ops. */
@@ -45,10 +45,10 @@ export class SimdKernels implements Kernels {
     this.exported = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Exported;
     this.buffer = buffer;
     this.bytes = new Uint8Array(buffer);
-    this.temporaries = Array.from({ length: TEMPORARIES }, (_, index) => ({
-      buffer,
-      at: room + index * TEMPORARY_BYTES,
-    }));
+    this.temporaries = Array.from(
+      { length: TEMPORARIES },
+      (_, index) => new Place(buffer, room + index * TEMPORARY_BYTES),
+    );
   }
 
   reaches({ buffer }: Place): boolean {
@@ -92,7 +92,7 @@ export class SimdKernels implements Kernels {
     const isSkewed = ((from.at ^ to) & 7) !== 0;
     if (bytes < (isSkewed ? LONG_SKEWED_BYTES : LONG_BYTES)) this.bytes.set(source, to);
     else if (fillWith) fillWith.call(this.bytes, source, to, to + bytes);
-    else if (isSkewed) this.realign(from, { buffer: this.buffer, at: to }, bytes, from.at);
+    else if (isSkewed) this.realign(from, new Place(this.buffer, to), bytes, from.at);
     else this.bytes.set(source, to);
   }
 
@@ -106,17 +106,17 @@ export class SimdKernels implements Kernels {
     const isSkewed = ((from ^ to.at) & 7) !== 0;
     if (bytes < (isSkewed ? LONG_SKEWED_BYTES : LONG_BYTES)) target.set(source);
     else if (fillWith) fillWith.call(target, source, 0, bytes);
-    else if (isSkewed) this.realign({ buffer: this.buffer, at: from }, to, bytes, to.at);
+    else if (isSkewed) this.realign(new Place(this.buffer, from), to, bytes, to.at);
     else target.set(source);
   }
 
   /** Copies by way of the last temporary, in which the bytes are aligned as they are at `outside`. */
   private realign(from: Place, to: Place, bytes: number, outside: number): void {
-    const between = { buffer: this.buffer, at: this.temporaries[TEMPORARIES - 1].at + (outside & 7) };
+    const between = this.temporaries[TEMPORARIES - 1].plus(outside & 7);
     for (let done = 0; done < bytes; done += TEMPORARY_BYTES) {
       const piece = Math.min(TEMPORARY_BYTES, bytes - done);
-      this.copy({ buffer: from.buffer, at: from.at + done }, between, piece);
-      this.copy(between, { buffer: to.buffer, at: to.at + done }, piece);
+      this.copy(from.plus(done), between, piece);
+      this.copy(between, to.plus(done), piece);
     }
   }
 }

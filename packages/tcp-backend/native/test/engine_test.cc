@@ -295,10 +295,10 @@ TEST(TcpLink, TilesOfACancelledCallThatNobodyReadsHoldUpNoLaterCall) {
   const auto link = MakeTcpLink(std::move(own), kCapacity, false);
   const std::vector<std::byte> data(kCapacity.tile_bytes);
   const Label label{kFingerprint, 0, DType::kU8, data.size()};
-  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data());
+  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data(), false);
   link->Abandon();
   EXPECT_TRUE(link->Drained());
-  link->Out(0).SendFrom(label, data.data());
+  link->Out(0).SendFrom(label, data.data(), false);
   EXPECT_FALSE(link->Drained());
 }
 

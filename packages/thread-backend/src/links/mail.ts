@@ -1,5 +1,5 @@
 import type { Deliver, Envelope, EnvelopeLink, Excerpt, LentPayload, Listener, Message } from '@ccl/core/backend';
-import { bufferOf, type Kernels, type Place, placeOf, type Span } from '@ccl/core/internal';
+import { bufferOf, type Kernels, NOWHERE, Place, placeOf, type Span } from '@ccl/core/internal';
 import { decodeFrame, decodeMessage, MessageEncoder } from '@ccl/wire';
 import {
   controlFrameOf,
@@ -32,7 +32,7 @@ export class Mail implements EnvelopeLink, IncomingFrame, LentPayload {
   headBytes = 0;
   bodyBytes = 0;
   core: Pick<Listener, 'message'> | undefined = undefined;
-  private bodyAt = 0;
+  private bodyPlace = NOWHERE;
   private readonly headWords: Int32Array;
   private readonly outgoing: DataView;
   private readonly outgoingWords: Int32Array;
@@ -71,15 +71,11 @@ export class Mail implements EnvelopeLink, IncomingFrame, LentPayload {
   private sendHeaded(to: number, headBytes: number, payload: Excerpt | undefined): void {
     const place = this.reserve(to, headBytes + (payload?.byteLength ?? 0));
     if (!place) return;
-    const { buffer, at } = place;
+    const { at } = place;
     const { words } = this.links.board;
     for (let index = 0; 4 * index < headBytes; index++) words[(at >>> 2) + index] = this.outgoingWords[index];
     if (payload?.byteLength)
-      this.kernels.copy(
-        this.placeIn(payload.span, payload.byteOffset),
-        { buffer, at: at + headBytes },
-        payload.byteLength,
-      );
+      this.kernels.copy(this.placeIn(payload.span, payload.byteOffset), place.plus(headBytes), payload.byteLength);
     this.writers[to].commit(headBytes, UNLABELLED);
   }
 
@@ -107,36 +103,32 @@ export class Mail implements EnvelopeLink, IncomingFrame, LentPayload {
   }
 
   private receiveHeaded(peer: number, reader: Reader): void {
-    const { at, byteLength, call: headBytes } = reader;
+    const { place, byteLength, call: headBytes } = reader;
     const { words } = this.links.board;
-    for (let index = 0; 4 * index < headBytes; index++) this.headWords[index] = words[(at >>> 2) + index];
+    for (let index = 0; 4 * index < headBytes; index++) this.headWords[index] = words[(place.at >>> 2) + index];
     this.headBytes = headBytes;
     this.bodyBytes = byteLength - headBytes;
-    this.bodyAt = at + headBytes;
+    this.bodyPlace = place.plus(headBytes);
     try {
       deliverFrame(peer, this, this.deliver);
     } finally {
-      reader.releaseQuietly();
+      reader.release();
     }
   }
 
   copyTo(target: Span, byteOffset: number): void {
-    this.kernels.copy(
-      { buffer: this.links.board.buffer, at: this.bodyAt },
-      this.placeIn(target, byteOffset),
-      this.bodyBytes,
-    );
+    this.kernels.copy(this.bodyPlace, this.placeIn(target, byteOffset), this.bodyBytes);
   }
 
   copyOut(): Uint8Array {
-    return new Uint8Array(this.links.board.buffer, this.bodyAt, this.bodyBytes).slice();
+    return new Uint8Array(this.bodyPlace.buffer, this.bodyPlace.at, this.bodyBytes).slice();
   }
 
   /** The frame is copied first, since its message may keep parts of it. */
   private receiveFrame(peer: number, reader: Reader): void {
-    const { buffer, at, byteLength, call: kind } = reader;
-    const message = decodeMessage(decodeFrame(new Uint8Array(buffer, at, byteLength).slice()));
-    reader.releaseQuietly();
+    const { place, byteLength, call: kind } = reader;
+    const message = decodeMessage(decodeFrame(new Uint8Array(place.buffer, place.at, byteLength).slice()));
+    reader.release();
     if (kind === CONTROL_FRAME) this.core?.message(peer, message);
     else this.deliver(peer, message.context, message as Envelope, undefined);
   }
@@ -158,6 +150,6 @@ export class Mail implements EnvelopeLink, IncomingFrame, LentPayload {
   }
 
   private placeIn(span: Span, byteOffset: number): Place {
-    return { buffer: bufferOf(span), at: span.memory.byteOffset + byteOffset };
+    return new Place(bufferOf(span), span.memory.byteOffset + byteOffset);
   }
 }

@@ -16,7 +16,7 @@ export const sizeOf = (bytes: number): number => 32 - Math.clz32(Math.max(bytes,
 export class Pool {
   private readonly holders: Holder[] = [];
   /** By size, the addresses of the buffers that are free. */
-  private readonly free = Array.from({ length: 33 }, (): number[] => []);
+  private readonly free = Array.from({ length: 31 }, (): number[] => []);
   private next = 0;
   private end = 0;
 
@@ -39,7 +39,7 @@ export class Pool {
   take(size: number): number {
     const free = this.free[size];
     if (free.length === 0) this.sweep();
-    return free.pop() ?? this.carve(2 ** size);
+    return free.pop() ?? this.carve(1 << size);
   }
 
   give(size: number, address: number): void {

@@ -1,12 +1,10 @@
-import type { Inlet } from '@ccl/core/internal';
+import { type Inlet, NOWHERE, Place } from '@ccl/core/internal';
 import type { Board } from '../memory/board.js';
-import { LINE_BYTES } from '../memory/layout.js';
 import { Queue, Slot } from './slot.js';
 
-/** The reading end of a queue. Places in the memory's words are called indices, and places in its bytes addresses. */
+/** The reading end of a queue. A queue and a slot are known by the index of their first word. */
 export class Reader implements Inlet {
-  readonly buffer: ArrayBufferLike;
-  at = 0;
+  place = NOWHERE;
   byteLength = 0;
   call = 0;
   low = 0;
@@ -24,13 +22,12 @@ export class Reader implements Inlet {
     private readonly peer: number,
     private readonly discover: (peer: number) => void,
   ) {
-    this.buffer = board.buffer;
     this.words = board.words;
   }
 
   connect(queue: number): void {
     this.queue = queue;
-    this.slot = queue + LINE_BYTES / 4;
+    this.slot = queue + Queue.FirstSlot;
   }
 
   peek(): boolean {
@@ -38,7 +35,7 @@ export class Reader implements Inlet {
     if (this.slot === 0) this.discover(this.peer);
     const { words, slot } = this;
     if (slot === 0 || Atomics.load(words, slot) !== ((this.released + 1) | 0)) return false;
-    this.at = words[slot + Slot.Address] >>> 0;
+    this.place = new Place(this.board.buffer, words[slot + Slot.Address] >>> 0);
     this.byteLength = words[slot + Slot.Bytes];
     this.call = words[slot + Slot.Call];
     this.low = words[slot + Slot.Low];
@@ -52,16 +49,12 @@ export class Reader implements Inlet {
     return loan === 0 || loan === this.board.recallsOf(this.peer) + 1;
   }
 
-  /** The writer may be waiting for room, or for its loan. */
   release(): void {
-    this.releaseQuietly();
-    this.board.wake(this.peer);
-  }
-
-  releaseQuietly(): void {
+    const { words, queue } = this;
     this.isPeeked = false;
-    this.slot = this.words[this.slot + Slot.Next];
+    this.slot = words[this.slot + Slot.Next];
     this.released = (this.released + 1) | 0;
-    Atomics.store(this.words, this.queue + Queue.Released, this.released);
+    Atomics.store(words, queue + Queue.Released, this.released);
+    if (Atomics.load(words, queue + Queue.IsAwaited) === 1) this.board.wake(this.peer);
   }
 }

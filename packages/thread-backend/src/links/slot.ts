@@ -4,13 +4,18 @@
 
 import { LINE_BYTES } from '../memory/layout.js';
 
-/** The words of a queue's first line. Its first slot is the next line. */
+/** The words of a queue's three lines. */
 export enum Queue {
   /** How many entries the reader has released. */
   Released,
+  /** Set while the writer waits for room or for a loan, and so needs to be woken. */
+  IsAwaited,
   Number,
   /** The pair's queue that was made before this one, or 0. */
   Earlier,
+  /** Where the writer puts a small entry together. The reader polls its slot, and would take the line away between stores. */
+  Draft = 32,
+  FirstSlot = 64,
 }
 
 /** The words of a slot. */

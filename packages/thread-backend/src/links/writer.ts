@@ -1,4 +1,4 @@
-import type { Fingerprint, Outlet, Place } from '@ccl/core/internal';
+import { type Fingerprint, type Outlet, Place } from '@ccl/core/internal';
 import type { Board } from '../memory/board.js';
 import { LINE_BYTES } from '../memory/layout.js';
 import { type Holder, type Pool, sizeOf } from './pool.js';
@@ -32,10 +32,9 @@ export interface Writing {
   publish(peer: number, queue: number): void;
 }
 
-/** The writing end of a queue, which takes no memory until it is first used. It is also the place of the next entry. */
-export class Writer implements Outlet, Holder, Place {
-  readonly buffer: ArrayBufferLike;
-  at = 0;
+/** The writing end of a queue, which takes no memory until it is first used. */
+export class Writer implements Outlet, Holder {
+  private readonly buffer: ArrayBufferLike;
   private readonly words: Int32Array;
   private queue = 0;
   /** Where the next entry goes, and the oldest that is not known to have been released. */
@@ -44,11 +43,14 @@ export class Writer implements Outlet, Holder, Place {
   private slots = 0;
   private sent = 0;
   private inFlight = 0;
+  /** The next entry. */
+  private at = 0;
   private bytes = 0;
   private loan = 0;
   /** How many entries must yet be released for the last loan to be over. */
   private untilReturn = 0;
   private isWatched = false;
+  private isWaiting = false;
 
   constructor(
     private readonly writing: Writing,
@@ -61,14 +63,15 @@ export class Writer implements Outlet, Holder, Place {
 
   ready(bytes: number): boolean {
     const depth = bytes <= SMALL_BYTES ? SMALL_DEPTH : DEPTH;
-    if (this.inFlight >= depth) this.reclaim();
-    return this.inFlight < depth;
+    if (this.inFlight < depth) return true;
+    this.reclaim();
+    return this.expect(this.inFlight < depth);
   }
 
   /** It may be called without `ready`, since the ring grows. */
   reserve(bytes: number): Place {
     const link = this.begin(bytes, 0);
-    if (bytes <= INLINE_BYTES) this.at = 4 * (link.slot + Slot.Data);
+    if (bytes <= INLINE_BYTES) this.at = 4 * (this.queue + Queue.Draft);
     else {
       const { pool } = this.writing;
       const size = sizeOf(bytes);
@@ -77,7 +80,7 @@ export class Writer implements Outlet, Holder, Place {
       if (!this.isWatched) pool.watch(this);
       this.isWatched = true;
     }
-    return this;
+    return new Place(this.buffer, this.at);
   }
 
   borrow({ buffer, at }: Place, bytes: number): boolean {
@@ -89,10 +92,15 @@ export class Writer implements Outlet, Holder, Place {
   }
 
   commit(call: number, { low, high }: Pick<Fingerprint, 'low' | 'high'>): void {
-    const { words, current } = this;
+    const { words, current, bytes } = this;
     const { slot, next } = current;
+    if (bytes <= INLINE_BYTES) {
+      const draft = this.queue + Queue.Draft;
+      for (let index = 0; 4 * index < bytes; index++) words[slot + Slot.Data + index] = words[draft + index];
+      this.at = 4 * (slot + Slot.Data);
+    }
     words[slot + Slot.Next] = next.slot;
-    words[slot + Slot.Bytes] = this.bytes;
+    words[slot + Slot.Bytes] = bytes;
     words[slot + Slot.Address] = this.at;
     words[slot + Slot.Call] = call;
     words[slot + Slot.Low] = low;
@@ -108,13 +116,20 @@ export class Writer implements Outlet, Holder, Place {
 
   isReturned(): boolean {
     if (this.untilReturn > 0) this.reclaim();
-    return this.untilReturn === 0;
+    return this.expect(this.untilReturn === 0);
   }
 
   giveBack(): boolean {
     this.reclaim();
     this.isWatched = this.inFlight > 0 || this.current.size > 0;
     return this.isWatched;
+  }
+
+  /** Asks to be woken unless a wait is over. A rank always looks again before it sleeps, so it misses no release. */
+  private expect(isOver: boolean): boolean {
+    if (this.isWaiting === isOver) Atomics.store(this.words, this.queue + Queue.IsAwaited, isOver ? 0 : 1);
+    this.isWaiting = !isOver;
+    return isOver;
   }
 
   /** Makes sure of a slot for this entry, and of a free one after it. */
@@ -136,10 +151,10 @@ export class Writer implements Outlet, Holder, Place {
 
   private make(): void {
     const { words, writing } = this;
-    const address = writing.pool.carve(2 * LINE_BYTES);
+    const address = writing.pool.carve(3 * LINE_BYTES);
     this.queue = address >>> 2;
-    this.current = this.oldest = this.newLink(address + LINE_BYTES);
-    words[this.queue + Queue.Released] = 0;
+    this.current = this.oldest = this.newLink(address + 4 * Queue.FirstSlot);
+    words[this.queue + Queue.Released] = words[this.queue + Queue.IsAwaited] = 0;
     words[this.queue + Queue.Number] = this.number;
     writing.publish(this.peer, this.queue);
   }

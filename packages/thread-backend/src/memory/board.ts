@@ -131,6 +131,11 @@ export class Board {
     return async ? value : undefined;
   }
 
+  /** As `sleep`, with the thread blocked. */
+  block(rank: number, mostMs: number): void {
+    Atomics.wait(this.words, this.indexOf(rank, Rank.Asleep), 1, mostMs);
+  }
+
   wake(rank: number): void {
     const index = this.indexOf(rank, Rank.Asleep);
     if (Atomics.load(this.words, index) === 1) this.rouse(index);

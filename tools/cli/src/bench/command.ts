@@ -36,6 +36,7 @@ function typingsOf(operation: string, { datatype, op }: Flags, isOpGiven: boolea
 async function bench(operation: string, flags: Flags, command: Command): Promise<void> {
   if (flags.devices && (flags.backend !== 'cuda' || flags.ranks))
     command.error('error: --devices needs --backend cuda, and replaces -n');
+  if (flags.bind && flags.backend === 'threads') command.error('error: --bind pins processes, and cannot pin threads');
   if (flags.rewrite && flags.backend === 'cuda') command.error('error: --rewrite is for host memory');
   const asked = flags.algorithm === 'all' ? ALGORITHMS : [flags.algorithm];
   const algorithms = asked.filter((algorithm) => !objectionTo(algorithm, operation));
@@ -49,7 +50,7 @@ async function bench(operation: string, flags: Flags, command: Command): Promise
   if (variants.length === 0) command.error(`error: ${operation} cannot take ${flags.datatype} with ${flags.op}`);
   const sizes = operation === 'barrier' ? [0] : sizesOf(command);
   const job: Job = { ...flags, operation, sizes, variants, notes, warmupIters: flags.warmup_iters };
-  if (flags.ranks !== undefined && flags.backend !== 'simulator') {
+  if (flags.ranks !== undefined && flags.backend !== 'simulator' && flags.backend !== 'threads') {
     const args = [fileURLToPath(new URL('./bench/rank.js', import.meta.url)), JSON.stringify(job)];
     process.exitCode = await launch({ ranks: flags.ranks, args, prefix: false, bind: flags.bind });
   } else process.exitCode = await runJob(job);
@@ -80,7 +81,7 @@ export const benchCommand = linkOptions(withSizeFlags(new Command('bench')))
   .option('-c, --check <count>', 'how often to check the results, before the timing and after it', wholeNumber(0), 1)
   .option('--no-in-place', 'measure only out of place')
   .addOption(choice('--algorithm <name>', 'the algorithm', ['auto', ...ALGORITHMS, 'all']).default('auto'))
-  .addOption(choice('--backend <name>', 'the backend', ['tcp', 'simulator', 'cuda']).default('tcp'))
+  .addOption(choice('--backend <name>', 'the backend', ['tcp', 'threads', 'simulator', 'cuda']).default('tcp'))
   .option('--devices <list>', 'with cuda, run a rank on each of these GPUs in one process, such as 0,0,1', (list) =>
     list.split(',').map(wholeNumber(0)),
   )

@@ -4,7 +4,7 @@ import { median } from '../statistics.js';
 const WARM_UP_MS = 100;
 /** The runtime is still compiling during a job's first measurement, so that one warms up until either is reached. */
 const FIRST_WARM_UP = { calls: 30_000, ms: 2000 };
-const warmed = new WeakSet<Communicator>();
+const warmed = new WeakSet<Timer>();
 const BATCHES = 5;
 const BATCH_MS = 10;
 const MAX_CALLS = 2 ** 18;
@@ -15,10 +15,13 @@ export interface Timing {
   readonly iters?: number | undefined;
 }
 
+/** What the ranks need to time a call together. */
+type Timer = Pick<Communicator, 'barrier' | 'allReduce'>;
+
 type Call = () => Promise<unknown>;
 
 /** The slowest rank's milliseconds for `calls` calls, each awaited before the next. */
-async function timeBatch(comm: Communicator, call: Call, calls: number): Promise<number> {
+async function timeBatch(comm: Timer, call: Call, calls: number): Promise<number> {
   await comm.barrier();
   const start = performance.now();
   for (let i = 0; i < calls; i++) await call();
@@ -27,7 +30,7 @@ async function timeBatch(comm: Communicator, call: Call, calls: number): Promise
 }
 
 /** Warms up while growing the batch until it is long enough to time, and gives the batch's size. */
-async function warmUp(comm: Communicator, call: Call): Promise<number> {
+async function warmUp(comm: Timer, call: Call): Promise<number> {
   let callsDue = warmed.has(comm) ? 0 : FIRST_WARM_UP.calls;
   warmed.add(comm);
   let calls = 2;
@@ -44,7 +47,7 @@ async function warmUp(comm: Communicator, call: Call): Promise<number> {
 
 /** The mean of `iters` calls, or that of the median batch. It is the same on every rank. */
 export async function microsecondsPerCall(
-  comm: Communicator,
+  comm: Timer,
   call: Call,
   { warmupIters, iters }: Timing = {},
 ): Promise<number> {

@@ -1,0 +1,3 @@
+// One rank of `ccl bench --backend threads`.
+
+export { measureOn as default } from './job.js';
