@@ -6,6 +6,7 @@ import { calls, checkCall, conformance } from '@ccl/testkit';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { needs } from './support/needs.js';
+import { everySmallFloat } from './support/small-floats.js';
 
 const require = createRequire(import.meta.url);
 const ADDON = require.resolve('../build/Release/ccl.node');
@@ -36,20 +37,7 @@ describe.each(require(ADDON).simd)('the %s kernels', (simd) => {
       }),
     ));
 
-  test('match the oracle on every value of every small float', () => {
-    const list = [
-      ['f8e4m3', Uint8Array],
-      ['f8e5m2', Uint8Array],
-      ['f16', Uint16Array],
-      ['bf16', Uint16Array],
-    ].flatMap(([dtype, Codes]) => {
-      // For 8 bits this is every pair. For 16, each value meets one near it, where rounding is hardest.
-      const first = Codes.from({ length: 65_536 }, (_, i) => i);
-      const second = Codes.from(first, (_, i) => (Codes === Uint8Array ? i >> 8 : i ^ ((i * 40_503) & 0x8fff)));
-      return ['sum', 'prod', 'avg'].map((op) => ({ operation: 'allReduce', dtype, op, inputs: [first, second] }));
-    });
-    return checkAll(2, list);
-  });
+  test('match the oracle on every value of every small float', () => checkAll(2, everySmallFloat()));
 
   test.each(['tcp', 'shm'])('match the oracle on outputs that are written past the cache, over %s', (transport) => {
     const inputs = [1, 2].map((rank) => new Float64Array(2 ** 20 + 3).map((_, i) => Math.sin(i * rank)));

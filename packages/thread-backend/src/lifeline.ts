@@ -5,7 +5,9 @@ import type { Board } from './memory/board.js';
 import { node } from './runtime.js';
 
 export const threwText = (error: unknown): string => `its worker threw: ${reasonText(error)}`;
-export const exitedText = (code: number): string => `its worker exited with code ${code}`;
+/** Node exits with 13 when a module is still awaiting something and the event loop is empty. */
+export const exitedText = (code: number): string =>
+  code === 13 ? 'its worker exited with nothing left to wait for' : `its worker exited with code ${code}`;
 export const STOPPED_TEXT = 'its worker was terminated, or closed itself';
 
 /** Takes a Web Lock, which a browser releases once this worker has stopped. It gives what releases it sooner. */

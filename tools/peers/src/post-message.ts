@@ -1,7 +1,7 @@
 // Usage: post-message.js programs NAMES, or post-message.js all_reduce SIZES. It times them on two workers without ccl.
 
 import { isMainThread, MessageChannel, type MessagePort, Worker, workerData } from 'node:worker_threads';
-import { microsecondsPerCall } from '@ccl/cli/internal';
+import { microsecondsPerCall, THREAD_WARM_UP_MS } from '@ccl/cli/internal';
 import type { Communicator } from '@ccl/core';
 import { PortPair } from './port-pair.js';
 import timePrograms from './program-timing.js';
@@ -9,7 +9,7 @@ import timePrograms from './program-timing.js';
 async function timeAllReduce(comm: Communicator, sizes: readonly string[]): Promise<void> {
   for (const size of sizes) {
     const [data, output] = [1 + comm.rank, 0].map((value) => new Float32Array(Number(size) / 4).fill(value));
-    const us = await microsecondsPerCall(comm, () => comm.allReduce(data, { output }));
+    const us = await microsecondsPerCall(comm, () => comm.allReduce(data, { output }), { warmUpMs: THREAD_WARM_UP_MS });
     if (output.some((sum) => sum !== 3)) throw new Error('wrong result');
     if (comm.rank === 0) console.log(JSON.stringify({ us }));
   }

@@ -10,7 +10,7 @@ import { Writer, type Writing } from './writer.js';
 const [LATEST, ROUND] = [0, 1];
 
 /** Tiles stay in the cache. They shrink in large jobs, where a rank may have some in flight to every peer. */
-const tileBytesFor = (size: number) => (size <= 8 ? 64 : size <= 64 ? 16 : 4) * 1024;
+const tileBytesFor = (size: number) => (size === 2 ? 128 : size <= 8 ? 64 : size <= 64 ? 16 : 4) * 1024;
 
 /** One rank's queues. A writer makes a queue when it first needs it, and adds it to a list that its reader follows. */
 export class Links implements Queues, Writing {

@@ -1,3 +1,4 @@
+import { LEAST_QUEUE_DEPTH } from '@ccl/core/backend';
 import { type Fingerprint, type Outlet, Place } from '@ccl/core/internal';
 import type { Board } from '../memory/board.js';
 import { LINE_BYTES } from '../memory/layout.js';
@@ -6,8 +7,8 @@ import { INLINE_BYTES, Queue, Slot } from './slot.js';
 
 /** A ring grows to this before a slot is used again, so that the reader's count is seldom read. */
 const LEAST_SLOTS = 16;
-/** How many tiles may be in flight. The second is for small ones, with which a rank that only sends runs ahead. */
-const [DEPTH, SMALL_DEPTH, SMALL_BYTES] = [4, LEAST_SLOTS - 2, 4096];
+/** How many tiles may be in flight. Small ones let a rank that only sends run ahead, and large ones must fit the cache. */
+const depthFor = (bytes: number) => (bytes <= 4096 ? LEAST_SLOTS - 2 : bytes <= 65_536 ? 4 : LEAST_QUEUE_DEPTH);
 /** A loan keeps its call waiting for the reader, which only saving a longer copy is worth. */
 const LEAST_LOAN_BYTES = 4096;
 
@@ -62,7 +63,7 @@ export class Writer implements Outlet, Holder {
   }
 
   ready(bytes: number): boolean {
-    const depth = bytes <= SMALL_BYTES ? SMALL_DEPTH : DEPTH;
+    const depth = depthFor(bytes);
     if (this.inFlight < depth) return true;
     this.reclaim();
     return this.expect(this.inFlight < depth);

@@ -8,6 +8,7 @@ import { shapeOf } from '../operations.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
 import { EXERCISES, objectionTo } from './exercises.js';
 import { type Job, runJob } from './job.js';
+import { THREAD_WARM_UP_MS } from './timing.js';
 
 interface Flags extends Omit<Job, 'operation' | 'sizes' | 'variants' | 'notes'> {
   readonly datatype: DType | 'all';
@@ -49,7 +50,8 @@ async function bench(operation: string, flags: Flags, command: Command): Promise
   );
   if (variants.length === 0) command.error(`error: ${operation} cannot take ${flags.datatype} with ${flags.op}`);
   const sizes = operation === 'barrier' ? [0] : sizesOf(command);
-  const job: Job = { ...flags, operation, sizes, variants, notes, warmupIters: flags.warmup_iters };
+  const warmUpMs = flags.backend === 'threads' ? THREAD_WARM_UP_MS : undefined;
+  const job: Job = { ...flags, operation, sizes, variants, notes, warmupIters: flags.warmup_iters, warmUpMs };
   if (flags.ranks !== undefined && flags.backend !== 'simulator' && flags.backend !== 'threads') {
     const args = [fileURLToPath(new URL('./bench/rank.js', import.meta.url)), JSON.stringify(job)];
     process.exitCode = await launch({ ranks: flags.ranks, args, prefix: false, bind: flags.bind });

@@ -4,6 +4,8 @@ import { median } from '../statistics.js';
 const WARM_UP_MS = 100;
 /** The runtime is still compiling during a job's first measurement, so that one warms up until either is reached. */
 const FIRST_WARM_UP = { calls: 30_000, ms: 2000 };
+/** On threads the whole path is JavaScript, and a new size can have much of it compiled again. */
+export const THREAD_WARM_UP_MS = 500;
 const warmed = new WeakSet<Timer>();
 const BATCHES = 5;
 const BATCH_MS = 10;
@@ -13,6 +15,8 @@ const MAX_CALLS = 2 ** 18;
 export interface Timing {
   readonly warmupIters?: number | undefined;
   readonly iters?: number | undefined;
+  /** How long each measurement warms up for, without `iters`. */
+  readonly warmUpMs?: number | undefined;
 }
 
 /** What the ranks need to time a call together. */
@@ -30,12 +34,12 @@ async function timeBatch(comm: Timer, call: Call, calls: number): Promise<number
 }
 
 /** Warms up while growing the batch until it is long enough to time, and gives the batch's size. */
-async function warmUp(comm: Timer, call: Call): Promise<number> {
+async function warmUp(comm: Timer, call: Call, leastMs: number): Promise<number> {
   let callsDue = warmed.has(comm) ? 0 : FIRST_WARM_UP.calls;
   warmed.add(comm);
   let calls = 2;
   // A slow early batch, before the runtime has compiled the call, must not fix the batch's size.
-  for (let spentMs = 0, isShort = true; isShort || spentMs < (callsDue > 0 ? FIRST_WARM_UP.ms : WARM_UP_MS); ) {
+  for (let spentMs = 0, isShort = true; isShort || spentMs < (callsDue > 0 ? FIRST_WARM_UP.ms : leastMs); ) {
     const ms = await timeBatch(comm, call, calls);
     spentMs += ms;
     callsDue -= calls;
@@ -49,11 +53,11 @@ async function warmUp(comm: Timer, call: Call): Promise<number> {
 export async function microsecondsPerCall(
   comm: Timer,
   call: Call,
-  { warmupIters, iters }: Timing = {},
+  { warmupIters, iters, warmUpMs = WARM_UP_MS }: Timing = {},
 ): Promise<number> {
   await timeBatch(comm, call, warmupIters ?? (iters ? 5 : 0));
   if (iters) return (1000 * (await timeBatch(comm, call, iters))) / iters;
-  const calls = await warmUp(comm, call);
+  const calls = await warmUp(comm, call, warmUpMs);
   const samples: number[] = [];
   while (samples.length < BATCHES) samples.push((1000 * (await timeBatch(comm, call, calls))) / calls);
   return median(samples);
