@@ -28,6 +28,8 @@ export default defineConfig({
   test: {
     globalSetup: ['./tools/cuda-stand-in/compile.js'],
     setupFiles: ['./vitest.setup.ts'],
+    // Bun would report a crash to its makers, and Deno would look for a newer release.
+    env: { DO_NOT_TRACK: '1', DENO_NO_UPDATE_CHECK: '1' },
     // Many tests mostly wait, so even two cores are worth two workers.
     maxWorkers: 2,
     sequence: { sequencer: LongestFirst },

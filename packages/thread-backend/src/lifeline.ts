@@ -5,9 +5,7 @@ import type { Board } from './memory/board.js';
 import { node } from './runtime.js';
 
 export const threwText = (error: unknown): string => `its worker threw: ${reasonText(error)}`;
-/** Node exits with 13 when a module is still awaiting something and the event loop is empty. */
-export const exitedText = (code: number): string =>
-  code === 13 ? 'its worker exited with nothing left to wait for' : `its worker exited with code ${code}`;
+export const exitedText = (code: number): string => `its worker exited with code ${code}`;
 export const STOPPED_TEXT = 'its worker was terminated, or closed itself';
 
 /** Takes a Web Lock, which a browser releases once this worker has stopped. It gives what releases it sooner. */
@@ -31,15 +29,35 @@ export interface Lifeline {
   cut(): void;
 }
 
+/** What marks each rank that is open on this Node thread as lost. They share one set of listeners. */
+const mourners = new Set<(cause: string) => void>();
+/** Why the thread is about to exit, unless it calls `process.exit`. */
+let doom: string | undefined;
+
+const LISTENERS = Object.entries({
+  uncaughtExceptionMonitor(error: unknown) {
+    doom = process.listenerCount('uncaughtException') > 0 ? undefined : threwText(error);
+  },
+  beforeExit() {
+    doom = 'its worker exited with nothing left to wait for';
+  },
+  exit(code: number) {
+    for (const mourn of mourners) mourn(doom ?? exitedText(code));
+  },
+});
+
 /** A Node worker can speak for itself when it throws or exits, though not when it is terminated or out of memory. */
-function inNode(process: NodeJS.Process, board: Board, rank: number): Lifeline {
-  let cause: string | undefined;
-  const onThrow = (error: unknown) => {
-    cause = process.listenerCount('uncaughtException') > 0 ? undefined : threwText(error);
+function inNode(board: Board, rank: number): Lifeline {
+  const mourn = (cause: string) => board.markLost(rank, cause);
+  if (mourners.size === 0) for (const [event, listener] of LISTENERS) process.on(event, listener);
+  mourners.add(mourn);
+  return {
+    watch() {},
+    cut() {
+      mourners.delete(mourn);
+      if (mourners.size === 0) for (const [event, listener] of LISTENERS) process.off(event, listener);
+    },
   };
-  const onExit = (code: number) => board.markLost(rank, cause ?? exitedText(code));
-  process.on('uncaughtExceptionMonitor', onThrow).on('exit', onExit);
-  return { watch() {}, cut: () => void process.off('uncaughtExceptionMonitor', onThrow).off('exit', onExit) };
 }
 
 /** A browser has no event for a worker's end, so each rank holds a lock, and waits for those of the others. */
@@ -62,5 +80,5 @@ async function inBrowser(id: string, board: Board, rank: number, round: number):
 }
 
 export async function lifelineOf(id: string, board: Board, rank: number, round: number): Promise<Lifeline> {
-  return node ? inNode(node, board, rank) : inBrowser(id, board, rank, round);
+  return node ? inNode(board, rank) : inBrowser(id, board, rank, round);
 }

@@ -46,7 +46,7 @@ class Crew {
     const board = new Board(handle);
     const reason = stop.thrown
       ? stop.thrown.error
-      : new CclError('PEER_LOST', `rank ${rank} is lost: ${stop.cause}`, { ranks: [rank] });
+      : new CclError('PEER_LOST', `rank ${rank} is lost: ${board.causeOfLoss(rank) ?? stop.cause}`, { ranks: [rank] });
     if (!board.hasArrived(rank, 0)) return void this.giveUp(reason);
     board.markLost(rank, stop.cause);
     return {
