@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
-/** What each package's source may import, beside its own files. */
+/** What each package's source may import, beside its own files and what its build makes of them. */
 const ALLOWED = {
   core: [],
   inprocess: ['@ccl/core'],
@@ -31,7 +31,7 @@ function violations(folder, allowed) {
     importsOf(join(source, file))
       .filter((name) =>
         name.startsWith('.')
-          ? relative(source, join(source, dirname(file), name)).startsWith('..')
+          ? /^\.\.\/(?!build\/)/.test(relative(source, join(source, dirname(file), name)))
           : !allowed.includes(packageOf(name)),
       )
       .map((name) => `${file} imports ${name}`),

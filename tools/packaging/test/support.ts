@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -30,13 +30,13 @@ export function scratchFolder() {
 export function newProject(parent, manifest = {}) {
   const folder = mkdtempSync(join(parent, 'project-'));
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ name: 'user', private: true, ...manifest }));
-  copyFileSync(new URL('programs/all-reduce.cjs', import.meta.url), join(folder, 'all-reduce.cjs'));
+  cpSync(new URL('programs', import.meta.url), folder, { recursive: true });
   return folder;
 }
 
 export async function expectAllReduce(project, prefix, engine, node = process.execPath) {
   const sums = JSON.parse(await exec(project, [node, 'all-reduce.cjs', prefix]));
-  expect(sums).toEqual(new Array(4).fill(`${engine} 6, portable 6, function, function`));
+  expect(sums).toEqual(new Array(4).fill(`${engine} 6, wasm 6, portable 6, function, function`));
 }
 
 export async function expectCommand(project) {

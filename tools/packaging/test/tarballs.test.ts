@@ -110,3 +110,11 @@ test('core and the simulator need nothing else, and no native code', async () =>
   writeFileSync(join(project, 'sum.mjs'), program);
   expect(await exec(project, [process.execPath, '--no-addons', 'sum.mjs'])).toBe('8,8\n');
 });
+
+test('threads need only core and wire, and no native code', async () => {
+  const project = newProject(scratch);
+  await exec(project, [...NPM_INSTALL, ...['core', 'wire', 'thread-backend'].map((name) => tarballs[`@ccl/${name}`])]);
+  expect(readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['@ccl']);
+  const program = "require('@ccl/thread-backend').runThreads('sum.cjs', { ranks: 2 }).then(String).then(console.log)";
+  expect(await exec(project, [process.execPath, '--no-addons', '-e', program])).toBe('wasm 3,wasm 3\n');
+});

@@ -3,15 +3,20 @@
 const { once } = require('node:events');
 const { isMainThread, parentPort, Worker, workerData } = require('node:worker_threads');
 
+const sum = require('./sum.cjs');
+
 const prefix = workerData ?? process.argv[2];
 
 async function sumsWith(load) {
-  const [{ run }, { tcp }, { simulator }, { cuda }, { oracle }] = await Promise.all(
-    ['core', 'tcp-backend', 'inprocess', 'cuda-backend', 'testkit/oracle'].map((name) => load(prefix + name)),
+  const [{ run }, { tcp }, { runThreads }, { simulator }, { cuda }, { oracle }] = await Promise.all(
+    ['core', 'tcp-backend', 'thread-backend', 'inprocess', 'cuda-backend', 'testkit/oracle'].map((name) =>
+      load(prefix + name),
+    ),
   );
-  const sum = async (comm) => `${comm.info.engine} ${(await comm.allReduce(Float32Array.of(comm.rank + 1))).output}`;
-  const [[real], [simulated]] = [await run(tcp({ ranks: 3 }), sum), await run(simulator({ ranks: 3 }), sum)];
-  return [real, simulated, typeof cuda, typeof oracle].join(', ');
+  const [real] = await run(tcp({ ranks: 3 }), sum);
+  const [threaded] = await runThreads(require.resolve('./sum.cjs'), { ranks: 3 });
+  const [simulated] = await run(simulator({ ranks: 3 }), sum);
+  return [real, threaded, simulated, typeof cuda, typeof oracle].join(', ');
 }
 
 async function main() {
