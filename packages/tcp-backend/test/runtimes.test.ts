@@ -28,3 +28,8 @@ describe.each(Object.keys(OTHER_RUNTIMES))('on %s', (name) => {
     expect(await outcomes(context, { CCL_TLS: '1' })).toMatchObject([error, error]);
   });
 });
+
+test('the portable engine needs no WebAssembly', async () => {
+  const processes = await startJob(2, 'sum', [], { CCL_ENGINE: 'portable' }, [], [process.execPath, '--jitless']);
+  expect(await nextOfAll(processes)).toMatchObject(new Array(2).fill({ sum: 3, engine: 'portable' }));
+});
