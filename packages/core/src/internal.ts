@@ -9,7 +9,9 @@ export type { Compiled, CompilingEndpoint, Shape, Shaped } from './backend/endpo
 export type { EnvelopeType } from './backend/envelope.js';
 export { type Fingerprint, fingerprintFor, fingerprintOf } from './backend/fingerprint.js';
 export type { Footprint, Inspector, Region } from './backend/inspector.js';
+export type { Precedents, Puppet, Replay, Ruling, Taken, Telling } from './backend/journal.js';
 export type { Elements, Messages, MessageType } from './backend/message.js';
+export type { Glimpse, Station } from './backend/station.js';
 export { cached } from './cached.js';
 export { type Deferred, deferred, whenSettled } from './call/call-promise.js';
 export { readOptions } from './call/options.js';
@@ -17,6 +19,7 @@ export { type Reader, read } from './call/readers.js';
 export { parseBytes } from './call/sizes.js';
 export { mirror, vacated } from './communicator/member.js';
 export { type Ending, outcomesOf, resultsOf, runRank } from './communicator/run.js';
+export { setStandIn, standIn } from './communicator/stand-in.js';
 export type { CustomOp } from './data/custom-op.js';
 export { bytesOf, DTYPES, dtypeCode, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';
@@ -35,12 +38,13 @@ export {
   writeBytes,
 } from './data/span.js';
 export { checkArray } from './data/typed-array.js';
-export { ERROR_CODES, invalid, printable, ranksText, reasonText } from './errors.js';
+export { ERROR_CODES, groupBy, invalid, printable, ranksText, reasonText } from './errors.js';
 export { type Kernels, Place, placeOf } from './executor/kernels.js';
 export { type Inlet, NOWHERE, type Outlet, type Queues, queuesOver } from './executor/queues.js';
 export { type Inline, Runner } from './executor/runner.js';
 export { fastestKernels, SIMD_ROOM_BYTES, SimdKernels, WASM_PAGE_BYTES } from './executor/simd.js';
 export { Fifo } from './fifo.js';
+export { files } from './files.js';
 export {
   combines,
   formTypesOf,
@@ -54,9 +58,23 @@ export {
 export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern, type Variant } from './plan/pattern.js';
 export { CHANNELS, formOf } from './plan/plan.js';
 export { DETACHED, type Routine } from './plan/work.js';
-export { rankTracePath } from './record/call-trace.js';
-export { type Anchor, type Trace, TraceBuilder, type TraceEvent, writeTrace } from './record/trace.js';
-export { afterMicrotasks, afterTurn, realTimeMs, variable } from './runtime.js';
+export { CallSite, sitesText, withSite } from './record/call-site.js';
+export { cycleIn, cycleText, durationText, reportOn, reportText } from './record/job-report.js';
+export {
+  type Decision,
+  type Decisions,
+  hashWith,
+  isRecordName,
+  RECORD_FORMAT,
+  RECORDED_CALLS,
+  type RecordHead,
+} from './record/record-format.js';
+export { BEAT_MS, type Beat, beatIn, type Sighting, sightingOfSilent } from './record/sighting.js';
+export { ENTRY_BYTES, type Noted, readSlate } from './record/slate.js';
+export { type Anchor, type Trace, TraceBuilder, type TraceEvent, unwritable, writeTrace } from './record/trace.js';
+export { rankTracePath, readTraceFile, TraceFile } from './record/trace-file.js';
+export { TraceSummary } from './record/trace-summary.js';
+export { afterMicrotasks, afterTurn, onEnding, realTimeMs, variable } from './runtime.js';
 export {
   type Choice,
   eligibleAlgorithms,

@@ -6,23 +6,34 @@ export interface Channel<T> {
   subscribe(listener: (event: T) => void): void;
 }
 
+export interface Files {
+  readFileSync(path: string): Uint8Array;
+  writeFileSync(path: string, text: string): void;
+  readdirSync(path: string): string[];
+  mkdirSync(path: string, options: { recursive: true }): void;
+  rmSync(path: string, options: { force: true }): void;
+  statSync(path: string): { readonly size: number; isFile(): boolean; isDirectory(): boolean };
+  openSync(path: string, flags: 'r' | 'w' | 'wx+'): number;
+  readSync(descriptor: number, into: Uint8Array): number;
+  writeSync(descriptor: number, bytes: Uint8Array, offset: number, length: number, position: number | null): number;
+  closeSync(descriptor: number): void;
+}
+
 interface Builtins {
   'node:diagnostics_channel': { channel<T>(name: string): Channel<T> };
-  'node:fs': {
-    writeFileSync(path: string, text: string): void;
-    openSync(path: string, flags: 'r'): number;
-    readSync(descriptor: number, into: Uint8Array): number;
-    closeSync(descriptor: number): void;
-  };
+  'node:fs': Files;
 }
 
 interface NodeProcess {
   readonly env: Readonly<Record<string, string | undefined>>;
   getBuiltinModule?<N extends keyof Builtins>(name: N): Builtins[N];
-  once?(event: 'exit', listener: () => void): void;
+  on?(event: Ending, listener: (status: number) => void): void;
+  off?(event: Ending, listener: (status: number) => void): void;
   nextTick?: Defer;
   cpuUsage?(): { readonly user: number; readonly system: number };
 }
+
+type Ending = 'exit' | 'beforeExit';
 
 type Defer = (action: () => void) => void;
 
@@ -35,7 +46,11 @@ export const builtin = <N extends keyof Builtins>(name: N): Builtins[N] | undefi
 /** An environment variable without its spaces. An empty one is not set. */
 export const variable = (name: string): string | undefined => process?.env[name]?.trim() || undefined;
 
-export const onExit = (listener: () => void): void => process?.once?.('exit', listener);
+/** Listens for the end of this thread, or for its having nothing left to wait for. It returns what stops that. */
+export function onEnding(event: Ending, listener: (status: number) => void): () => void {
+  process?.on?.(event, listener);
+  return () => process?.off?.(event, listener);
+}
 
 const clock = performance;
 
@@ -52,11 +67,13 @@ export const processorTimeMs =
     return (user + system) / 1000;
   });
 
-const { setTimeout: startTimer } = globalThis;
+const { setTimeout: startTimer, clearTimeout: stopTimer } = globalThis;
 
-/** A timer that does not keep the process alive. */
-export function inBackground(ms: number, action: () => void): void {
-  (startTimer(action, ms) as { unref?(): void }).unref?.();
+/** Starts a timer that does not keep the process alive, and returns what stops it. */
+export function inBackground(ms: number, action: () => void): () => void {
+  const timer = startTimer(action, ms);
+  (timer as { unref?(): void }).unref?.();
+  return () => stopTimer(timer);
 }
 
 const viaMessage: Defer = (action) => {

@@ -1,6 +1,6 @@
 import type { Backend } from '@ccl/core';
 import { communicatorOf, settingsOf } from '@ccl/core/backend';
-import { checkInteger, invalid, readOptions } from '@ccl/core/internal';
+import { checkInteger, invalid, readOptions, standIn } from '@ccl/core/internal';
 import type { TcpOptions } from '@ccl/tcp-backend';
 import { countDevices, type Driver, deviceError, loadDriver, unavailable } from './driver.js';
 import { openLocal } from './local/open.js';
@@ -38,7 +38,7 @@ const REMOTE_OPTIONS = [
  * ```
  */
 export function cuda(options?: CudaOptions): Backend<CudaDevice> {
-  return cudaOn(loadDriver, options);
+  return standIn() ?? cudaOn(loadDriver, options);
 }
 
 export function cudaOn(load: () => Driver, options?: CudaOptions): Backend<CudaDevice> {
@@ -57,7 +57,8 @@ export function cudaOn(load: () => Driver, options?: CudaOptions): Backend<CudaD
         const count = countDevices(driver);
         if (Math.max(...indexes) >= count)
           throw unavailable(`there is no GPU ${Math.max(...indexes)}; the driver offers ${count}.`);
-        return openLocal(driver, indexes, settings).map((endpoint) => communicatorOf(endpoint));
+        const station = { job: crypto.randomUUID() };
+        return openLocal(driver, indexes, settings).map((endpoint) => communicatorOf({ ...endpoint, station }));
       } catch (error) {
         throw deviceError(error);
       }

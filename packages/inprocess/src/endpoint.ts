@@ -23,9 +23,9 @@ import { CLOCK, type Clock } from './clock/rank-clock.js';
 import type { Cluster } from './cluster.js';
 import { faultyLinks } from './faults/links.js';
 
-const TILE_BYTES = 64 * 1024;
+export const TILE_BYTES = 64 * 1024;
 const EAGER_BYTES = 16 * 1024;
-const INFO = { backend: 'simulator', engine: 'portable', transports: ['simulated'] };
+export const INFO = { backend: 'simulator', engine: 'portable', transports: ['simulated'] };
 
 /** One simulated rank. It has its own memory and its own executor, and sees the others only through links. */
 export class SimulatedEndpoint implements Endpoint<HostDevice> {

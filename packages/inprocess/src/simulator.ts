@@ -15,6 +15,9 @@ import {
 import { Cluster, type ClusterOptions } from './cluster.js';
 import { SimulatedEndpoint } from './endpoint.js';
 import { checkFaults, type Fault } from './faults/fault.js';
+import type { JobRecord } from './replay/read-record.js';
+import { openingsOf } from './replay/read-record.js';
+import { replayOf } from './replay/replay.js';
 import { place, placeAnywhere } from './topology/placement.js';
 import type { Topology } from './topology/topology.js';
 
@@ -45,8 +48,17 @@ export interface SimulatorOptions extends BackendOptions {
   readonly trace?: string | ((trace: Trace) => void) | undefined;
 }
 
+/** The options of {@link simulator} for a replay. The record decides all else. */
+export interface ReplayOptions {
+  /** What `readRecord` gives. */
+  readonly replay: JobRecord;
+  /** If it is given, it must be the record's. */
+  readonly ranks?: number | undefined;
+}
+
 const OPTIONS = [
   'ranks',
+  'replay',
   'schedule',
   'eager',
   'faults',
@@ -69,7 +81,29 @@ const OPTIONS = [
  * await run(simulator({ ranks: 8 }), (comm) => comm.allReduce(Float32Array.of(comm.rank)));
  * ```
  */
-export function simulator(options: SimulatorOptions): Backend<HostDevice> {
+export function simulator(options: SimulatorOptions): Backend<HostDevice>;
+/**
+ * The ranks of a real job in this process, with all that timing decided there decided alike. A program that makes other
+ * calls gets `MISMATCH`.
+ *
+ * @example
+ * ```ts
+ * await runSettled(simulator({ replay: readRecord('crash') }), program);
+ * ```
+ */
+export function simulator(options: SimulatorOptions | ReplayOptions): Backend<HostDevice>;
+export function simulator(options: SimulatorOptions | ReplayOptions): Backend<HostDevice> {
+  const { replay } = Object(options) as Partial<ReplayOptions>;
+  if (replay !== undefined) {
+    const backend = replayOf(replay);
+    return {
+      async open() {
+        const [{ length }] = openingsOf(replay);
+        checkChoice('ranks, beside replay,', readOptions(options, ['replay', 'ranks']).ranks ?? length, [length]);
+        return backend.open();
+      },
+    };
+  }
   return {
     async open() {
       const cluster = new Cluster(checkOptions(options));

@@ -14,6 +14,7 @@ import { NativePlane } from './native/native-plane.js';
 import type { Segments } from './native/segments.js';
 import { PortablePlane } from './portable/portable-plane.js';
 import type { RdmaLinks } from './rdma/links.js';
+import { type Surroundings, stationOf } from './station.js';
 import { checkFits, type Tuning } from './tuning.js';
 
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
@@ -34,6 +35,7 @@ export interface Connected {
   readonly segments?: Segments | undefined;
   readonly rdma?: RdmaLinks | undefined;
   readonly tuning: Tuning | undefined;
+  readonly surroundings: Surroundings;
 }
 
 /** Puts a rank's control connections and its engine together. */
@@ -62,6 +64,7 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
     info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports },
     topology: { hosts, sharedMemory, tuned: tuning?.rules && { size, rules: tuning.rules } },
     settings: config.settings,
+    station: stationOf(connected.surroundings, addon),
     eager: true,
     listen(listener) {
       memory.core = listener;

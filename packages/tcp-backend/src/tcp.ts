@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Backend, HostDevice } from '@ccl/core';
 import { communicatorOf } from '@ccl/core/backend';
-import type { AnyEndpoint } from '@ccl/core/internal';
+import { type AnyEndpoint, standIn } from '@ccl/core/internal';
 import { BootstrapServer } from './bootstrap/server.js';
 import { startAlone, startRank } from './bootstrap/start-up.js';
 import { claim } from './launch/claim.js';
@@ -18,7 +18,7 @@ import { Environment } from './launch/environment.js';
  * ```
  */
 export function tcp(options?: TcpOptions): Backend<HostDevice> {
-  return { open: async () => (await openEndpoints(options)).map((endpoint) => communicatorOf(endpoint)) };
+  return standIn() ?? { open: async () => (await openEndpoints(options)).map((endpoint) => communicatorOf(endpoint)) };
 }
 
 /** The ranks of `tcp()` as bare endpoints, for a backend that builds on their messages. */

@@ -12,6 +12,8 @@ import { mayBlock, parallelism } from './runtime.js';
 
 /** A rank that has met all the others. */
 export interface Arrival {
+  /** That of the job. */
+  readonly id: string;
   readonly board: Board;
   readonly memory: WebAssembly.Memory;
   readonly rank: number;
@@ -24,6 +26,7 @@ export interface Arrival {
 }
 
 export function endpointOf({
+  id,
   board,
   memory,
   rank,
@@ -50,6 +53,7 @@ export function endpointOf({
     info: { backend: 'threads', engine: 'wasm', transports: size > 1 ? ['shm'] : [] },
     topology: { hosts: new Array<number>(size).fill(0), sharedMemory: true },
     settings,
+    station: { job: `${id} ${round}` },
     eager: true,
     envelopes: mail,
     polling: engine,

@@ -50,7 +50,7 @@ export async function openRank(handle: Handle, settings: Settings, startMs: numb
   try {
     await meet(board, rank, round, startMs);
     lifeline.watch();
-    return communicatorOf(endpointOf({ board, memory, rank, round, settings, sharesThread: opened > 1, leave }));
+    return communicatorOf(endpointOf({ id, board, memory, rank, round, settings, sharesThread: opened > 1, leave }));
   } catch (error) {
     leave();
     throw error;

@@ -65,6 +65,14 @@ export function optional<T>(field: Field<T>): Field<T | undefined> {
   };
 }
 
+/** A last field that takes no bytes when it is absent, so that it can be added to a layout that has been released. */
+export function trailing<T>(field: Field<T>): Field<T | undefined> {
+  return {
+    write: (writer, value) => value !== undefined && field.write(writer, value),
+    read: (reader) => (reader.remaining > 0 ? field.read(reader) : undefined),
+  };
+}
+
 /** Properties that are absent stay absent. */
 export function record<T>(fields: Fields<T>): Field<T> {
   const names = Object.keys(fields) as (keyof T)[];

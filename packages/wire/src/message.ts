@@ -23,6 +23,7 @@ import {
   record,
   signed,
   text,
+  trailing,
 } from './fields.js';
 import { encodeFrameIn, type Frame } from './frame.js';
 
@@ -33,6 +34,7 @@ const ROOM_BYTES = 68 * 1024;
 
 const elements: Fields<Elements> = { id: count, dtype, count, data: optional(bytes) };
 const flag = oneOf('flag', [false, true]);
+const site = trailing(text('site'));
 const stance = { round: count, flag, excluded: counts };
 
 /** A type is stored as its index here, so new ones go at the end. */
@@ -47,13 +49,13 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   signal: record({ window: count }),
   join: record({ ranks: counts, joined: count }),
   ask: record({ call: count }),
-  answer: record({ call: count, issued: count, pending: count, descriptor: optionalDescriptor }),
+  answer: record({ call: count, issued: count, pending: count, descriptor: optionalDescriptor, site }),
   goodbye: record({ issued: count, accepted: count, matched: count, idle: flag }),
   dismiss: record({}),
   left: record({}),
   revoke: record({ code: oneOf('code', ERROR_CODES), message: text('message'), worldRanks: counts }),
   probe: record({ request: count }),
-  status: record({ request: count, text: text('status'), waiting: flag }),
+  status: record({ request: count, text: text('status'), waiting: flag, site }),
   position: record({ ...stance, complete: flag, joined: optional(count) }),
   verdict: record({ ...stance, contexts: counts }),
   resign: record({}),
@@ -63,6 +65,8 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   unmap: record({ id: count, isUnread: flag }),
   unmapped: record({ id: count }),
   object: record({ tag: signed, ...elements }),
+  survey: record({ request: count }),
+  sighting: record({ request: count, claim: oneOf('claim', ['none', 'rival', 'reported']), json: text('sighting') }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -11,7 +11,9 @@ import type { DirectWindow } from './direct-window.js';
 import type { EnvelopeLink } from './envelope.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Inspector } from './inspector.js';
+import type { Replay } from './journal.js';
 import type { Message } from './message.js';
+import type { Station } from './station.js';
 
 /** What carries a communicator's calls. */
 export interface Info {
@@ -103,6 +105,8 @@ export interface Endpoint<D extends Device = Device> {
   /** Whether a small send may finish before its receive is posted. */
   readonly eager: boolean;
   readonly inspector?: Inspector | undefined;
+  readonly replay?: Replay | undefined;
+  readonly station?: Station | undefined;
   /** Without it, envelopes are posted like any other message. */
   readonly envelopes?: EnvelopeLink | undefined;
   readonly polling?: Polling | undefined;

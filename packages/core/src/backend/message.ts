@@ -52,6 +52,8 @@ export interface Messages {
     readonly issued: number;
     readonly pending: number;
     readonly descriptor?: Descriptor | undefined;
+    /** Where the program made that call, if that is known. */
+    readonly site?: string | undefined;
   };
   /**
    * The sender makes no more calls. It issued `issued` collectives, refused all from number `accepted` on, and matched
@@ -65,8 +67,13 @@ export interface Messages {
   revoke: Failure;
   /** Asks what the receiver last called. */
   probe: { readonly request: number };
-  /** The sender's last call, in words, and whether it has any pending. */
-  status: { readonly request: number; readonly text: string; readonly waiting: boolean };
+  /** The sender's last call, in words, whether it has any pending, and where its program is if that is known. */
+  status: {
+    readonly request: number;
+    readonly text: string;
+    readonly waiting: boolean;
+    readonly site?: string | undefined;
+  };
   /**
    * Where the sender stands in a round of agreement. It is `complete` once every rank that is not excluded has been
    * heard. In a `shrink`, the sender will know the result as context `joined`.
@@ -89,6 +96,10 @@ export interface Messages {
   unmap: { readonly id: number; readonly isUnread: boolean };
   /** Answers that. */
   unmapped: { readonly id: number };
+  /** A call of the sender has stalled, and it asks what the receiver is doing. It concerns no communicator. */
+  survey: { readonly request: number };
+  /** Answers that, in JSON. The sender may be about to report the same stall, or have done so. */
+  sighting: { readonly request: number; readonly claim: 'none' | 'rival' | 'reported'; readonly json: string };
 }
 
 export type MessageType = keyof Messages;

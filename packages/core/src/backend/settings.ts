@@ -1,4 +1,6 @@
 import { checkInteger, checkTimeout } from '../data/scalars.js';
+import { invalid } from '../errors.js';
+import { variable } from '../runtime.js';
 import type { Settings } from './endpoint.js';
 
 /** The options that every backend takes. */
@@ -9,7 +11,17 @@ export interface BackendOptions {
   readonly maxMessageBytes?: number | undefined;
 }
 
+/** How long a call may wait before a rank reports what the job is doing. */
+export function stallMs(): number {
+  const text = variable('CCL_STALL_MS') ?? '60000';
+  if (!/^(\d+|inf(inity)?)$/i.test(text))
+    throw invalid('CCL_STALL_MS', 'a whole number of milliseconds, or 0 for never', text);
+  return Number(text) || Infinity;
+}
+
 /** Checks the options that every backend takes, and fills in their defaults. */
 export function settingsOf({ timeoutMs = 600_000, maxMessageBytes = 2 ** 34 }: BackendOptions): Settings {
+  // A wrong variable is refused before a backend has opened anything.
+  stallMs();
   return { timeoutMs: checkTimeout(timeoutMs), maxMessageBytes: checkInteger('maxMessageBytes', maxMessageBytes) };
 }

@@ -37,6 +37,20 @@ export class CallOutcome<T> {
     });
   }
 
+  /**
+   * Runs `look` in a microtask whose asynchronous stack, in V8, goes on with the function that awaits this call. V8 finds
+   * that by following the promises that the microtask would resolve. This one never does.
+   */
+  behindAwait<R>(look: () => R): Promise<R> {
+    return new Promise((found) => {
+      const probe = Promise.resolve().then(() => {
+        found(look());
+        return never();
+      });
+      probe.then(this.settle);
+    });
+  }
+
   fulfil(value: T): void {
     this.settle(value);
   }

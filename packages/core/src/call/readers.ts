@@ -2,7 +2,7 @@
 
 import { checkChoice, checkInteger, checkList } from '../data/scalars.js';
 import { CclError, invalid, reasonText } from '../errors.js';
-import { builtin } from '../runtime.js';
+import { files } from '../files.js';
 import { parseBytes } from './sizes.js';
 
 export type Reader<T> = (path: string, value: unknown) => T;
@@ -88,8 +88,7 @@ function json(what: string, given: unknown): unknown {
 
 /** Enough of a file for `json` to read or refuse it. It may be a pipe, or a device that never ends. */
 function file(path: string): string {
-  const fs = builtin('node:fs');
-  if (!fs) throw new CclError('UNAVAILABLE', 'this runtime has no files');
+  const fs = files();
   const [descriptor, bytes] = [fs.openSync(path, 'r'), new Uint8Array(4 * MAX_FILE_CHARACTERS + 4)];
   let length = 0;
   try {

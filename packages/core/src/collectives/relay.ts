@@ -73,7 +73,7 @@ class Relay {
       if (this.stages.mayTouch()) this.op.combine(left.view.data as TypedArray, right.view.data as TypedArray);
     } catch (cause) {
       const text = `op ${JSON.stringify(this.op.name)} threw on rank ${group.rank}, in ${this.stages.turn.text()} saying`;
-      group.fail('ABORTED', `${text}: ${reasonText(cause)}`, [group.rank], { cause });
+      group.fail('ABORTED', `${text}: ${reasonText(cause)}`, [group.rank], undefined, { cause });
     }
     right.leave();
     return this.stages.mayTouch() ? left : never();

@@ -103,6 +103,8 @@ export class Turn<T = unknown> implements Wait {
   }
 }
 
+const NEAR_CALLS = 64;
+
 /** Whether a call took its number by `mark`. */
 const isMarked = (descriptor: Descriptor | undefined) =>
   descriptor?.refused || descriptor?.call === 'agree' || descriptor?.call === 'shrink';
@@ -146,6 +148,13 @@ export class Sequence {
     return this.log.descriptorOf(call) ?? this.unsettled.find((turn) => turn.call === call)?.descriptor;
   }
 
+  /** Only the oldest few are looked among, since each of very many pending calls may be asked about. */
+  pendingOf(call: number): Pending | undefined {
+    const isNear = call >= this.oldest && call < Math.min(this.issued, this.oldest + NEAR_CALLS);
+    const turn = isNear ? this.unsettled.find((each) => each.call >= call) : undefined;
+    return turn?.call === call && !turn.isSettled ? turn.pending : undefined;
+  }
+
   repeats(fingerprint: Fingerprint): boolean {
     return this.last?.equals(fingerprint) ?? false;
   }
@@ -182,15 +191,14 @@ export class Sequence {
   start<T>(request: FixedRequest, { descriptor, fingerprint }: CallShape, start: Start, result: T): Promise<T> {
     const { group, calls } = this;
     const { limits } = request;
-    const isPlain = limits.stream === undefined && !limits.signal?.aborted && !this.enqueuedBefore(request);
+    const isPlain = limits.stream === undefined && !group.isAborted(limits) && !this.enqueuedBefore(request);
     if (!isPlain || this.line.length > 0 || group.goodbyes.size > 0)
       return this.startInLine(request, fingerprint, start, result);
     const call = this.number(descriptor, fingerprint, true);
     const ticket = this.accept(descriptor, call);
     const running = calls.start(start, call);
     if (running) return this.open<T>(descriptor, call, limits, ticket).follow(running, result);
-    calls.recorder.end(ticket);
-    return calls.progress.settle(result, request.input.byteLength + request.output.byteLength);
+    return calls.finish(ticket, result, request.input.byteLength + request.output.byteLength);
   }
 
   /** Like `start`, for a call that may have to wait for others. `then` is what this rank does after the plan. */

@@ -1,4 +1,5 @@
 import type { Failure } from '../backend/endpoint.js';
+import type { Replay } from '../backend/journal.js';
 import type { Communicator } from './communicator.js';
 
 /** What `run` needs of a communicator beyond its public methods. */
@@ -7,6 +8,7 @@ export interface Lifecycle {
   readonly observed: boolean;
   /** Set once the rank has been made to act as if its process had ended. */
   readonly death: Failure | undefined;
+  readonly replay?: Pick<Replay, 'vanished' | 'isOmitted'> | undefined;
   crash(failure: Failure): void;
   /** Closes the communicator and all that `shrink` has made, or is still making, beside it. */
   closeAll(): Promise<void>;

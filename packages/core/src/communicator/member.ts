@@ -1,5 +1,7 @@
+import type { AnyEndpoint } from '../backend/adapter.js';
 import type { CallRecord } from '../backend/call-event.js';
 import type { CompilingEndpoint, Endpoint, Info } from '../backend/endpoint.js';
+import { quietly } from '../call/call-promise.js';
 import { isBufferList } from '../call/list.js';
 import type { FixedName } from '../call/shared-counts.js';
 import type { Device } from '../data/buffer.js';
@@ -23,7 +25,7 @@ export function communicatorOf<D extends Device>(
   { internal = false } = {},
 ): Communicator<D> {
   logCallsIfAsked();
-  const router = new Router(endpoint, internal);
+  const router = routerOf(endpoint, internal);
   const members = range(0, endpoint.size);
   const context = router.reserve();
   const route = { rank: endpoint.rank, members, contexts: members.map(() => context) };
@@ -31,6 +33,16 @@ export function communicatorOf<D extends Device>(
   router.listen();
   // The interface ties each call's output type to its input's, which holds but which the checks cannot express.
   return face as unknown as Communicator<D>;
+}
+
+function routerOf(endpoint: AnyEndpoint, isInternal: boolean): Router {
+  try {
+    return new Router(endpoint, isInternal);
+  } catch (error) {
+    // The other ranks must hear that this one will not take part.
+    quietly(endpoint.close());
+    throw error;
+  }
 }
 
 /**
@@ -206,11 +218,11 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   agree(flag: unknown, limits: unknown) {
-    return this[PARTS].enter(this.agree).recovery.agree(flag, limits);
+    return this[PARTS].enterSlowly(this.agree).recovery.agree(flag, limits);
   }
 
   shrink(limits: unknown) {
-    return this[PARTS].enter(this.shrink).recovery.shrink(limits);
+    return this[PARTS].enterSlowly(this.shrink).recovery.shrink(limits);
   }
 
   window(buffer: unknown, options: unknown) {
@@ -230,7 +242,7 @@ export class Member implements Record<keyof Communicator, unknown> {
   }
 
   close(limits?: unknown): Promise<void> {
-    return this[PARTS].close(limits);
+    return this[PARTS].enter(this.close).close(limits);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

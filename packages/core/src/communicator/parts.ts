@@ -1,4 +1,6 @@
 import type { Failure } from '../backend/endpoint.js';
+import type { Journal, Replay } from '../backend/journal.js';
+import { CallOutcome, quietly, whenSettled } from '../call/call-promise.js';
 import { type Limits, NO_LIMITS } from '../call/options.js';
 import { Exchange } from '../collectives/exchange.js';
 import { FixedCollectives } from '../collectives/fixed-collectives.js';
@@ -15,6 +17,7 @@ import { PointToPoint } from '../p2p/point-to-point.js';
 import type { Route } from '../plan/work.js';
 import { Context } from '../progress/context.js';
 import type { Router } from '../progress/router.js';
+import { UNNUMBERED } from '../record/sketch.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
@@ -94,9 +97,20 @@ export class Parts<C extends object> implements Lifecycle {
     this.context.router.crash(failure);
   }
 
-  /** Tells the backend's inspector, if it has one, that the program has just called `callee`. */
+  get replay(): Replay | undefined {
+    return this.context.group.replay;
+  }
+
+  /** Says that the program has just called `callee`, where the places of calls are noted. */
   enter(callee: unknown): this {
-    this.context.group.inspector?.enter(callee);
+    this.context.group.sites?.enter(callee);
+    return this;
+  }
+
+  /** The same for a call that takes so long anyway that its place is always noted. */
+  enterSlowly(callee: unknown): this {
+    const { sites, witness } = this.context.group;
+    (sites ?? witness)?.enter(callee);
     return this;
   }
 
@@ -111,7 +125,12 @@ export class Parts<C extends object> implements Lifecycle {
     this.closeCalled = true;
     const stop = limitClosing(this, limits, () => (reports = true));
     // The limits that it was given stand in for the backend's deadline.
-    await this.leave(limits.timeoutMs === undefined ? NO_LIMITS : { timeoutMs: Infinity }).finally(stop);
+    const leaving = limits.timeoutMs === undefined ? NO_LIMITS : { timeoutMs: Infinity };
+    if (!group.closed) {
+      group.witness?.note('close()', UNNUMBERED, group.route);
+      if (group.journal) this.left = this.departAtGate(group.journal, leaving);
+    }
+    await this.leave(leaving).finally(stop);
     if (reports && group.world.failure && !group.world.observed) await group.failed();
   }
 
@@ -132,6 +151,24 @@ export class Parts<C extends object> implements Lifecycle {
     return this.left;
   }
 
+  /** Under a replay the rank stays until the program is told, since ranks that lag behind may still need it. */
+  private departAtGate(journal: Journal, limits: Limits): Promise<void> {
+    const { replay, recording } = this.context.group;
+    const outcome = new CallOutcome<void>();
+    const telling = journal.gate(outcome);
+    if (replay) {
+      for (const { context } of this.family()) context.group.closed = true;
+      telling.fulfil();
+      return quietly(outcome.promise).then(() => this.depart(limits));
+    }
+    const departed = this.depart(limits);
+    whenSettled(departed, () => {
+      recording?.noteServed();
+      telling.fulfil();
+    });
+    return outcome.promise.then(() => departed);
+  }
+
   private async depart(limits: Limits): Promise<void> {
     const { group, calls, router } = this.context;
     const { access, signals } = this.windows;
@@ -146,6 +183,6 @@ export class Parts<C extends object> implements Lifecycle {
     });
     access.concealAll();
     this.siblings.delete(this);
-    if (this.roots.size === 0) await router.end();
+    if (this.roots.size === 0) await router.end(group.route);
   }
 }

@@ -37,7 +37,7 @@ export function prepare<C extends object>(
     if (group.closed) throw new CclError('CLOSED', 'this communicator has been closed');
     const { views, issue } = bind(parts, name, data, options);
     const start = (): Promise<unknown> => {
-      group.inspector?.enter(start);
+      group.sites?.enter(start);
       try {
         if (views.every(isIntact)) return group.refusal() ?? issue();
         throw new CclError('INVALID_ARGUMENT', 'a prepared buffer has been freed or detached');

@@ -77,7 +77,29 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
   if (typeof program !== 'function') throw invalid('program', 'a function', program);
   const comms = await openBackend(backend);
   let failures = 0;
-  return Promise.all(comms.map((comm) => runRank(comm, program, () => failures++)));
+  const endings = await Promise.all(
+    comms.map((comm) =>
+      unlessVanished(
+        comm,
+        runRank(comm, program, () => failures++),
+      ),
+    ),
+  );
+  const present = endings.filter(({ isOmitted }) => !isOmitted);
+  return present.length > 0 ? present : endings;
+}
+
+/** The program of a replayed rank whose record ends while it is open may never end. */
+function unlessVanished<T>(
+  comm: Communicator,
+  ending: Promise<Ending<T>>,
+): Promise<Ending<T> & { isOmitted?: boolean }> {
+  const { replay } = lifecycleOf(comm);
+  const vanished = replay?.vanished.catch((reason) => {
+    const result = { status: 'rejected', reason } as const;
+    return { result, order: -1, observed: false, closing: undefined, isOmitted: replay.isOmitted };
+  });
+  return vanished ? Promise.race([ending, vanished]) : ending;
 }
 
 /**

@@ -60,7 +60,8 @@ export class Departure {
   async leave({ limits, closeChildren, isLast }: Closing): Promise<void> {
     const { context, group, sequence, matcher } = this;
     const { messenger, calls } = context;
-    if (!group.world.failure) {
+    // A replay has waited until its record says that the rank was free to go.
+    if (!group.world.failure && !group.replay) {
       const { issued, accepted } = sequence;
       const idle = calls.size === 0;
       if (matcher.holdsSendFrom(group.rank)) group.failForClosed(group.rank, 'a send');
@@ -113,11 +114,11 @@ export class Departure {
 
   private finish(): void {
     const { group } = this;
-    if (!this.leaving || group.world.failure) return;
+    if (!group.closed || group.world.failure) return;
     if (group.hasLeft && group.route.root && group.departed.size === group.size - 1)
       this.context.lease.release(group.route);
     // The one pending call that is left is the closing itself.
-    if (this.context.calls.size === 1 && this.excuses === group.size - 1) this.leaving.free.resolve();
+    if (this.context.calls.size === 1 && this.excuses === group.size - 1) this.leaving?.free.resolve();
   }
 
   private excuse(rank: number): void {

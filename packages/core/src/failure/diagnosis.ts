@@ -5,7 +5,9 @@ import type { Inquirer } from '../collectives/sequence.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
+import type { Pending } from '../progress/pending.js';
 import type { Whereabouts } from '../progress/roll-call.js';
+import type { Recorder } from '../record/recorder.js';
 
 /** Once ranks are known to disagree, those that have yet to arrive get this long to be counted. */
 const VERDICT_MS = 500;
@@ -16,6 +18,7 @@ export interface Ledger {
   readonly pending: number;
   /** Undefined for a call that is yet to come or long past. */
   descriptorOf(call: number): Descriptor | undefined;
+  pendingOf(call: number): Pick<Pending, 'locate' | 'knownSite'> | undefined;
 }
 
 type Answers = Map<number, Messages['answer']>;
@@ -24,6 +27,7 @@ type Answers = Map<number, Messages['answer']>;
 export class Diagnosis implements Inquirer {
   private readonly group: Group;
   private readonly messenger: Messenger;
+  private readonly recorder: Recorder;
   private readonly inquiries = new Map<number, Answers>();
   /** The calls for which some rank has another description than this one. */
   private readonly disputed = new Set<number>();
@@ -34,10 +38,12 @@ export class Diagnosis implements Inquirer {
     { group, messenger, calls }: Basics,
     private readonly ledger: Ledger,
   ) {
-    [this.group, this.messenger] = [group, messenger];
+    [this.group, this.messenger, this.recorder] = [group, messenger, calls.recorder];
     calls.hook({ onStrayData: (call, peer) => this.suspect(call, peer) });
     messenger.on('ask', (from, { call }) => {
-      this.answer(from, call);
+      const pending = group.witness && ledger.pendingOf(call);
+      if (pending) pending.locate().then((site) => this.answer(from, call, site));
+      else this.answer(from, call, this.recorder.siteOf(call));
       if (call >= ledger.issued) this.owed.set(call, [...(this.owed.get(call) ?? []), from]);
     });
     messenger.on('answer', (from, answer) => {
@@ -47,7 +53,8 @@ export class Diagnosis implements Inquirer {
 
   issued(call: number): void {
     if (this.owed.size === 0) return;
-    for (const asker of this.owed.get(call) ?? []) this.answer(asker, call);
+    for (const asker of this.owed.get(call) ?? [])
+      this.answer(asker, call, this.group.witness?.notesSites ? this.group.witness.site?.place : undefined);
     this.owed.delete(call);
   }
 
@@ -59,6 +66,7 @@ export class Diagnosis implements Inquirer {
     if (this.inquiries.has(call)) return;
     this.inquiries.set(call, new Map([[this.group.rank, this.answerAbout(call)]]));
     this.messenger.postAll(this.group.others(), { type: 'ask', call });
+    if (this.group.witness) this.ledger.pendingOf(call)?.locate();
   }
 
   /** The world will fail, with as much detail as can be had. */
@@ -91,8 +99,8 @@ export class Diagnosis implements Inquirer {
     return { call, issued, pending, descriptor: this.ledger.descriptorOf(call) };
   }
 
-  private answer(to: number, call: number): void {
-    this.messenger.post(to, { type: 'answer', ...this.answerAbout(call) });
+  private answer(to: number, call: number, site: string | undefined): void {
+    this.messenger.post(to, { type: 'answer', ...this.answerAbout(call), site });
   }
 
   /** The ranks that have issued `call`, in order, with what each has. */
@@ -118,6 +126,8 @@ export class Diagnosis implements Inquirer {
     const own = versions.get(group.rank);
     const mine = own ? `rank ${group.rank} has ${describe(own)}` : `rank ${group.rank} had finished`;
     const text = disagreement?.text ?? `${mine}, but rank ${suspect} sent data for another call`;
-    group.fail('MISMATCH', `call ${call}: ${text}`, disagreement?.minority ?? [suspect]);
+    const sites = new Map([...(this.inquiries.get(call) ?? [])].map(([rank, { site }]) => [rank, site]));
+    sites.set(group.rank, this.ledger.pendingOf(call)?.knownSite ?? this.recorder.siteOf(call));
+    group.fail('MISMATCH', `call ${call}: ${text}`, disagreement?.minority ?? [suspect], sites);
   }
 }

@@ -1,3 +1,4 @@
+import type { Replay, Ruling, Telling } from '../backend/journal.js';
 import { CallOutcome, quietly, rejected, whenSettled } from '../call/call-promise.js';
 import { disagreementIn } from '../call/disagreement.js';
 import { type Limits, readLimits } from '../call/options.js';
@@ -7,7 +8,23 @@ import type { Route } from '../plan/work.js';
 import { onAbort } from '../progress/abort-signal.js';
 import type { Context } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
+import { withSite } from '../record/call-site.js';
 import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
+
+type Name = 'agree' | 'shrink';
+
+/** A call that is about to enter a round. */
+interface Ballot<T> {
+  readonly call: Name;
+  readonly flag: boolean;
+  /** In a `shrink`, the context by which this rank will know the new communicator. */
+  readonly joined: number | undefined;
+  readonly ticket: number;
+  readonly telling: Telling<T>;
+  /** The promise that the program has. */
+  readonly settled: Promise<T>;
+  present(ruling: Ruling, round: number): T;
+}
 
 /** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
 export class Recovery<C> {
@@ -42,20 +59,21 @@ export class Recovery<C> {
   agree(flag: unknown, options: unknown): Promise<boolean> {
     return this.attempt('agree', options, (limits) => {
       if (typeof flag !== 'boolean') throw invalid('flag', 'true or false', flag);
-      return this.vote('agree', limits, flag, undefined, (verdict) => verdict.flag);
+      return this.decide('agree', limits, flag, (ruling) => ruling.flag);
     });
   }
 
   shrink(options: unknown): Promise<C> {
     const { group } = this;
     return this.attempt('shrink', options, (limits) =>
-      this.vote('shrink', limits, true, this.context.router.reserve(), ({ round, members, contexts }) => {
+      this.decide('shrink', limits, true, ({ members, contexts }, round) => {
         const { communicator, recovery } = this.create({
           rank: members.indexOf(group.rank),
           contexts,
           members: members.map((rank) => group.route.members[rank]),
           name: group.route.name,
         });
+        if (round === undefined) return communicator;
         this.successors.set(round, recovery);
         recovery.context.lease.ended.then(this.successors.delete.bind(this.successors, round));
         return communicator;
@@ -100,18 +118,44 @@ export class Recovery<C> {
     }
   }
 
-  private vote<T>(
-    call: 'agree' | 'shrink',
-    { timeoutMs = this.group.endpoint.settings.timeoutMs, signal }: Limits,
+  /** `present` makes the call's result. Under a replay it is given no round. */
+  private decide<T>(
+    call: Name,
+    limits: Limits,
     flag: boolean,
-    joined: number | undefined,
-    present: (verdict: Verdict) => T,
+    present: (ruling: Ruling, round?: number) => T,
   ): Promise<T> {
+    const { journal, replay, world } = this.group;
+    const { router, calls } = this.context;
+    const joined = call === 'shrink' && !replay ? router.reserve() : undefined;
+    const [outcome, ticket] = [new CallOutcome<T>(), this.sequence.mark({ call })];
+    const telling = journal?.gate(outcome, world.observe) ?? outcome;
+    whenSettled(outcome.promise, (error) => calls.recorder.end(ticket, error as CclError | undefined));
+    // A record leaves out an agreement on `true` in a healthy world, so that a loop of them takes no space.
+    if (replay && call === 'agree') telling.fulfil(true as T);
+    if (replay) this.obey(replay, telling, present);
+    else this.vote({ call, flag, joined, ticket, telling, present, settled: outcome.promise }, limits);
+    return outcome.promise;
+  }
+
+  private obey<T>(replay: Replay, telling: Telling<T>, present: (ruling: Ruling) => T): void {
+    const { route, world } = this.group;
+    replay.awaitRuling(route.members, (ruling) => {
+      const value = present(ruling);
+      if (world.failure) world.observe();
+      telling.fulfil(value);
+    });
+  }
+
+  private vote<T>(
+    { call, flag, joined, ticket, telling, present, settled }: Ballot<T>,
+    { timeoutMs = this.group.endpoint.settings.timeoutMs, signal }: Limits,
+  ): void {
     const { group, agreement } = this;
-    const outcome = new CallOutcome<T>();
-    const { agreeing, calls, lease, router } = this.context;
-    const ticket = this.sequence.mark({ call });
-    const pending = { wait: { text: () => `${call}()`, peers: () => agreement.awaited() }, ticket };
+    const { agreeing, lease, router } = this.context;
+    const [serial, site] = [group.journal?.latest ?? 0, group.witness?.site];
+    const wait = { text: () => `${call}()`, peers: () => agreement.awaited() };
+    const pending = { wait, ticket, issuedMs: group.adapted.now(), locate: () => site?.place };
     const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);
     const stopListening = signal && onAbort(signal, abort);
     const end = (settle: () => void) => {
@@ -119,7 +163,7 @@ export class Recovery<C> {
       agreeing.delete(pending);
       group.world.released.then(settle);
     };
-    const reject = (error: unknown) => end(() => outcome.reject(error, group.world.observe));
+    const reject = (error: CclError) => end(() => telling.reject(withSite(error, site?.place), group.world.observe));
     /** No rank makes a communicator of this call. */
     const refuse = (error: CclError) => {
       if (joined !== undefined) router.vacate(joined);
@@ -135,10 +179,13 @@ export class Recovery<C> {
         group.fail('MISMATCH', mismatch.text, mismatch.minority);
         return refuse(group.error('MISMATCH', mismatch.text, mismatch.minority));
       }
-      const value = present(verdict);
+      const { members, contexts } = verdict;
+      if (call === 'shrink' || !verdict.flag || group.world.failure)
+ group.recording?.decide({ kind: 'ruling', call: serial, flag: verdict.flag, members, contexts });
+      const value = present(verdict, verdict.round);
       // Recovering from a failure is having seen it.
       group.world.observe();
-      end(() => outcome.fulfil(value));
+      end(() => telling.fulfil(value));
     };
     const enter = () =>
       agreement.dismissal
@@ -146,16 +193,15 @@ export class Recovery<C> {
         : agreement.enter({ flag, joined, timeoutMs, resolve, reject: giveUp });
 
     agreeing.add(pending);
-    whenSettled(outcome.promise, (error) => calls.recorder.end(ticket, error as CclError | undefined));
+    router.vigil?.arm();
     this.resignIfDead();
     if (signal?.aborted) abort();
     if (this.busy) this.busy.then(enter);
     else enter();
-    const busy = quietly(outcome.promise).then(() => {
+    const busy = quietly(settled).then(() => {
       if (this.busy === busy) this.busy = undefined;
     });
     this.busy = busy;
-    return outcome.promise;
   }
 }
 

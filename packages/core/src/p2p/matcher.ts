@@ -1,5 +1,6 @@
 import { kept, type Payload } from '../backend/envelope.js';
 import { ANY, ANY_TAG } from '../call/transfer.js';
+import { callText } from '../call/transfer-text.js';
 import { newView, sliceOf, type View } from '../call/view.js';
 import { elementBytes } from '../data/dtype.js';
 import type { Basics } from '../progress/context.js';
@@ -8,7 +9,7 @@ import type { Messenger } from '../progress/messenger.js';
 import { Arrivals, type Sent } from './arrivals.js';
 import { MatchQueues, older } from './match-queues.js';
 import { checkLearnedSize, finishAfter, type Mover, wholeOf } from './mover.js';
-import { callText, type Transfer } from './transfer.js';
+import type { Transfer } from './transfer.js';
 
 /** How far eager sends to one peer may run ahead of its receives. Past this, a send waits for its match. */
 const ALLOWANCE_BYTES = 1 << 20;
@@ -88,7 +89,9 @@ export class Matcher {
     const view = transfer.view as View;
     const pair = this.pair(to);
     const cost = view.byteLength + MESSAGE_OVERHEAD_BYTES;
-    const isEager = mover.fitsEnvelope(view, transfer.orderings) && cost <= pair.allowance && group.endpoint.eager;
+    // What is left of an allowance depends on timing, so a replay is eager wherever its record may have been.
+    const isAllowed = cost <= pair.allowance || group.replay !== undefined;
+    const isEager = mover.fitsEnvelope(view, transfer.orderings) && isAllowed && group.endpoint.eager;
     const id = mover.identify(isEager ? undefined : transfer);
     const envelope = {
       type: transfer.kind === 'object' ? 'object' : 'send',
@@ -142,6 +145,7 @@ export class Matcher {
     receive.state = 'moving';
     receive.from = from;
     receive.heard = envelope;
+    if (receive.peer === ANY || receive.tag === ANY_TAG) receive.call?.onChosen(receive);
     if (receive.kind === 'probe') {
       receive.finish();
       return;

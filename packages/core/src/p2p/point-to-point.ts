@@ -22,6 +22,7 @@ import {
   type ReceivedArray,
   type ReceivedObject,
 } from '../call/transfer.js';
+import type { Kind } from '../call/transfer-text.js';
 import { bytesIn, lasting, newViewLike, overlaps, type View, viewOf } from '../call/view.js';
 import { onHost } from '../data/memory.js';
 import { checkList } from '../data/scalars.js';
@@ -29,7 +30,7 @@ import { invalid } from '../errors.js';
 import type { Group } from '../progress/group.js';
 import type { Mover } from './mover.js';
 import { Posting, type PostingParts, type Present } from './posting.js';
-import { type Kind, Transfer } from './transfer.js';
+import { Transfer } from './transfer.js';
 
 const SEND_VALUE = limitsAnd('to', 'tag');
 const RECV_VALUE = limitsAnd('from', 'tag');

@@ -1,5 +1,6 @@
+import type { Replay } from '../backend/journal.js';
 import type { Limits } from '../call/options.js';
-import { ANY } from '../call/transfer.js';
+import { ANY, ANY_TAG } from '../call/transfer.js';
 import { liesIn } from '../call/view.js';
 import type { Memory } from '../data/memory.js';
 import type { ErrorCode } from '../errors.js';
@@ -22,6 +23,10 @@ export class Posting<T> implements Wait, TransferCall {
   orderings: Orderings | undefined = undefined;
   private unfinished: number;
   private pending: Pending<T> | undefined = undefined;
+  /** The call's number in its rank's journal. */
+  private serial = 0;
+  /** Under a replay, what gives the receives back the peers and tags that they asked for. */
+  private restorers: (() => void)[] | undefined = undefined;
 
   constructor(
     private readonly parts: PostingParts,
@@ -37,12 +42,14 @@ export class Posting<T> implements Wait, TransferCall {
 
   post(given: Limits): Promise<T> {
     const { transfers } = this;
-    const { calls } = this.parts;
+    const { calls, group } = this.parts;
     const ticket = calls.recorder.begin(subjectOf(transfers));
+    if (group.journal) this.serial = group.journal.latest;
     const limits = calls.order(given, this);
     this.orderings = limits.orderings;
     // A call whose signal has already fired must not touch its buffers.
-    if (!limits.signal?.aborted) this.postAll();
+    if (group.isAborted(limits)) for (const [index, transfer] of transfers.entries()) transfer.index = index;
+    else this.postAll();
     const outcome = this.unfinished === 0 ? this.present(transfers, this.orderings) : undefined;
     if (this.unfinished > 0 || outcome instanceof Promise) {
       this.pending = calls.open(this, limits, ticket);
@@ -52,9 +59,12 @@ export class Posting<T> implements Wait, TransferCall {
     const bytes = this.bytes();
     this.onEnd();
     this.orderings?.[0]?.release();
-    calls.recorder.end(ticket);
     calls.onProgress();
-    return calls.progress.settle(outcome as T, bytes);
+    return calls.finish(ticket, outcome as T, bytes);
+  }
+
+  onChosen({ index, from, heard }: Transfer): void {
+    this.parts.group.recording?.choose(this.serial, index, { from: from as number, tag: heard.tag });
   }
 
   onFinished(): void {
@@ -88,13 +98,18 @@ export class Posting<T> implements Wait, TransferCall {
     const open = this.open();
     if (open.length === 0 || open.some(({ isSend, state }) => isSend || state === 'moving')) return false;
     if (code !== 'CLOSED' && this.transfers.some(({ from }) => from !== null)) return false;
-    for (const receive of open) if (receive.state === 'unmatched') this.parts.matcher.withdraw(receive);
+    const { matcher, group } = this.parts;
+    for (const receive of open) {
+      if (receive.state === 'unmatched') matcher.withdraw(receive);
+      group.recording?.choose(this.serial, receive.index, 'none');
+    }
     return true;
   }
 
   onEnd(): void {
     const { transfers } = this;
     for (let index = 0; index < transfers.length; index++) transfers[index].forget();
+    if (this.restorers) for (const restore of this.restorers) restore();
   }
 
   private postAll(): void {
@@ -104,12 +119,26 @@ export class Posting<T> implements Wait, TransferCall {
     link?.cork?.(true);
     try {
       for (let index = 0; index < transfers.length; index++) {
-        transfers[index].call = this;
-        matcher.post(transfers[index]);
+        const transfer = transfers[index];
+        transfer.call = this;
+        transfer.index = index;
+        if (!group.replay || this.pin(transfer, group.replay)) matcher.post(transfer);
       }
     } finally {
       link?.cork?.(false);
     }
+  }
+
+  /** Makes a receive ask for the send that it took in the record, and says whether it is to be posted. */
+  private pin(transfer: Transfer, replay: Replay): boolean {
+    const { peer, tag, index } = transfer;
+    const choice = replay.choiceOf(index);
+    if (choice === undefined) return peer === null || (peer !== ANY && tag !== ANY_TAG);
+    if (choice === 'none') return false;
+    this.restorers ??= [];
+    this.restorers.push(() => Object.assign(transfer, { peer, tag }));
+    Object.assign(transfer, { peer: choice.from, tag: choice.tag });
+    return true;
   }
 
   private resolve(outcome: T | Promise<T>): void {

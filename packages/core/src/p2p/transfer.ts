@@ -1,8 +1,9 @@
-import { ANY, ANY_TAG, type Probed } from '../call/transfer.js';
+import type { Probed } from '../call/transfer.js';
+import { addressText, callText, type Kind, tagText } from '../call/transfer-text.js';
 import type { View } from '../call/view.js';
 import type { DType } from '../data/dtype.js';
 import type { Orderings } from '../plan/work.js';
-import type { Worded } from '../record/recorder.js';
+import type { Sketch, Worded } from '../record/sketch.js';
 import type { Queued } from './match-queues.js';
 import type { Offer } from './mover.js';
 
@@ -16,17 +17,11 @@ const NOTHING_HEARD: Heard = { tag: 0, dtype: 'u8', count: 0 };
 /** The call that a transfer is part of. */
 export interface TransferCall {
   readonly orderings: Orderings | undefined;
+  /** A receive from any rank, or of any tag, has been matched. */
+  onChosen(receive: Transfer): void;
   onFinished(): void;
   fail(error: unknown): void;
 }
-
-/**
- * What a transfer carries, or would take: a buffer, one with a shape, or an object. A receive may also take a buffer that
- * is shorter than its own, or only look at any message.
- */
-export type Kind = 'buffer' | 'array' | 'object' | 'partial' | 'probe';
-
-const SUFFIXES = { array: 'Array', object: 'Object' };
 
 /** One send or receive. It outlives its call in the history, and by then has let go of its buffer. */
 export class Transfer implements Queued<Transfer>, Offer {
@@ -36,6 +31,8 @@ export class Transfer implements Queued<Transfer>, Offer {
   /** A receive is `unmatched` while it is in the matcher's queues. */
   state: 'unposted' | 'unmatched' | 'moving' | 'done' = 'unposted';
   call: TransferCall | undefined = undefined;
+  /** Its place among the transfers of that call. */
+  index = 0;
   /** The rank that a receive has heard from, and what that has sent. */
   from: number | null = null;
   heard: Heard = NOTHING_HEARD;
@@ -46,8 +43,8 @@ export class Transfer implements Queued<Transfer>, Offer {
   constructor(
     readonly isSend: boolean,
     readonly kind: Kind,
-    readonly peer: number | null,
-    readonly tag: number,
+    public peer: number | null,
+    public tag: number,
     public view: View | undefined,
     public shape?: readonly number[] | undefined,
   ) {
@@ -75,29 +72,17 @@ export class Transfer implements Queued<Transfer>, Offer {
   }
 
   toString(): string {
-    const { isSend, peer } = this;
-    return this.words(`${isSend ? 'to' : 'from'} ${peer === ANY ? 'any' : peer}, `);
+    return this.words(addressText(this.isSend, this.peer, this.tag));
   }
 
-  /** It as a call, with `peer` before its tag. */
-  words(peer = ''): string {
-    return callText(
-      this.isSend,
-      this.kind,
-      this.dtype,
-      this.count,
-      `${peer}tag ${this.tag === ANY_TAG ? 'any' : this.tag}`,
-    );
+  /** It as a call, which ends with `rest`. */
+  words(rest = tagText(this.tag)): string {
+    return callText(this.isSend, this.kind, this.dtype, this.count, rest);
   }
-}
 
-export function callText(isSend: boolean, kind: Kind, dtype: DType | undefined, count: number, rest: string): string {
-  const name =
-    kind === 'probe'
-      ? kind
-      : (isSend ? 'send' : 'recv') + (kind === 'array' || kind === 'object' ? SUFFIXES[kind] : '');
-  const elements = dtype && kind !== 'object' ? `${dtype} × ${kind === 'partial' ? 'at most ' : ''}${count}, ` : '';
-  return `${name}(${elements}${rest})`;
+  draw(sketch: Sketch): void {
+    sketch.drawTransfer(this.isSend, this.kind, this.dtype, this.count, this.peer, this.tag);
+  }
 }
 
 /** The first few of `total` transfers, in words. */
@@ -119,5 +104,10 @@ class BatchWords {
 
   toString(): string {
     return `batch(${describeTransfers(this.shown, this.total)})`;
+  }
+
+  draw(sketch: Sketch): void {
+    this.shown[0]?.draw(sketch);
+    sketch.drawBatch(this.total);
   }
 }

@@ -8,10 +8,10 @@ import { Recorder } from '../record/recorder.js';
 import { Group } from './group.js';
 import { Lease } from './lease.js';
 import { Messenger } from './messenger.js';
-import type { Pending } from './pending.js';
 import { PendingCalls } from './pending-calls.js';
 import { RollCall } from './roll-call.js';
 import type { Recipient, Router } from './router.js';
+import type { Waiter } from './vigil.js';
 import type { WorldMember } from './world.js';
 
 /** What the parts of a communicator that deal with closing and recovery are asked or told. */
@@ -36,7 +36,7 @@ export class Context implements WorldMember, Recipient {
   /** It is shared with the root that this communicator derives from. */
   readonly lease: Lease;
   /** The pending calls of `agree` and `shrink`, which a failure does not end. */
-  readonly agreeing = new Set<Pick<Pending, 'wait' | 'ticket'>>();
+  readonly agreeing = new Set<Waiter & { readonly ticket: number }>();
   private readonly hooks = {} as Hooks;
 
   constructor(
@@ -48,9 +48,13 @@ export class Context implements WorldMember, Recipient {
     this.lease = parent ? parent.lease : new Lease(router, route);
     this.group = new Group(router, world, route);
     this.messenger = new Messenger(this.group, router);
-    const recorder = new Recorder(route, router.observer, !router.isInternal);
-    const rollCall = new RollCall(this.group, this.messenger, recorder, () => router.isWaiting());
-    this.calls = new PendingCalls(this.group, recorder, rollCall, router.progress);
+    const recorder = new Recorder(route, router.observer, !router.isInternal, router.witness);
+    const rollCall = new RollCall(this.group, this.messenger, {
+      recorder,
+      isWaiting: () => router.isWaiting(),
+      locate: () => this.calls.locate(),
+    });
+    this.calls = new PendingCalls(this.group, recorder, rollCall, router.progress, router.vigil);
     this.calls.hook({ onSevered: (peer, fault) => router.lost(peer, { ...fault, exited: false }) });
     world.members.add(this);
   }
@@ -115,9 +119,13 @@ export class Context implements WorldMember, Recipient {
     return this.calls.size + this.agreeing.size > 0;
   }
 
+  waiters() {
+    return [...this.calls.all(), ...this.agreeing];
+  }
+
   waiting(): Waiting[] {
     const { route, stopVerdict, world } = this.group;
-    return [...this.calls.all(), ...this.agreeing].map(({ wait, ticket }) => ({
+    return this.waiters().map(({ wait, ticket }) => ({
       text: wait.text() + this.group.place,
       peers: wait.peers().map((rank) => route.members[rank]),
       endsItself: stopVerdict !== undefined || world.failure !== undefined,

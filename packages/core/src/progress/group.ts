@@ -1,13 +1,18 @@
 import type { Adapted, AnyEndpoint } from '../backend/adapter.js';
 import type { Failure, Loss } from '../backend/endpoint.js';
 import type { Footprint, Inspector } from '../backend/inspector.js';
+import type { Journal, Replay } from '../backend/journal.js';
 import type { Messages } from '../backend/message.js';
-import { rejected } from '../call/call-promise.js';
+import { CallOutcome, rejected } from '../call/call-promise.js';
+import type { Limits } from '../call/options.js';
 import type { Device } from '../data/buffer.js';
 import { isAttached, type Span } from '../data/span.js';
 import { CclError, type ErrorCode, inCall, ranksText, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
 import { DETACHED, MAX_CONTEXTS, type Route } from '../plan/work.js';
+import { type Sites, sitesText } from '../record/call-site.js';
+import type { Recording } from '../record/recording.js';
+import type { Witness } from '../record/witness.js';
 import type { Topology } from '../select/select.js';
 import type { World } from './world.js';
 
@@ -16,6 +21,7 @@ export interface Rank {
   readonly endpoint: AnyEndpoint;
   readonly adapted: Adapted;
   readonly losses: ReadonlyMap<number, Loss>;
+  readonly witness: Witness | undefined;
 }
 
 /** The members of one communicator, which of them have gone, and its errors. */
@@ -25,6 +31,13 @@ export class Group {
   readonly endpoint: AnyEndpoint;
   readonly adapted: Adapted;
   readonly inspector: Inspector | undefined;
+  readonly witness: Witness | undefined;
+  readonly recording: Recording | undefined;
+  readonly replay: Replay | undefined;
+  /** One of those two, if there is either. */
+  readonly journal: Journal | undefined;
+  /** What is told where the program makes each call. */
+  readonly sites: Pick<Inspector, 'enter'> | undefined;
   readonly device: Device;
   readonly topology: Topology;
   /** The goodbyes of the members that make no more calls. */
@@ -52,6 +65,11 @@ export class Group {
     this.rank = route.rank;
     this.size = route.members.length;
     this.inspector = inspector;
+    this.witness = rank.witness;
+    this.recording = rank.witness?.recording;
+    this.replay = this.endpoint.replay;
+    this.journal = this.recording ?? this.replay;
+    this.sites = inspector ?? (rank.witness?.notesSites ? rank.witness : undefined);
     this.device = device;
     this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
     this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
@@ -96,7 +114,13 @@ export class Group {
   /** What a call rejects with at once, if it cannot be made. */
   refusal(): Promise<never> | undefined {
     if (this.closed) return rejected(new CclError('CLOSED', 'this communicator has been closed'));
-    return this.world.failure && this.failed();
+    if (this.world.failure) return this.failed();
+    return this.replay?.isFailureDue ? this.failLater(this.replay) : undefined;
+  }
+
+  /** A replay ignores signals, since its record says what came of them. */
+  isAborted({ signal }: Limits): boolean {
+    return signal?.aborted === true && !this.replay;
   }
 
   /** Makes a call that takes no number, so that a wrong argument concerns no other rank. */
@@ -113,15 +137,16 @@ export class Group {
     return this.inspector?.hold(footprint(), issue) ?? issue();
   }
 
-  /** `local` is what only this rank's errors have. */
-  fail(code: ErrorCode, message: string, ranks: readonly number[], local?: ErrorOptions): void {
+  /** `sites` has the places of some members' calls in the program, and `local` is what only this rank's errors have. */
+  fail(code: ErrorCode, message: string, ranks: readonly number[], sites?: Sites, local?: ErrorOptions): void {
     if (this.hasLeft) return;
     const { members } = this.route;
     const where =
       this.ranksByWorldRank && this.route.name === undefined
         ? ` (in the communicator of world ${ranksText(members)})`
         : this.place;
-    this.world.fail({ code, message: message + where, worldRanks: ranks.map((rank) => members[rank]) }, local);
+    const text = message + where + (sites ? sitesText(sites) : '');
+    this.world.fail({ code, message: text, worldRanks: ranks.map((rank) => members[rank]) }, local);
   }
 
   /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
@@ -161,5 +186,11 @@ export class Group {
   /** Throws `DEVICE` if a call's buffer has lost its memory since it was checked. */
   checkAttached(span: Span): void {
     if (!isAttached(span)) throw this.error(DETACHED.code, `on rank ${this.rank}: ${DETACHED.message}`, [this.rank]);
+  }
+
+  private failLater(replay: Replay): Promise<never> {
+    const outcome = new CallOutcome<never>();
+    replay.afterFailure(() => outcome.reject(this.failureError(), this.world.observe));
+    return outcome.promise;
   }
 }

@@ -1,5 +1,5 @@
 import { never, quietly } from '../call/call-promise.js';
-import type { Limits } from '../call/options.js';
+import { type Limits, NO_LIMITS } from '../call/options.js';
 import type { Fault, Orderings, Start } from '../plan/work.js';
 import type { Recorder } from '../record/recorder.js';
 import { Deadlines } from './deadlines.js';
@@ -8,6 +8,9 @@ import { type Ordered, type Owner, Pending, type Wait } from './pending.js';
 import type { Progress } from './progress.js';
 import type { RollCall } from './roll-call.js';
 import { CAUSE_GRACE_MS } from './router.js';
+import type { Vigil } from './vigil.js';
+
+const NO_WAIT: Wait = { text: () => 'a call that has ended', peers: () => [] };
 
 /** What the pending calls tell the parts of their communicator that deal with failure and closing. */
 export interface CallHooks {
@@ -24,6 +27,7 @@ export class PendingCalls implements Owner {
   size = 0;
   readonly deadlines: Deadlines;
   private readonly hooks = {} as CallHooks;
+  private first: Pending | undefined;
   private last: Pending | undefined;
   /** The ends of the calls that have resolved as soon as they were enqueued. */
   private enqueued: Set<Promise<unknown>> | undefined;
@@ -33,6 +37,7 @@ export class PendingCalls implements Owner {
     readonly recorder: Recorder,
     readonly rollCall: RollCall,
     readonly progress: Progress,
+    readonly vigil: Vigil | undefined,
   ) {
     const { endpoint, adapted } = group;
     this.deadlines = new Deadlines({ after: (ms, fire) => endpoint.after(ms, fire), now: adapted.now });
@@ -81,11 +86,31 @@ export class PendingCalls implements Owner {
     const pending = new Pending<T>(this, wait, limits, ticket, issuedMs);
     pending.previous = this.last;
     if (this.last) this.last.next = pending;
+    else this.first = pending;
     this.last = pending;
     this.size++;
     this.progress.begin(this);
     pending.watch();
     return pending;
+  }
+
+  /** The promise of a call that has finished as it was issued. */
+  finish<T>(ticket: number, value: T, bytes: number): Promise<T> {
+    const { journal } = this.group;
+    if (journal && !journal.passes()) return this.finishAtGate(ticket, value, bytes);
+    this.recorder.end(ticket);
+    return this.progress.settle(value, bytes);
+  }
+
+  private finishAtGate<T>(ticket: number, value: T, bytes: number): Promise<T> {
+    const pending = this.open<T>(NO_WAIT, NO_LIMITS, ticket);
+    pending.resolve(value, bytes);
+    return pending.promise;
+  }
+
+  /** Where the program is: in its oldest pending call, or else past its last one. The simulator says that in its own way. */
+  locate(): Promise<string | undefined> | undefined {
+    return this.group.witness && Promise.resolve(this.first ? this.first.locate() : this.recorder.siteOf());
   }
 
   /** Like `open`, for a call that ends with `body`. If that rejects, the world fails. */
@@ -106,6 +131,7 @@ export class PendingCalls implements Owner {
   remove(pending: Pending): void {
     const { previous, next } = pending;
     if (previous) previous.next = next;
+    else this.first = next;
     if (next) next.previous = previous;
     else this.last = previous;
     pending.previous = pending.next = undefined;
@@ -120,6 +146,7 @@ export class PendingCalls implements Owner {
     let first: Pending | undefined;
     for (let pending = this.last; pending?.stage === 'untimed'; pending = pending.previous) first = pending;
     for (let pending = first; pending; pending = pending.next) pending.startTimer();
+    if (first) this.vigil?.arm();
   }
 
   some(test: (pending: Pending) => boolean): boolean {

@@ -1,8 +1,10 @@
+import type { Telling } from '../backend/journal.js';
 import { CallOutcome } from '../call/call-promise.js';
 import type { Limits } from '../call/options.js';
 import type { Memory } from '../data/memory.js';
 import { type CclError, type ErrorCode, reasonText } from '../errors.js';
 import type { Orderings } from '../plan/work.js';
+import { CallSite, type Sites, sitesText, wantsSite, withSite } from '../record/call-site.js';
 import type { Recorder } from '../record/recorder.js';
 import { onAbort } from './abort-signal.js';
 import type { Deadlines, Expiring } from './deadlines.js';
@@ -61,6 +63,10 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
   private stopListening: (() => void) | undefined = undefined;
   private roll: Roll | undefined = undefined;
+  /** Where the program made it or awaits it, once that is known. */
+  private site: CallSite | string | undefined = undefined;
+  /** Under a journal, what is told of its end in place of the program. */
+  private readonly gate: Telling<T> | undefined = undefined;
 
   /** `ticket` is that of its record, if it has one. */
   constructor(
@@ -68,9 +74,13 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     readonly wait: Wait,
     readonly limits: Ordered,
     readonly ticket: number | undefined,
-    private issuedMs: number | undefined,
+    public issuedMs: number | undefined,
   ) {
     super();
+    const { journal, witness, world } = owner.group;
+    if (ticket === undefined) return;
+    if (journal) this.gate = journal.gate(this, world.observe);
+    if (witness?.notesSites) this.site = witness.site;
   }
 
   private get timeoutMs(): number {
@@ -94,10 +104,21 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   resolve(value: T, bytes = 0): void {
     if (!this.end()) return;
     const { recorder, progress } = this.owner;
-    if (this.ticket !== undefined) recorder.end(this.ticket);
+    if (this.ticket !== undefined && !this.gate) recorder.end(this.ticket);
     const turn = progress.turnBefore(bytes);
     if (turn) this.resolveAfter(turn, value);
-    else this.fulfil(value);
+    else (this.gate ?? this).fulfil(value);
+  }
+
+  /** The place of the call in the program, if it is known by now. */
+  get knownSite(): string | undefined {
+    return typeof this.site === 'string' ? this.site : this.site?.place;
+  }
+
+  /** Finds that out, if the program is awaiting the call. */
+  async locate(): Promise<string | undefined> {
+    if (!this.site && this.owner.group.witness) this.site = await CallSite.ofAwait(this as CallOutcome<unknown>);
+    return this.knownSite;
   }
 
   /** Fails the world because of what the call has thrown. */
@@ -108,13 +129,14 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   /** Rejects with the world's failure, once the buffers are released. */
   interrupt(): void {
     const { group } = this.owner;
-    if (this.end()) group.world.released.then(() => this.reject(group.failureError(), group.world.observe));
+    if (this.end()) group.world.released.then(() => this.endWith(group.failureError(), group.world.observe));
   }
 
   /** Ends only this call, if it can be taken back. */
-  withdraw(code: ErrorCode, message: string, ranks: readonly number[] = []): boolean {
-    if (!this.wait.withdraw?.(code)) return false;
-    if (this.end()) this.reject(this.owner.group.error(code, message + this.owner.group.place, ranks));
+  withdraw(code: ErrorCode, message: string, ranks: readonly number[] = [], sites?: Sites): boolean {
+    const { group } = this.owner;
+    if (group.replay || !this.wait.withdraw?.(code)) return false;
+    if (this.end()) this.endWith(group.error(code, message + group.place + (sites ? sitesText(sites) : ''), ranks));
     return true;
   }
 
@@ -128,12 +150,14 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     } else if (stage === 'inquiring') {
       this.enter('expiring', group.adapted.now() + Math.max(lastMs, wait.blame ? LEAST_ANSWER_MS : 0));
       this.roll = rollCall.ask(wait.blame ? group.others() : wait.peers());
+      if (group.witness) this.locate();
     } else if (stage === 'expiring') {
       const { answers } = this.roll as Roll;
       const ranks = wait.blame?.(answers) ?? wait.peers();
       const cause = absenceText(ranks, answers) || 'every rank had arrived, and the data was still moving';
       const call = `${wait.text()} on rank ${group.rank}`;
-      this.stop('TIMEOUT', `${call} did not finish within ${timeoutMs} ms: ${cause}`, ranks);
+      const sites = new Map([...answers].map(([rank, { site }]) => [rank, site])).set(group.rank, this.knownSite);
+      this.stop('TIMEOUT', `${call} did not finish within ${timeoutMs} ms: ${cause}`, ranks, sites);
     }
   }
 
@@ -147,7 +171,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   }
 
   private resolveAfter(turn: Promise<void>, value: T): void {
-    turn.then(() => this.fulfil(value));
+    turn.then(() => (this.gate ?? this).fulfil(value));
   }
 
   private abort(): void {
@@ -155,11 +179,24 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     this.stop('ABORTED', `rank ${rank} aborted ${this.wait.text()}: ${reasonText(this.limits.signal?.reason)}`, [rank]);
   }
 
-  private stop(code: ErrorCode, message: string, ranks: readonly number[]): void {
-    if (!this.withdraw(code, message, ranks)) this.owner.group.fail(code, message, ranks);
+  private stop(code: ErrorCode, message: string, ranks: readonly number[], sites?: Sites): void {
+    if (!this.withdraw(code, message, ranks, sites)) this.owner.group.fail(code, message, ranks, sites);
   }
 
+  private endWith(error: CclError, onSeen?: () => void): void {
+    const telling = this.gate ?? this;
+    if (!wantsSite(error) || !this.owner.group.witness) telling.reject(error, onSeen);
+    else this.locate().then((site) => telling.reject(withSite(error, site), onSeen));
+  }
+
+  override fulfil(value: T): void {
+    if (this.gate) this.owner.recorder.end(this.ticket as number);
+    super.fulfil(value);
+  }
+
+  /** A replay may reject a call that is still waiting. */
   override reject(error: CclError, onSeen?: () => void): void {
+    this.end();
     if (this.ticket !== undefined) this.owner.recorder.end(this.ticket, error);
     super.reject(error, onSeen);
   }

@@ -60,7 +60,10 @@ export class Progress {
   private callsPerLook = 1;
   private callsLeft = SIMULATED_CALLS_PER_TURN;
 
-  constructor(private readonly endpoint: Pick<Endpoint, 'polling' | 'inspector' | 'envelopes' | 'after'>) {
+  constructor(
+    private readonly endpoint: Pick<Endpoint, 'polling' | 'inspector' | 'replay' | 'envelopes' | 'after'>,
+    private readonly recording?: { readonly isTelling: boolean },
+  ) {
     this.polling = endpoint.polling;
     this.isScheduled = endpoint.inspector !== undefined && endpoint.envelopes === undefined;
     this.patienceMs = this.polling?.longestSpinMs ?? 0;
@@ -119,6 +122,8 @@ export class Progress {
 
   private considerTurn(): Promise<void> | undefined {
     const { endpoint } = this;
+    // A replay lets the event loop turn between its tellings.
+    if (endpoint.replay) return undefined;
     if (endpoint.inspector) {
       this.callsLeft = SIMULATED_CALLS_PER_TURN;
       return this.takeTurn((action) => endpoint.after(0, action));
@@ -176,6 +181,10 @@ export class Progress {
 
   private readonly spin = (): void => {
     this.willSpin = false;
+    if (this.recording?.isTelling) {
+      this.lookSoon();
+      return;
+    }
     const spinMs = Math.min(this.patienceMs, SLICE_MS);
     const outcome = this.poll(spinMs);
     if (outcome === 'heard' || outcome === undefined) return;

@@ -16,23 +16,31 @@ export interface Roll {
 /** How long before a call's deadline the others are asked where they are. */
 export const rollCallMs = (timeoutMs: number): number => Math.min(250, timeoutMs / 2);
 
+/** What a rank answers from. */
+interface Respondent {
+  readonly recorder: Pick<Recorder, 'history'>;
+  /** Whether any communicator of this rank has a pending call. */
+  isWaiting(): boolean;
+  /** Where its program is. It gives undefined at once on a backend that does not say. */
+  locate(): Promise<string | undefined> | undefined;
+}
+
 /** Asks ranks what they are doing, when a call's deadline is near. After a failure none answers. */
 export class RollCall {
   private readonly open = new Map<number, Map<number, Messages['status']>>();
   private asked = 0;
 
-  /** `isWaiting` says whether any communicator of this rank has a pending call. */
   constructor(
     private readonly group: Pick<Group, 'world'>,
     private readonly messenger: Messenger,
-    recorder: Pick<Recorder, 'history'>,
-    isWaiting: () => boolean,
+    { recorder, isWaiting, locate }: Respondent,
   ) {
     messenger.on('probe', (from, { request }) => {
       const [last] = recorder.history(1);
       const number = last?.number === undefined ? '' : `${last.number}, `;
       const text = last ? `last call: ${number}${last.text}` : 'no calls yet';
-      messenger.post(from, { type: 'status', request, text, waiting: isWaiting() });
+      const status = { type: 'status', request, text, waiting: isWaiting() } as const;
+      if (!locate()?.then((site) => messenger.post(from, { ...status, site }))) messenger.post(from, status);
     });
     messenger.on('status', (from, status) => this.open.get(status.request)?.set(from, status));
   }

@@ -5,17 +5,20 @@ import type { Inspector } from '../backend/inspector.js';
 import type { Message, MessageBody } from '../backend/message.js';
 import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
-import { type Fault, MAX_CONTEXTS } from '../plan/work.js';
+import { type Fault, MAX_CONTEXTS, type Route } from '../plan/work.js';
 import { CallTrace } from '../record/call-trace.js';
+import type { Recording } from '../record/recording.js';
+import { Witness } from '../record/witness.js';
 import { Fences } from './fences.js';
 import { Progress } from './progress.js';
+import { Vigil, type Waiters } from './vigil.js';
 import { World } from './world.js';
 
 /** A data link can break just before the message that says why. This long is left for that message. */
 export const CAUSE_GRACE_MS = 500;
 
 /** A communicator, as the receiver of what happens to an endpoint. */
-export interface Recipient {
+export interface Recipient extends Waiters {
   deliver(from: number, message: MessageBody, payload: Payload | undefined): void;
   lost(peer: number, loss: Loss): void;
   onDeath(): void;
@@ -41,6 +44,10 @@ export class Router implements Listener {
   readonly adapted: Adapted;
   readonly progress: Progress;
   readonly observer: Pick<Inspector, 'observe'> | undefined;
+  /** The simulator and a backend's own communicators have none. */
+  readonly witness: Witness | undefined;
+  readonly recording: Recording | undefined;
+  readonly vigil: Vigil | undefined;
   private readonly trace: CallTrace | undefined;
   /** By context. */
   private readonly slots: (Recipient | Backlog | undefined)[] = [];
@@ -53,10 +60,23 @@ export class Router implements Listener {
     readonly endpoint: AnyEndpoint,
     readonly isInternal: boolean,
   ) {
-    this.trace = endpoint.inspector || isInternal ? undefined : CallTrace.join(endpoint);
-    this.observer = endpoint.inspector ?? this.trace;
+    const { inspector, replay } = endpoint;
     this.adapted = adapt(endpoint);
-    this.progress = new Progress(endpoint);
+    const eagerBytes = this.adapted.envelopes.mostPayloadBytes;
+    this.witness = inspector || isInternal ? undefined : new Witness(endpoint, eagerBytes);
+    this.recording = this.witness?.recording;
+    this.vigil = this.witness && !replay ? new Vigil(this, this.witness) : undefined;
+    this.trace = this.vigil && CallTrace.join(endpoint);
+    this.observer = inspector ?? this.trace;
+    this.progress = new Progress(endpoint, this.recording);
+    replay?.attach({
+      impose: (failure) => this.world.impose(failure),
+      abandon: (failure) => {
+        this.death = failure;
+        this.world.impose(failure);
+      },
+      reserve: () => this.reserve(),
+    });
     this.fences = endpoint.envelopes && new Fences((from, message) => this.route(from, message.context, message));
   }
 
@@ -116,6 +136,7 @@ export class Router implements Listener {
   }
 
   message(from: number, message: Message): void {
+    if (this.vigil?.takes(from, message)) return;
     // What its sender had sent before it failed is still delivered, if that has come.
     if (message.type === 'revoke' && !this.world.failure) this.progress.drain();
     if (!this.fences?.takes(from, message)) this.route(from, message.context, message, dataOf(message));
@@ -172,13 +193,21 @@ export class Router implements Listener {
     return this.recipients().flatMap((recipient) => recipient.waiting());
   }
 
-  /** What happens to the other ranks from now on does not concern this one. */
-  async end(): Promise<void> {
+  recipients(): Recipient[] {
+    return this.slots.filter((slot): slot is Recipient => slot !== undefined && !(slot instanceof Backlog));
+  }
+
+  /** What happens to the other ranks from now on does not concern this one. `last` is the communicator that it closed last. */
+  async end(last: Route): Promise<void> {
     this.ended = true;
+    this.vigil?.stop();
+    this.recording?.end();
     for (const stop of this.suspects.values()) stop();
     // After a failure, whatever else goes wrong in closing is only its effect.
     await this.endpoint.close().catch((error) => (this.world.failure ? undefined : Promise.reject(error)));
-    this.trace?.leave();
+    const culprits = this.world.failure?.worldRanks ?? [];
+    const lowest = last.members.find((member) => !culprits.includes(member)) ?? last.members[0];
+    this.trace?.leave(lowest === this.endpoint.rank);
   }
 
   private canReach(peer: number): boolean {
@@ -196,10 +225,6 @@ export class Router implements Listener {
     const slot = this.slots[context];
     if (slot instanceof Backlog) slot.messages.push([from, message, kept(payload)]);
     else slot?.deliver(from, message, payload);
-  }
-
-  private recipients(): Recipient[] {
-    return this.slots.filter((slot): slot is Recipient => slot !== undefined && !(slot instanceof Backlog));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Endpoint, Failure } from '../backend/endpoint.js';
+import type { Recording } from '../record/recording.js';
 
 /** A communicator, as its world sees it. */
 export interface WorldMember {
@@ -21,10 +22,16 @@ export class World {
   released: Promise<void> = Promise.resolve();
   readonly members = new Set<WorldMember>();
 
-  constructor(private readonly rank: { readonly endpoint: Pick<Endpoint, 'cancel'>; readonly ended: boolean }) {}
+  constructor(
+    private readonly rank: {
+      readonly endpoint: Pick<Endpoint, 'cancel' | 'replay'>;
+      readonly recording: Recording | undefined;
+      readonly ended: boolean;
+    },
+  ) {}
 
   readonly observe = (): void => {
-    this.observed = this.failure !== undefined;
+    this.observed = this.failure !== undefined || this.rank.endpoint.replay?.isFailureDue === true;
   };
 
   /**
@@ -32,7 +39,13 @@ export class World {
    * end of any connection that it brings about.
    */
   fail(failure: Failure, local?: ErrorOptions): void {
+    if (!this.rank.endpoint.replay) this.impose(failure, local);
+  }
+
+  /** The same, under a replay too. */
+  impose(failure: Failure, local?: ErrorOptions): void {
     if (this.failure || this.rank.ended) return;
+    this.rank.recording?.decide({ kind: 'failure', ...failure });
     this.failure = failure;
     this.local = local;
     for (const member of this.members) member.revoke(failure);

@@ -9,11 +9,13 @@ const channel = (name: string): Channel<CallEvent> =>
 export const starts = channel('ccl:call:start');
 export const ends = channel('ccl:call:end');
 
+export const isDebugging = (): boolean => /^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '');
+
 let isLogging = false;
 
 /** With `CCL_DEBUG=1`, writes the start and end of every call from now on to standard error. */
 export function logCallsIfAsked(): void {
-  if (isLogging || !/^(1|true|yes)$/i.test(variable('CCL_DEBUG') ?? '')) return;
+  if (isLogging || !isDebugging()) return;
   isLogging = true;
   const log = ({ worldRank, number, text, communicator }: CallEvent, news: string) => {
     const place = communicator === WORLD ? '' : ` in ${printable(JSON.stringify(communicator))}`;

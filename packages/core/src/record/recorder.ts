@@ -1,27 +1,20 @@
 import type { CallEvent, CallRecord } from '../backend/call-event.js';
-import { type Descriptor, describe } from '../backend/descriptor.js';
+import { describe } from '../backend/descriptor.js';
 import type { Inspector } from '../backend/inspector.js';
 import type { CclError } from '../errors.js';
 import { type Route, WORLD } from '../plan/work.js';
 import { realTimeMs } from '../runtime.js';
+import type { CallSite } from './call-site.js';
 import { ends, starts } from './channels.js';
+import { isDescriptor, type Subject, UNNUMBERED } from './sketch.js';
+import type { Witness } from './witness.js';
 
 /** How many calls a rank remembers, for each communicator. A power of two. */
 export const REMEMBERED_CALLS = 256;
 
-/** A call that can be put into words, which start with its name. */
-export interface Worded {
-  toString(): string;
-}
-
-/** What a record is about. It must not hold on to a buffer once its call has ended. */
-export type Subject = Descriptor | Worded;
-
 type Mutable<T> = { -readonly [K in keyof T]: T[K] };
 
-const UNNUMBERED = -1;
 const placeOf = (ticket: number) => ticket & (REMEMBERED_CALLS - 1);
-const isDescriptor = (subject: Subject): subject is Descriptor => subject.toString === Object.prototype.toString;
 
 /**
  * The flight recorder of one communicator. It keeps the recent calls in a ring, and publishes each if anyone listens.
@@ -29,6 +22,8 @@ const isDescriptor = (subject: Subject): subject is Descriptor => subject.toStri
  */
 export class Recorder {
   private readonly ring: { number: number; subject: Subject; outcome: 'pending' | 'done' | CclError }[] = [];
+  /** Beside the ring, where the calls were made, if that is noted. */
+  private readonly sites: (CallSite | undefined)[] = [];
   private recorded = 0;
   /** By ticket, what has been published about the pending calls. */
   private readonly published = new Map<number, Mutable<CallEvent>>();
@@ -37,6 +32,7 @@ export class Recorder {
     private readonly route: Route,
     private readonly observer: Pick<Inspector, 'observe'> | undefined,
     private readonly publishes: boolean,
+    private readonly witness: Witness | undefined,
   ) {}
 
   /** Gives the ticket with which to end the record. */
@@ -49,6 +45,9 @@ export class Recorder {
       entry.subject = subject;
       entry.outcome = 'pending';
     }
+    const { witness } = this;
+    witness?.note(subject, number, this.route);
+    if (witness?.notesSites) this.sites[placeOf(ticket)] = witness.site;
     if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);
     return ticket;
   }
@@ -61,6 +60,14 @@ export class Recorder {
   /** What has been published about a pending call. */
   eventOf(ticket: number | undefined): CallEvent | undefined {
     return ticket === undefined ? undefined : this.published.get(ticket);
+  }
+
+  /** Where a recent collective was made, or by default the last call, if that has been noted. */
+  siteOf(number?: number): string | undefined {
+    if (this.sites.length === 0) return undefined;
+    const place =
+      number === undefined ? placeOf(this.recorded - 1) : this.ring.findIndex((each) => each.number === number);
+    return this.sites[place]?.place;
   }
 
   /** The last `count` calls, oldest first. */

@@ -1,7 +1,7 @@
 import type { CallEvent } from '../backend/call-event.js';
 import { CclError, reasonText } from '../errors.js';
+import { files } from '../files.js';
 import { WORLD } from '../plan/work.js';
-import { builtin } from '../runtime.js';
 
 /** Past this many events, a trace takes no more. */
 const MAX_EVENTS = 1_000_000;
@@ -44,31 +44,53 @@ export interface Anchor {
   readonly ts: number;
 }
 
+export const argsOf = ({ number, communicator, state, error }: CallEvent) => ({
+  number,
+  communicator,
+  state,
+  error: error?.message,
+});
+
 /** Builds a trace with a process for each rank. Slices that overlap on a track go on further tracks of that name. */
 export class TraceBuilder {
   private readonly events: TraceEvent[] = [];
+  private added = 0;
   private readonly tracks = new Map<number, { name: string; freeAtUs: number }[]>();
 
   /** `clock` says what its times are. */
   constructor(private readonly clock: string) {}
 
+  /** Makes sure that the trace has a rank, and gives its tracks. */
+  name(pid: number) {
+    const tracks = this.tracks.get(pid) ?? [];
+    if (!this.tracks.has(pid)) this.add({ ph: 'M', name: 'process_name', pid, tid: 0, args: { name: `rank ${pid}` } });
+    this.tracks.set(pid, tracks);
+    return tracks;
+  }
+
   /** Gives the slice's start. */
   slice({ rank: pid, track, category, name, startUs, endUs, args = {} }: Slice): Anchor {
-    if (!this.tracks.has(pid)) this.add({ ph: 'M', name: 'process_name', pid, tid: 0, args: { name: `rank ${pid}` } });
-    const tracks = this.tracks.get(pid) ?? [];
+    const tracks = this.name(pid);
     const free = tracks.findIndex((each) => each.name === track && each.freeAtUs <= startUs);
     const tid = 1 + (free < 0 ? tracks.length : free);
     if (free < 0) this.add({ ph: 'M', name: 'thread_name', pid, tid, args: { name: track } });
     tracks[tid - 1] = { name: track, freeAtUs: endUs };
-    this.tracks.set(pid, tracks);
     this.add({ ph: 'X', name, cat: category, pid, tid, ts: startUs, dur: endUs - startUs, args });
     return { pid, tid, ts: startUs };
   }
 
-  call({ worldRank, text, number, state, error, communicator }: CallEvent, startUs: number, endUs: number): void {
-    const args = { number, communicator, state, error: error?.message };
+  call(call: CallEvent, startUs: number, endUs: number, more?: TraceEvent['args']): void {
+    const { worldRank, text, communicator } = call;
     const track = communicator === WORLD ? 'calls' : `calls of ${communicator}`;
-    this.slice({ rank: worldRank, track, category: 'call', name: text, startUs, endUs, args });
+    this.slice({
+      rank: worldRank,
+      track,
+      category: 'call',
+      name: text,
+      startUs,
+      endUs,
+      args: { ...argsOf(call), ...more },
+    });
   }
 
   arrow(from: Anchor, to: Anchor, args: { readonly to: number; readonly bytes: number }): void {
@@ -76,22 +98,33 @@ export class TraceBuilder {
     this.add({ ph: 's', ...common, ...from, args }, { ph: 'f', bp: 'e', ...common, ...to });
   }
 
+  get otherData(): Trace['otherData'] {
+    return { clock: this.clock, truncated: this.added >= MAX_EVENTS };
+  }
+
+  /** Gives up the events that have been added since it was last called. */
+  take(): TraceEvent[] {
+    return this.events.splice(0);
+  }
+
   build(): Trace {
-    const { events, clock } = this;
-    return { traceEvents: [...events], otherData: { clock, truncated: events.length >= MAX_EVENTS } };
+    return { traceEvents: [...this.events], otherData: this.otherData };
   }
 
   private add(...events: TraceEvent[]): void {
-    if (this.events.length < MAX_EVENTS) this.events.push(...events);
+    if (this.added >= MAX_EVENTS) return;
+    this.added += events.length;
+    this.events.push(...events);
   }
 }
 
+export const unwritable = (path: string, cause: unknown): CclError =>
+  new CclError('UNAVAILABLE', `cannot write the trace to ${path}: ${reasonText(cause)}`, { cause });
+
 export function writeTrace(path: string, trace: Trace): void {
   try {
-    const fs = builtin('node:fs');
-    if (!fs) throw new Error('there are no files here');
-    fs.writeFileSync(path, JSON.stringify(trace));
+    files().writeFileSync(path, JSON.stringify(trace));
   } catch (cause) {
-    throw new CclError('UNAVAILABLE', `cannot write the trace to ${path}: ${reasonText(cause)}`, { cause });
+    throw unwritable(path, cause);
   }
 }

@@ -13,12 +13,15 @@ import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
 import type { PendingCalls } from '../progress/pending-calls.js';
+import { AccessOrder } from './access-order.js';
 import type { SignalCounts, Signals } from './signals.js';
 
 /** This rank's buffer in a window. `id` is the number of the call that made the window. */
 export interface Exposure extends SignalCounts {
   readonly view: View;
   readonly direct: DirectWindow | undefined;
+  /** Set under a journal. */
+  readonly order: AccessOrder | undefined;
   /** For each rank that direct accesses are on their way to, the end of those. */
   readonly landings: Map<number, Promise<unknown>>;
   readonly concealed: Deferred;
@@ -52,7 +55,7 @@ export class RemoteAccess {
       const payload = kept(lent);
       this.serve(from, async () => {
         const view = this.rangeOf(from, put, put);
-        await this.admit(from, { reads: [], writes: [view] }, async () => mover.take(from, put.id, payload, view));
+        await this.admit(from, put, { reads: [], writes: [view] }, async () => mover.take(from, put.id, payload, view));
         messenger.send(from, { type: 'landed', request: put.request });
       });
     });
@@ -61,7 +64,7 @@ export class RemoteAccess {
         const view = this.rangeOf(from, get);
         const ship = async () =>
           this.ship(from, view, undefined, (elements) => ({ type: 'got', ...elements, request: get.request }));
-        await this.admit(from, { reads: [view], writes: [] }, ship);
+        await this.admit(from, get, { reads: [view], writes: [] }, ship);
       }),
     );
     messenger.on('signal', (from, { window }) =>
@@ -80,10 +83,12 @@ export class RemoteAccess {
   }
 
   expose(id: number, view: View): Exposure {
-    const { endpoint, route } = this.group;
-    const direct = endpoint.expose?.(bytesIn(view), route);
+    const { endpoint, route, journal } = this.group;
+    // The target has no part in a direct access, and so could not record its order.
+    const direct = journal ? undefined : endpoint.expose?.(bytesIn(view), route);
+    const order = journal && new AccessOrder(this.group, journal.latest);
     const [landings, signals, concealed] = [new Map(), new Map(), deferred()];
-    const exposure = { id, view: lasting(view), direct, landings, concealed, signals, closing: false };
+    const exposure = { id, view: lasting(view), direct, order, landings, concealed, signals, closing: false };
     this.exposures.set(id, exposure);
     this.calls.progress.countWindows(1);
     return exposure;
@@ -159,8 +164,16 @@ export class RemoteAccess {
     await moved;
   }
 
-  private admit(origin: number, footprint: Footprint, access: () => Promise<void>): Promise<void> {
+  private admit(
+    origin: number,
+    { window, offset, count }: Messages['get'],
+    footprint: Footprint,
+    access: () => Promise<void>,
+  ) {
     const { inspector, route } = this.group;
+    const order = this.exposures.get(window)?.order;
+    if (order)
+      return order.serve(origin, { start: offset, end: offset + count, writes: footprint.writes.length > 0 }, access);
     return inspector?.admit(route.members[origin], footprint, access) ?? access();
   }
 

@@ -99,10 +99,9 @@ export class Signals {
     const { group, calls } = this.parts;
     const text = `wait(${from}) on a window`;
     const [ticket, held] = [calls.recorder.begin(text), box.signals.get(from) ?? 0];
-    if (held > 0 && !limits.signal?.aborted) {
+    if (held > 0 && !group.isAborted(limits)) {
       box.signals.set(from, held - 1);
-      calls.recorder.end(ticket);
-      return calls.progress.settle(undefined, 0);
+      return calls.finish(ticket, undefined, 0);
     }
     if (this.silent.has(from)) group.failForClosed(from, 'a wait for a signal');
     const waiter: Waiter = { tag: box.id, from, order: 0, previous: undefined, next: undefined };

@@ -160,10 +160,12 @@ class OpenWindow implements Window {
       if (group.world.failure) return group.failed();
       const ticket = calls.recorder.begin(`signal() on a window, with rank ${target}`);
       const { id, landings } = this.exposure;
-      const sending = limits.signal?.aborted ? never() : signals.send(id, target, landings.get(target));
-      if (sending && limits !== NO_LIMITS) return calls.track(signalling(target), limits, quietly(sending), ticket);
+      const sending = group.isAborted(limits) ? never() : signals.send(id, target, landings.get(target));
+      if (!sending) return calls.finish(ticket, undefined, 0);
+      if (limits !== NO_LIMITS || group.journal)
+        return calls.track(signalling(target), limits, quietly(sending), ticket);
       calls.recorder.end(ticket);
-      return sending ?? calls.progress.settle(undefined, 0);
+      return sending;
     });
   }
 
@@ -183,7 +185,7 @@ class OpenWindow implements Window {
 
   close(given?: unknown): Promise<void> {
     const { group, sequence, values, access, signals } = this.parts;
-    group.inspector?.enter(this.close);
+    group.sites?.enter(this.close);
     if (this.closing || group.closed) return this.closing ?? Promise.resolve();
     return sequence.attempt('closeWindow', () => {
       const descriptor = { call: 'closeWindow', label: `window of call ${this.exposure.id}` } as const;
@@ -200,7 +202,7 @@ class OpenWindow implements Window {
   /** `callee` is the method that the program has called. */
   #attempt<T>(callee: unknown, name: string, call: () => Promise<T>): Promise<T> {
     const { group } = this.parts;
-    group.inspector?.enter(callee);
+    group.sites?.enter(callee);
     return group.attempt(name, () => {
       if (this.closing) throw new CclError('CLOSED', 'this window has been closed');
       return call();
@@ -223,7 +225,7 @@ class OpenWindow implements Window {
         // An access never resolves early, since a signal or a flush after it promises that it has finished.
         const ordered = calls.order({ ...limits, settle: undefined }, wait);
         // A call whose signal has already fired must not touch its buffers.
-        const body = limits.signal?.aborted ? never<T>() : start(ordered.orderings);
+        const body = group.isAborted(limits) ? never<T>() : start(ordered.orderings);
         this.outstanding.set(body, peers);
         const settled = body.finally(() => this.outstanding.delete(body));
         return calls.track(wait, ordered, settled, ticket);

@@ -1,6 +1,5 @@
 import { type CallEvent, CclError } from '@ccl/core';
-import { type Footprint, type Inspector, whenSettled } from '@ccl/core/internal';
-import { CallSite } from './call-site.js';
+import { CallSite, type Footprint, type Inspector, whenSettled } from '@ccl/core/internal';
 import type { Claim, Claims } from './claims.js';
 
 /** Where each pending call of a job was made. */

@@ -1,6 +1,6 @@
 import { CclError, type HostDevice } from '@ccl/core';
 import { newHostDevice } from '@ccl/core/backend';
-import { CallSite } from './call-site.js';
+import { CallSite } from '@ccl/core/internal';
 
 /** One rank's device, and what is allocated on it. */
 export class DeviceLedger {

@@ -123,6 +123,12 @@ Napi::Value NewSegment(const Napi::CallbackInfo& info) {
   return segment;
 }
 
+Napi::Value MapFile(const Napi::CallbackInfo& info) {
+  const size_t bytes = info[1].As<Napi::Number>().Uint32Value();
+  const auto mapping = std::make_shared<Mapping>(Descriptor::CopyOf(info[0].As<Napi::Number>()), 0, bytes);
+  return Napi::ArrayBuffer::New(info.Env(), &mapping->as<std::byte>(), bytes, [mapping](Napi::Env, void*) {});
+}
+
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   auto names = Napi::Array::New(env);
   for (const NamedVariant& supported : SupportedVariants()) names.Set(names.Length(), supported.name);
@@ -132,6 +138,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports.Set("markLosers", Napi::Function::New<MarkLosers>(env));
   exports.Set("isInHeap", BareFunction(env, InHeap, nullptr));
   exports.Set("createSegment", Napi::Function::New(env, NewSegment));
+  exports.Set("mapFile", FunctionOf(env, MapFile));
   exports.Set("createEngine", FunctionOf(env, CreateEngine));
   ExportRdma(env, exports);
   return exports;

@@ -10,6 +10,7 @@ import { type Addon, loadAddon } from '../native/addon.js';
 import { type SegmentOffer, Segments } from '../native/segments.js';
 import { checkOneFabric } from '../rdma/device.js';
 import { RdmaLinks } from '../rdma/links.js';
+import { openStatusFile, type Whereabouts } from '../station.js';
 import { checkSameTuning, digestOf, loadTuning } from '../tuning.js';
 import { warnOnce } from '../warnings.js';
 import { BootstrapClient } from './client.js';
@@ -24,7 +25,7 @@ import {
 } from './negotiation.js';
 
 /** What each rank tells the others first. */
-interface Card extends Wishes {
+interface Card extends Wishes, Whereabouts {
   readonly host: string;
   readonly port: number;
   readonly key: string;
@@ -49,6 +50,11 @@ function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; a
   return { wishes: { protocol: PROTOCOL, engine, transport, tls, noAddon, isLinux, machine: thisMachine() }, addon };
 }
 
+const statusOf = ({ status }: Config) => ({
+  statusFile: status && openStatusFile(status.path),
+  isWatched: status?.path !== undefined,
+});
+
 /** A world of one, which needs no network. */
 export function startAlone(config: Config): AnyEndpoint<HostDevice> {
   const { wishes, addon } = wishesOf(config);
@@ -61,6 +67,7 @@ export function startAlone(config: Config): AnyEndpoint<HostDevice> {
     sockets,
     addon,
     tuning: loadTuning(config.tuning),
+    surroundings: { key: randomUUID(), ...statusOf(config), neighbours: new Map() },
   });
 }
 
@@ -83,8 +90,11 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     const listensEverywhere = !chosen && isLoopback(host) && !isLoopback(place.address.host);
     const port = await mesh.listen(listensEverywhere ? undefined : host, config.ports);
     segments = addon && config.transport !== 'tcp' ? new Segments(addon, place.size) : undefined;
+    const status = statusOf(config);
     const cards = await client.trade<Card>({
       ...wishes,
+      pid: process.pid,
+      statusFile: status.statusFile,
       host,
       port,
       key,
@@ -130,6 +140,11 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
       segments: shares ? segments : undefined,
       rdma,
       tuning,
+      surroundings: {
+        key: cards[0].key,
+        ...status,
+        neighbours: new Map(neighbours.map((peer) => [peer, cards[peer]])),
+      },
     });
     // No rank sends a tile before every engine has its sockets, or Node would read it.
     await client.trade(null);

@@ -58,6 +58,8 @@ export interface Config {
   readonly ports: readonly number[] | undefined;
   /** A tuning or its path. It is read during start-up, so that the other ranks hear if it cannot be. */
   readonly tuning: unknown;
+  /** Set if this process is one rank. It has a path if that is a rank of `ccl run`. */
+  readonly status?: { readonly path: string | undefined } | undefined;
 }
 
 /** Where one rank is in its job. */
@@ -119,7 +121,11 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
   };
   if (options.ranks === undefined) {
     const place = placeOf(options, env, tls);
-    return place ? { ...config, place } : { ...config, ranks: 1 };
+    const isWatched =
+      options.address === undefined && options.size === undefined && addressIn(env, launcherOf(env)).hosted;
+    const path = isWatched ? env.text('CCL_STATUS') : undefined;
+    const status = place || path ? { path } : undefined;
+    return place ? { ...config, status, place } : { ...config, status, ranks: 1 };
   }
   const extra = PLACE_OPTIONS.find((name) => name in options);
   if (extra)

@@ -56,6 +56,8 @@ export interface Addon {
   /** As an endpoint's, with the dtypes' codes. The three arrays must have as many elements. */
   markLosers(dtype: number, indexType: number, own: TypedArray, winners: TypedArray, indices: TypedArray): void;
   createSegment(ranks: number, capacity: Capacity): { readonly fd: number; close(): void };
+  /** The start of a file, which stays mapped until the buffer is collected. */
+  mapFile(descriptor: number, bytes: number): ArrayBuffer;
   /** `wake` is called when there is something to poll. */
   createEngine(options: EngineOptions & { readonly shared: ArrayBuffer }, wake: () => void): NativeEngine;
   /** Left out if it was built without the header of libibverbs. */
@@ -73,7 +75,11 @@ export function loadAddon(): Addon | string {
 function load(): Addon | string {
   if (process.platform !== 'linux') return "the native engine runs only on Linux. Use engine: 'portable'.";
   const lack =
-    'Deno' in globalThis ? 'take over a socket, which Deno' : !canPin() && 'pin a buffer, which this runtime';
+    'Deno' in globalThis
+      ? 'take over a socket, which Deno'
+      : 'Bun' in globalThis
+        ? "hold a buffer's memory through V8, which Bun"
+        : !canPin() && 'pin a buffer, which this runtime';
   if (lack) return `the native engine has to ${lack} does not allow. Run the job on Node, or use engine: 'portable'.`;
   const root = new URL('..', import.meta.url);
   try {

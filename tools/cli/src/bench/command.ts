@@ -3,8 +3,8 @@ import type { Algorithm, DType, ReduceOp } from '@ccl/core';
 import { ALGORITHMS, DTYPES, isReduction, opsOf, REDUCE_OPS } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { choice, dtypeOption, linkOptions, oneOf, wholeNumber } from '../arguments.js';
-import { launch } from '../launch.js';
 import { shapeOf } from '../operations.js';
+import { checkUnlaunched, launch } from '../run/launch.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
 import { EXERCISES, objectionTo } from './exercises.js';
 import { type Job, runJob } from './job.js';
@@ -35,6 +35,7 @@ function typingsOf(operation: string, { datatype, op }: Flags, isOpGiven: boolea
 }
 
 async function bench(operation: string, flags: Flags, command: Command): Promise<void> {
+  if (flags.ranks !== undefined) checkUnlaunched('The number of calls, which is -n in nccl-tests, is --iters here.');
   if (flags.devices && (flags.backend !== 'cuda' || flags.ranks))
     command.error('error: --devices needs --backend cuda, and replaces -n');
   if (flags.bind && flags.backend === 'threads') command.error('error: --bind pins processes, and cannot pin threads');

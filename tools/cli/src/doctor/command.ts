@@ -1,11 +1,12 @@
 import { printable } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { wholeNumber } from '../arguments.js';
-import { launch } from '../launch.js';
+import { checkUnlaunched, launch } from '../run/launch.js';
 import { examine } from './examine.js';
 
 async function doctor({ ranks, json }: { ranks?: number; json?: boolean }): Promise<void> {
   if (ranks !== undefined) {
+    checkUnlaunched();
     const args = [process.argv[1], 'doctor', ...(json ? ['--json'] : [])];
     process.exitCode = await launch({ ranks, args, prefix: false });
     return;

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { reasonText } from '@ccl/core/internal';
 import { Command } from 'commander';
 import { linkOptions, wholeNumber } from '../arguments.js';
-import { launch } from '../launch.js';
+import { checkUnlaunched, launch } from '../run/launch.js';
 import { sizesOf, withSizeFlags } from '../sizes.js';
 import { type Search, tune } from './search.js';
 
@@ -16,6 +16,7 @@ interface Flags extends Omit<Search, 'sizes'> {
 async function tuneTo({ ranks, bind, output, transport, engine }: Flags, command: Command): Promise<void> {
   const sizes = [...new Set(sizesOf(command))].sort((a, b) => a - b);
   if (ranks !== undefined) {
+    checkUnlaunched();
     const flags = Object.entries({ output, transport, engine, sizes }).flatMap(([name, value]) =>
       value ? [`--${name}=${value}`] : [],
     );
