@@ -296,6 +296,9 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@ccl/inprocess':
+        specifier: workspace:^
+        version: link:../../packages/inprocess
       '@ccl/tcp-backend':
         specifier: workspace:^
         version: link:../../packages/tcp-backend
@@ -315,9 +318,6 @@ importers:
       '@ccl/cuda-stand-in':
         specifier: workspace:^
         version: link:../cuda-stand-in
-      '@ccl/inprocess':
-        specifier: workspace:^
-        version: link:../../packages/inprocess
 
   tools/cli:
     dependencies:

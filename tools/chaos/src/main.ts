@@ -1,11 +1,17 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Command } from 'commander';
 import { wholeNumber } from './flags.js';
 import { jobOf } from './job.js';
 import { noticeOf, problemsIn, reportsOf } from './judge.js';
+import { problemsInReplay } from './replay.js';
 import { runTrial } from './trial.js';
 
 const flags = new Command('chaos')
-  .description('run seeded random jobs of real processes under faults, and check how every call ends (needs root)')
+  .description(
+    'run seeded random jobs of real processes under faults, check how every call ends, and replay them (needs root)',
+  )
   .option('--jobs <count>', 'how many jobs to run', wholeNumber, 20)
   .option('--seed <seed>', "the first job's seed; the others follow it", wholeNumber, 1)
   .option('--parallel <count>', 'how many to run at once', wholeNumber, 1)
@@ -21,8 +27,11 @@ const notices: Record<string, number[]> = {};
 async function runJobs(): Promise<void> {
   for (const seed of seeds) {
     const job = jobOf(seed);
-    const trial = await runTrial(job);
+    const folder = mkdtempSync(join(tmpdir(), 'ccl-chaos-'));
+    const trial = await runTrial(job, folder);
     const [problems, notice] = [problemsIn(job, trial), noticeOf(job, trial)];
+    if (problems.length === 0) problems.push(...(await problemsInReplay(job, trial, folder)));
+    if (problems.length === 0) rmSync(folder, { recursive: true });
     const reports = trial.fates.flatMap((fate) => fate.reports);
     totals.jobs++;
     totals.failed += Number(problems.length > 0);
@@ -36,6 +45,7 @@ async function runJobs(): Promise<void> {
     for (const [rank, fate] of trial.fates.entries())
       for (const report of fate.reports) console.log(`  [${rank}] ${JSON.stringify(report)}`);
     for (const problem of problems) console.log(`  FAILED: ${problem}`);
+    if (problems.length > 0) console.log(`  Its record is in ${folder}.`);
   }
 }
 

@@ -5,6 +5,8 @@ export type Report = { readonly at: number } & News;
 
 export type News =
   | { readonly kind: 'running' }
+  /** It has been told to finish, by the start of this round. */
+  | { readonly kind: 'released'; readonly round: number }
   /** It is about to make a call unlike the others'. */
   | { readonly kind: 'straying' }
   /** `worldRanks` are those at fault, and `members` those of the call's communicator. */

@@ -53,8 +53,8 @@ class Rank {
   }
 }
 
-/** Starts a job's processes, brings its faults about, and collects what the ranks say. */
-export async function runTrial(job: Job): Promise<Trial> {
+/** Starts a job's processes, brings its faults about, and collects what the ranks say. They record into `folder`. */
+export async function runTrial(job: Job, folder: string): Promise<Trial> {
   using network = job.hosts && (await Network.create(Math.max(...job.hosts) + 1));
   const local = network ? undefined : await hostLocalJob(job.ranks);
   const shared = {
@@ -64,7 +64,10 @@ export async function runTrial(job: Job): Promise<Trial> {
   };
   const ranks = Array.from({ length: job.ranks }, (_, rank) => {
     const wrapper = network?.enter(job.hosts?.[rank] ?? 0) ?? [];
-    return new Rank(job, wrapper, local?.environment(rank) ?? { ...shared, CCL_RANK: `${rank}` });
+    return new Rank(job, wrapper, {
+      CCL_RECORD: folder,
+      ...(local?.environment(rank) ?? { ...shared, CCL_RANK: `${rank}` }),
+    });
   });
   let hung = false;
   const timer = setTimeout(() => {

@@ -55,6 +55,7 @@ export class Parts<C extends object> implements Lifecycle {
     const context = new Context(router, route, parent?.context);
     const { group, calls } = context;
     this.context = context;
+    if (group.journal && parent?.context.group.closed) group.closed = true;
     this.siblings = (parent ? parent.children : roots).add(this);
     const sequence = new Sequence(context, (ledger) => new Diagnosis(context, ledger));
     this.sequence = sequence;
@@ -156,8 +157,9 @@ export class Parts<C extends object> implements Lifecycle {
     const { replay, recording } = this.context.group;
     const outcome = new CallOutcome<void>();
     const telling = journal.gate(outcome);
+    // How soon the others would otherwise refuse calls depends on timing.
+    for (const { context } of this.family()) context.group.closed = true;
     if (replay) {
-      for (const { context } of this.family()) context.group.closed = true;
       telling.fulfil();
       return quietly(outcome.promise).then(() => this.depart(limits));
     }

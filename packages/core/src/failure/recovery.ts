@@ -181,7 +181,7 @@ export class Recovery<C> {
       }
       const { members, contexts } = verdict;
       if (call === 'shrink' || !verdict.flag || group.world.failure)
- group.recording?.decide({ kind: 'ruling', call: serial, flag: verdict.flag, members, contexts });
+        group.recording?.decide({ kind: 'ruling', call: serial, flag: verdict.flag, members, contexts });
       const value = present(verdict, verdict.round);
       // Recovering from a failure is having seen it.
       group.world.observe();

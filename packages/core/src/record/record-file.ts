@@ -1,12 +1,22 @@
 import type { AnyEndpoint } from '../backend/adapter.js';
+import { cached } from '../cached.js';
 import { CclError, printable, reasonText } from '../errors.js';
 import { files, utf8, writeAll } from '../files.js';
 import { type Decision, RECORD_FORMAT, RECORDED_CALLS, type RecordHead, recordName } from './record-format.js';
 import type { Sketch } from './sketch.js';
 import { ENTRY_BYTES, Slate, type Standing } from './slate.js';
 
-/** For each rank that this thread has been, how many times. */
-const openings = new Map<number, number>();
+/** For each folder, the jobs that this thread has recorded there, with those of their ranks that are its own. */
+const recorded = new Map<string, { readonly job: string; readonly ranks: Set<number> }[]>();
+
+/** Counts those jobs from 1. A backend that does not name its jobs begins a new one when a rank comes again. */
+function openingOf(folder: string, job: string, rank: number): number {
+  const jobs = cached(recorded, folder, () => []);
+  const known = jobs.findLastIndex((each) => each.job === job);
+  const index = known >= 0 && !jobs[known].ranks.has(rank) ? known : jobs.push({ job, ranks: new Set() }) - 1;
+  jobs[index].ranks.add(rank);
+  return index + 1;
+}
 
 /** The file of one rank's record. All that is written has reached the kernel when the method returns. */
 export class RecordFile {
@@ -18,12 +28,12 @@ export class RecordFile {
   /** It throws `UNAVAILABLE` if the file cannot be made. */
   constructor(folder: string, endpoint: AnyEndpoint, eagerBytes: number) {
     const { rank, size, localRank, topology, settings, station } = endpoint;
-    const opening = (openings.get(rank) ?? 0) + 1;
-    openings.set(rank, opening);
+    const job = station?.job ?? '';
+    const opening = openingOf(folder, job, rank);
     const head: RecordHead = {
       format: RECORD_FORMAT,
       version: 1,
-      job: station?.job ?? '',
+      job,
       opening,
       rank,
       size,

@@ -4,11 +4,12 @@ import {
   type Deliver,
   type Endpoint,
   Executor,
+  type Links,
   type Listener,
   newHostDevice,
   queuesOf,
 } from '@ccl/core/backend';
-import { messageOf } from '@ccl/core/internal';
+import { cached, messageOf } from '@ccl/core/internal';
 import { INFO, TILE_BYTES } from '../endpoint.js';
 import { openingsOf } from './read-record.js';
 import { Theatre } from './theatre.js';
@@ -23,17 +24,16 @@ function endpointOf(theatre: Theatre, rank: number): Endpoint<HostDevice> {
     isDue = true;
     theatre.add(() => {
       isDue = false;
-      while (theatre.live[rank] && executor.advance());
+      if (theatre.live[rank]) for (const executor of executors.values()) while (executor.advance());
     });
   };
-  const executor = new Executor(
-    {
-      tileBytes: TILE_BYTES,
-      inbox: (peer, queue) => theatre.queue(peer, rank, queue),
-      outbox: (peer, queue) => theatre.queue(rank, peer, queue),
-    },
-    wake,
-  );
+  const links: Links = {
+    tileBytes: TILE_BYTES,
+    inbox: (peer, queue) => theatre.queue(peer, rank, queue),
+    outbox: (peer, queue) => theatre.queue(rank, peer, queue),
+  };
+  /** A fault halts an executor, and other streams may have gone on for a while in the record. So each has its own. */
+  const executors = new Map<number, Executor>();
   theatre.wakers[rank] = wake;
   return {
     rank,
@@ -60,11 +60,13 @@ function endpointOf(theatre: Theatre, rank: number): Endpoint<HostDevice> {
       },
     },
     post: (to, message) => theatre.add(() => theatre.live[to]?.listener.message(rank, message)),
-    bind: (work) => executor.bind(work),
+    bind: (work) => cached(executors, work.stream, () => new Executor(links, wake), Infinity).bind(work),
     discard(context, { members }) {
       for (const queue of queuesOf(context)) for (const from of members) theatre.discard(from, rank, queue);
     },
-    cancel: async () => executor.cancel(),
+    async cancel() {
+      for (const executor of executors.values()) executor.cancel();
+    },
     // The record says which deadlines passed.
     after: () => () => {},
     async close() {
