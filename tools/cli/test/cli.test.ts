@@ -97,7 +97,7 @@ describe('--bind', () => {
 
 test('every command has an example in its help, and ccl has a version', async () => {
   const commands = (await ccl(['--help'])).lines.flatMap((line) => /^ {2}(?!help)([a-z]+) /.exec(line)?.[1] ?? []);
-  expect(commands).toEqual(['run', 'bench', 'tune', 'sim', 'doctor', 'build']);
+  expect(commands).toEqual(['run', 'status', 'replay', 'bench', 'tune', 'sim', 'doctor', 'build']);
   for (const command of commands)
     expect((await ccl([command, '--help'])).lines.slice(-2)).toEqual([
       'Example:',
