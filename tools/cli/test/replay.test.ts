@@ -59,6 +59,12 @@ test('a rank that ends its own process ends only itself in a replay', async () =
   expect(stderr).toContain('rank 2 ends here: its process exited with status 9');
 });
 
+test('a killed rank goes on from its last call only with --run-on', async () => {
+  const { folder, lines } = await record(1, [TROUBLED, 'doomed']);
+  expect([lines.length, (await ccl(['replay', folder, TROUBLED, 'doomed'])).lines]).toEqual([1, []]);
+  expect((await ccl(['replay', '--run-on', folder, TROUBLED, 'doomed'])).lines).toEqual(lines);
+});
+
 test('it replays TypeScript, under an inspector', async () => {
   const main = path('programs/typed/main.ts');
   const { folder } = await record(2, [main]);

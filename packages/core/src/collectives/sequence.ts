@@ -173,7 +173,8 @@ export class Sequence {
 
   /** Numbers a call that runs no plan and needs no rank that has closed, and gives the ticket of its record. */
   mark(descriptor: Descriptor): number {
-    const ticket = this.calls.recorder.begin(descriptor, this.number(descriptor, fingerprintFor(descriptor), false));
+    const fingerprint = fingerprintFor(descriptor);
+    const ticket = this.calls.recorder.begin(descriptor, this.number(descriptor, fingerprint, false), fingerprint);
     this.calls.onProgress();
     return ticket;
   }
@@ -195,7 +196,7 @@ export class Sequence {
     if (!isPlain || this.line.length > 0 || group.goodbyes.size > 0)
       return this.startInLine(request, fingerprint, start, result);
     const call = this.number(descriptor, fingerprint, true);
-    const ticket = this.accept(descriptor, call);
+    const ticket = this.accept(descriptor, call, fingerprint);
     const running = calls.start(start, call);
     if (running) return this.open<T>(descriptor, call, limits, ticket).follow(running, result);
     return calls.finish(ticket, result, request.input.byteLength + request.output.byteLength);
@@ -232,7 +233,7 @@ export class Sequence {
     const { group } = this;
     const fingerprint = single ?? fingerprintFor(descriptor);
     const call = this.number(descriptor, fingerprint, single !== undefined);
-    const ticket = this.accept(descriptor, call);
+    const ticket = this.accept(descriptor, call, fingerprint);
     if (group.goodbyes.size > 0)
       for (const [rank, goodbye] of group.goodbyes) if (call >= goodbye.accepted) this.failForAbsence(rank, call);
     const turn = this.open<T>(descriptor, call, limits, ticket);
@@ -291,9 +292,9 @@ export class Sequence {
     return call;
   }
 
-  private accept(descriptor: Descriptor, call: number): number {
+  private accept(descriptor: Descriptor, call: number, fingerprint: Fingerprint): number {
     this.accepted = call + 1;
-    return this.calls.recorder.begin(descriptor, call);
+    return this.calls.recorder.begin(descriptor, call, fingerprint);
   }
 
   private open<T>(descriptor: Descriptor, call: number, limits: Limits, ticket: number) {

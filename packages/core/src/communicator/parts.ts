@@ -17,7 +17,6 @@ import { PointToPoint } from '../p2p/point-to-point.js';
 import type { Route } from '../plan/work.js';
 import { Context } from '../progress/context.js';
 import type { Router } from '../progress/router.js';
-import { UNNUMBERED } from '../record/sketch.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
@@ -128,7 +127,7 @@ export class Parts<C extends object> implements Lifecycle {
     // The limits that it was given stand in for the backend's deadline.
     const leaving = limits.timeoutMs === undefined ? NO_LIMITS : { timeoutMs: Infinity };
     if (!group.closed) {
-      group.witness?.note('close()', UNNUMBERED, group.route);
+      group.witness?.note('close()', group.route);
       if (group.journal) this.left = this.departAtGate(group.journal, leaving);
     }
     await this.leave(leaving).finally(stop);

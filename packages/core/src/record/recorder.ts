@@ -1,5 +1,6 @@
 import type { CallEvent, CallRecord } from '../backend/call-event.js';
 import { describe } from '../backend/descriptor.js';
+import type { Fingerprint } from '../backend/fingerprint.js';
 import type { Inspector } from '../backend/inspector.js';
 import type { CclError } from '../errors.js';
 import { type Route, WORLD } from '../plan/work.js';
@@ -36,7 +37,7 @@ export class Recorder {
   ) {}
 
   /** Gives the ticket with which to end the record. */
-  begin(subject: Subject, number = UNNUMBERED): number {
+  begin(subject: Subject, number = UNNUMBERED, fingerprint?: Fingerprint): number {
     const ticket = this.recorded++;
     if (ticket < REMEMBERED_CALLS) this.ring.push({ number, subject, outcome: 'pending' });
     else {
@@ -46,7 +47,7 @@ export class Recorder {
       entry.outcome = 'pending';
     }
     const { witness } = this;
-    witness?.note(subject, number, this.route);
+    witness?.note(subject, this.route, number, fingerprint);
     if (witness?.notesSites) this.sites[placeOf(ticket)] = witness.site;
     if (this.observer || ((starts.hasSubscribers || ends.hasSubscribers) && this.publishes)) this.publishStart(ticket);
     return ticket;

@@ -1,10 +1,10 @@
 import { CALL_NAMES, type Descriptor, describe } from '../backend/descriptor.js';
-import { Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
 import { ANY_TAG } from '../call/transfer.js';
 import { addressText, callText, KINDS, type Kind } from '../call/transfer-text.js';
 import { DTYPES, type DType, dtypeCode } from '../data/dtype.js';
 import { opCode, REDUCE_OPS } from '../data/reduction.js';
 import { codesOf } from '../lookup.js';
+import { hashWith } from './record-format.js';
 
 /** A call that can be put into words, which start with its name. */
 export interface Worded {
@@ -82,14 +82,16 @@ export class Sketch {
     if (transfers === 0) this.words = 'batch()';
   }
 
-  /** A hash of the call. `subject` is what was drawn, and `size` that of its communicator. */
-  print(subject: Subject, size: number): number {
-    if (isDescriptor(subject)) return fingerprintFor(subject).addWord(size).low;
-    const print = new Fingerprint().addWord(this.codes).addCount(this.count).addWord(this.peer);
-    return print
-      .addWord(this.tag === ANY_TAG ? NONE : this.tag)
-      .addWord(this.transfers ^ (size << 16))
-      .addText(this.words).low;
+  /** A hash of a call that is no collective. */
+  print(): number {
+    const { words, tag } = this;
+    const numbers = hashWith(
+      hashWith(hashWith(this.codes, this.count | 0), this.peer),
+      tag === ANY_TAG ? NONE : tag | 0,
+    );
+    let print = hashWith(numbers, this.transfers);
+    for (let index = 0; index < words.length; index++) print = hashWith(print, words.charCodeAt(index));
+    return print;
   }
 
   toString(): string {

@@ -2,7 +2,7 @@ import type { Station } from '../backend/station.js';
 import { writeAll } from '../files.js';
 import { Sketch } from './sketch.js';
 
-/** The numbers of an entry, each an f64. Its two texts follow, each a length and UTF-16 code units. */
+/** The numbers of an entry, each an f64. The UTF-16 code units of its two texts follow. */
 enum Field {
   /** One more than the call's number among its rank's. It is 0 while the entry is being written. */
   Ordinal,
@@ -15,12 +15,14 @@ enum Field {
   Peer,
   Tag,
   Transfers,
+  /** The lengths of the texts, in the lowest byte and the next. */
+  Lengths,
 }
 
 export const ENTRY_BYTES = 256;
 const [WORDS, COMMUNICATOR] = [
-  { at: 40, most: 55 },
-  { at: 96, most: 31 },
+  { at: 44, most: 52 },
+  { at: 96, most: 32 },
 ];
 
 /** How far a rank had come as it issued a call. */
@@ -71,18 +73,22 @@ export class Slate {
     numbers[at + Field.Peer] = sketch.peer;
     numbers[at + Field.Tag] = sketch.tag;
     numbers[at + Field.Transfers] = sketch.transfers;
-    this.writeText(4 * at + WORDS.at, WORDS.most, sketch.words);
-    this.writeText(4 * at + COMMUNICATOR.at, COMMUNICATOR.most, sketch.communicator);
+    numbers[at + Field.Lengths] =
+      sketch.words === '' && sketch.communicator === '' ? 0 : this.writeTexts(4 * at, sketch);
     numbers[at + Field.Ordinal] = issued;
     if (!this.isMapped)
       writeAll(this.descriptor, new Uint8Array(numbers.buffer, 8 * at, ENTRY_BYTES), this.offset + 8 * at);
   }
 
-  private writeText(at: number, most: number, text: string): void {
-    const { units } = this;
+  private writeTexts(at: number, { words, communicator }: Sketch): number {
+    const first = this.writeText(at + WORDS.at, WORDS.most, words);
+    return first | (this.writeText(at + COMMUNICATOR.at, COMMUNICATOR.most, communicator) << 8);
+  }
+
+  private writeText(at: number, most: number, text: string): number {
     const length = Math.min(text.length, most);
-    units[at] = length;
-    for (let index = 0; index < length; index++) units[at + 1 + index] = text.charCodeAt(index);
+    for (let index = 0; index < length; index++) this.units[at + index] = text.charCodeAt(index);
+    return length;
   }
 }
 
@@ -96,10 +102,12 @@ export function readSlate(bytes: Uint8Array): Noted[] {
   const calls: Noted[] = [];
   for (let start = 0; start + ENTRY_BYTES <= bytes.length; start += ENTRY_BYTES) {
     const { buffer } = new Uint8Array(bytes.subarray(start, start + ENTRY_BYTES));
-    const [issued, hash, told, decisions, codes, number, count, peer, tag, transfers] = new Float64Array(buffer);
+    const [issued, hash, told, decisions, codes, number, count, peer, tag, transfers, lengths] = new Float64Array(
+      buffer,
+    );
     const units = new Uint16Array(buffer);
-    const [words, communicator] = [WORDS, COMMUNICATOR].map(({ at, most }) =>
-      String.fromCharCode(...units.subarray(at + 1, at + 1 + Math.min(units[at], most))),
+    const [words, communicator] = [WORDS, COMMUNICATOR].map(({ at, most }, index) =>
+      String.fromCharCode(...units.subarray(at, at + Math.min((lengths >> (8 * index)) & 255, most))),
     );
     const sketch = Object.assign(new Sketch(), { codes, number, count, peer, tag, transfers, words, communicator });
     if (issued !== 0) calls.push({ issued, hash, told, decisions, text: `${sketch}` });

@@ -1,12 +1,14 @@
 import type { AnyEndpoint } from '../backend/adapter.js';
+import type { Fingerprint } from '../backend/fingerprint.js';
 import type { Replay } from '../backend/journal.js';
 import type { Route } from '../plan/work.js';
 import { variable } from '../runtime.js';
 import { CallSite } from './call-site.js';
 import { isDebugging } from './channels.js';
 import { RecordFile } from './record-file.js';
+import { hashWith } from './record-format.js';
 import { Recording } from './recording.js';
-import { Sketch, type Subject } from './sketch.js';
+import { Sketch, type Subject, UNNUMBERED } from './sketch.js';
 import { Slate, type Standing } from './slate.js';
 
 /** Follows the calls of one rank of a real backend or a replay, on all its communicators. */
@@ -44,7 +46,8 @@ export class Witness implements Standing {
     this.site = new CallSite(callee);
   }
 
-  note(subject: Subject, number: number, route: Route): void {
+  /** A collective comes with its number and its fingerprint. */
+  note(subject: Subject, route: Route, number = UNNUMBERED, fingerprint?: Fingerprint): void {
     const { sketch } = this;
     sketch.draw(subject, number, route.name);
     this.issued++;
@@ -53,7 +56,9 @@ export class Witness implements Standing {
     } catch {
       this.slate = undefined;
     }
-    this.recording?.issue(sketch, sketch.print(subject, route.members.length));
-    this.replay?.issue(sketch.print(subject, route.members.length), `${sketch}`, this.site?.place);
+    if (!this.recording && !this.replay) return;
+    const print = hashWith(fingerprint ? fingerprint.low : sketch.print(), route.members.length);
+    this.recording?.issue(sketch, print);
+    this.replay?.issue(print, `${sketch}`, this.site?.place);
   }
 }

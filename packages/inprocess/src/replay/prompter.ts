@@ -19,10 +19,17 @@ import type { Cue, Script } from './script.js';
  */
 export type Standing = 'moved' | 'running' | 'blocked' | 'failing' | 'finished';
 
+/** What `ccl replay` does with a rank whose process ended while it was open. */
+export interface Farewell {
+  /** `run` leaves such ranks out of its results, unless there are no others. */
+  onVanished(error: CclError): void;
+  /** Whether the rank's last calls resolve at last, so that its program goes on to whatever it did next. */
+  readonly runsOn: boolean;
+}
+
 /** What a prompter needs of the whole job. */
 export interface Company {
-  /** Set where the ranks that vanish are left out of the results. */
-  readonly onVanished: ((error: CclError) => void) | undefined;
+  readonly farewell: Farewell | undefined;
   wake(): void;
   /** The program does not do what it did in the record. */
   diverge(failure: Failure): void;
@@ -78,7 +85,7 @@ export class Prompter implements Replay {
   }
 
   get isOmitted(): boolean {
-    return this.company.onVanished !== undefined && !this.divergence;
+    return this.company.farewell !== undefined && !this.divergence;
   }
 
   get latest(): number {
@@ -263,7 +270,9 @@ export class Prompter implements Replay {
 
   private vanish(error: CclError): void {
     this.hasVanished = true;
-    if (this.isOmitted) this.company.onVanished?.(error);
+    const farewell = this.isOmitted ? this.company.farewell : undefined;
+    farewell?.onVanished(error);
+    if (farewell?.runsOn) for (const call of this.untold.values()) call.fulfil?.();
     this.vanishing.resolve(Promise.reject(error));
   }
 

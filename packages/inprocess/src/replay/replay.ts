@@ -1,4 +1,4 @@
-import type { Backend, CclError, HostDevice } from '@ccl/core';
+import type { Backend, HostDevice } from '@ccl/core';
 import {
   communicatorOf,
   type Deliver,
@@ -11,6 +11,7 @@ import {
 } from '@ccl/core/backend';
 import { cached, messageOf } from '@ccl/core/internal';
 import { INFO, TILE_BYTES } from '../endpoint.js';
+import type { Farewell } from './prompter.js';
 import { openingsOf } from './read-record.js';
 import { Theatre } from './theatre.js';
 
@@ -83,11 +84,7 @@ export interface Replayer extends Backend<HostDevice> {
   readonly isPlaying: boolean;
 }
 
-/**
- * `onVanished` is told of each rank whose process ended while it was open. With it, `run` leaves those ranks out of its
- * results, unless there are no others.
- */
-export function replayOf(record: unknown, onVanished?: (error: CclError) => void): Replayer {
+export function replayOf(record: unknown, farewell?: Farewell): Replayer {
   let opened = 0;
   let theatre: Theatre | undefined;
   return {
@@ -99,7 +96,7 @@ export function replayOf(record: unknown, onVanished?: (error: CclError) => void
     },
     async open() {
       const openings = openingsOf(record);
-      const own = new Theatre(openings[opened++ % openings.length], onVanished);
+      const own = new Theatre(openings[opened++ % openings.length], farewell);
       const endpoints = own.prompters.map((_, rank) => endpointOf(own, rank));
       theatre = own;
       own.wake();

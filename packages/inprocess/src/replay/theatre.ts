@@ -6,7 +6,7 @@ import type { Deliver, Failure, Listener } from '@ccl/core/backend';
 import { cached, Fifo, groupBy, onEnding, ranksText, sitesText } from '@ccl/core/internal';
 import { nextTurn } from '../turns.js';
 import { DeepQueue } from './deep-queue.js';
-import { type Company, Prompter, type Standing } from './prompter.js';
+import { type Company, type Farewell, Prompter, type Standing } from './prompter.js';
 import type { RankRecord } from './rank-record.js';
 import { Script } from './script.js';
 
@@ -28,7 +28,7 @@ export class Theatre implements Company {
 
   constructor(
     records: readonly RankRecord[],
-    readonly onVanished: Company['onVanished'],
+    readonly farewell: Farewell | undefined,
   ) {
     this.prompters = records.map((record, rank) => new Prompter(rank, new Script(record), this));
   }

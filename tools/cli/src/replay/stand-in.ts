@@ -6,9 +6,12 @@ import { setStandIn } from '@ccl/core/internal';
 import { readRecord } from '@ccl/inprocess';
 import { replayOf } from '@ccl/inprocess/internal';
 
-function standIn(folder: string): void {
-  const record = readRecord(folder);
-  const replayer = replayOf(record, ({ message }) => console.error('%s', `ccl: ${message}`));
+function standIn(settings: URLSearchParams): void {
+  const record = readRecord(settings.get('folder') as string);
+  const replayer = replayOf(record, {
+    onVanished: ({ message }) => console.error('%s', `ccl: ${message}`),
+    runsOn: settings.get('runOn') === 'true',
+  });
   setStandIn({
     async open() {
       if (replayer.opened < record.openings) return replayer.open();
@@ -37,7 +40,7 @@ function standIn(folder: string): void {
 // The script's workers and child processes inherit these arguments.
 process.execArgv = process.execArgv.filter((argument) => !argument.includes('/replay/stand-in.js?'));
 try {
-  if (isMainThread) standIn(new URL(import.meta.url).searchParams.get('folder') as string);
+  if (isMainThread) standIn(new URL(import.meta.url).searchParams);
 } catch (error) {
   if (!(error instanceof CclError)) throw error;
   console.error('%s', `ccl: ${error.message}`);

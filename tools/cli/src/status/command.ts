@@ -17,6 +17,8 @@ import { ownJobs, type RankProcess, type Roster, rosterIn, statusFileIn } from '
 
 /** A rank whose event loop has not turned within this long is not yielding. */
 const PATIENCE_MS = 3.5 * BEAT_MS;
+/** On a machine so busy that this command is slow to start, it waits for less, so as to answer by then. */
+const [ANSWER_MS, LEAST_PATIENCE_MS] = [1600, 2 * BEAT_MS];
 const LOOK_MS = 50;
 
 const nameOf = ({ pid, command, ranks }: Roster) =>
@@ -58,8 +60,9 @@ function look(
 
 async function survey(folder: string, first: Roster): Promise<Sighting[]> {
   const [sinceMs, sightings] = [Date.now(), new Array<Sighting | undefined>(first.ranks.length).fill(undefined)];
+  const patienceMs = Math.max(LEAST_PATIENCE_MS, Math.min(PATIENCE_MS, ANSWER_MS - performance.now()));
   for (;;) {
-    const [roster, isLast] = [rosterIn(folder), Date.now() - sinceMs > PATIENCE_MS];
+    const [roster, isLast] = [rosterIn(folder), Date.now() - sinceMs > patienceMs];
     if (!roster) throw new CclError('UNAVAILABLE', `${nameOf(first)} has just ended`);
     for (const rank of sightings.keys()) sightings[rank] ??= look(folder, rank, roster.ranks[rank], sinceMs, isLast);
     if (!sightings.includes(undefined)) return sightings as Sighting[];

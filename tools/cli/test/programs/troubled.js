@@ -100,6 +100,11 @@ export const MODES = {
     }
     say(first, seen);
   },
+  async doomed(comm) {
+    await comm.barrier();
+    say(comm, 'past its last call');
+    process.kill(process.pid, 'SIGKILL');
+  },
   async suicide(comm) {
     const sent = comm.rank === 1 && comm.send(Int8Array.of(4), { to: 0 });
     if (sent) process.kill(process.pid, 'SIGKILL');
