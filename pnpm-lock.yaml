@@ -136,6 +136,21 @@ importers:
         specifier: workspace:^
         version: link:../../packages/tcp-backend
 
+  examples/layouts:
+    dependencies:
+      '@ccl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ccl/inprocess':
+        specifier: workspace:^
+        version: link:../../packages/inprocess
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
+      linkedom:
+        specifier: ^0.18.15
+        version: 0.18.15
+
   examples/ripples:
     dependencies:
       '@ccl/core':

@@ -20,6 +20,7 @@ export { parseBytes } from './call/sizes.js';
 export { mirror, vacated } from './communicator/member.js';
 export { type Ending, outcomesOf, resultsOf, runRank } from './communicator/run.js';
 export { setStandIn, standIn } from './communicator/stand-in.js';
+export { BlankMemory, isBlank, mixedText } from './data/blank.js';
 export type { CustomOp } from './data/custom-op.js';
 export { bytesOf, DTYPES, dtypeCode, elementBytes, newArray, viewAs } from './data/dtype.js';
 export { checkLive } from './data/host-device.js';
@@ -45,6 +46,7 @@ export { type Inline, Runner } from './executor/runner.js';
 export { fastestKernels, SIMD_ROOM_BYTES, SimdKernels, WASM_PAGE_BYTES } from './executor/simd.js';
 export { Fifo } from './fifo.js';
 export { files } from './files.js';
+export { part, WHOLE } from './plan/blocks.js';
 export {
   combines,
   formTypesOf,
@@ -55,9 +57,18 @@ export {
   type Program,
   queueEndsOf,
 } from './plan/lower.js';
-export { blocksFor, hasRoot, isPattern, isReduction, PATTERNS, type Pattern, type Variant } from './plan/pattern.js';
+export {
+  blocksFor,
+  hasRoot,
+  isPattern,
+  isReduction,
+  PATTERNS,
+  type Pattern,
+  patternTraits,
+  type Variant,
+} from './plan/pattern.js';
 export { CHANNELS, formOf } from './plan/plan.js';
-export { DETACHED, type Routine } from './plan/work.js';
+export { DETACHED, type Routine, WORLD } from './plan/work.js';
 export { CallSite, sitesText, withSite } from './record/call-site.js';
 export { cycleIn, cycleText, durationText, reportOn, reportText } from './record/job-report.js';
 export {
@@ -74,7 +85,7 @@ export { ENTRY_BYTES, type Noted, readSlate } from './record/slate.js';
 export { type Anchor, type Trace, TraceBuilder, type TraceEvent, unwritable, writeTrace } from './record/trace.js';
 export { rankTracePath, readTraceFile, TraceFile } from './record/trace-file.js';
 export { TraceSummary } from './record/trace-summary.js';
-export { afterMicrotasks, afterTurn, onEnding, realTimeMs, variable } from './runtime.js';
+export { activeResources, afterMicrotasks, afterTurn, onEnding, realTimeMs, variable } from './runtime.js';
 export {
   type Choice,
   eligibleAlgorithms,

@@ -29,6 +29,7 @@ interface NodeProcess {
   getBuiltinModule?<N extends keyof Builtins>(name: N): Builtins[N];
   on?(event: Ending, listener: (status: number) => void): void;
   off?(event: Ending, listener: (status: number) => void): void;
+  getActiveResourcesInfo?(): string[];
   nextTick?: Defer;
   cpuUsage?(): { readonly user: number; readonly system: number };
 }
@@ -51,6 +52,10 @@ export function onEnding(event: Ending, listener: (status: number) => void): () 
   process?.on?.(event, listener);
   return () => process?.off?.(event, listener);
 }
+
+/** How many timers, requests and handles are keeping this thread alive, where the runtime tells it. */
+export const activeResources = (): number | undefined =>
+  process?.getActiveResourcesInfo?.().filter((kind) => kind !== 'Immediate').length;
 
 const clock = performance;
 

@@ -1,5 +1,6 @@
 import { type Listener, queuesOf, type Route, type Settings, type Topology } from '@ccl/core/backend';
 import type { Trace } from '@ccl/core/internal';
+import { Attendance } from './attendance.js';
 import { Claims } from './checks/claims.js';
 import type { Sites } from './checks/inspector.js';
 import { JobClock } from './clock/job-clock.js';
@@ -15,6 +16,8 @@ import { Wires } from './wires.js';
 export interface ClusterOptions {
   readonly placement: Placement;
   readonly hasTopology: boolean;
+  /** Whether the buffers from `device.alloc` have memory. */
+  readonly hasValues: boolean;
   readonly settings: Settings;
   readonly schedule: readonly number[];
   /** Whether the schedule decides which sends are eager and which calls finish inline. */
@@ -40,6 +43,8 @@ export class Cluster {
   /** For each rank, what tells its executor that a link has changed. */
   readonly wakers: (() => void)[] = [];
   readonly meetings = new Meetings();
+  // Core is in the middle of issuing a call when this finds a mismatch.
+  readonly attendance = new Attendance((rank, failure) => queueMicrotask(() => this.live[rank]?.fail(failure)));
   readonly scheduler: Scheduler;
   readonly injector: Injector | undefined;
   readonly standstill: Standstill;
@@ -91,6 +96,7 @@ export class Cluster {
   discard(rank: number, context: number, { members }: Route): void {
     for (const id of queuesOf(context)) for (const from of members) this.queues.delete(this.keyOf(from, rank, id));
     this.meetings.discard(rank, context);
+    this.attendance.discard(rank, context);
     this.clock.discard(rank, context, members);
   }
 

@@ -1,9 +1,19 @@
-import type { Route } from '@ccl/core/backend';
+import type { Work } from '@ccl/core/backend';
 import { type Deferred, deferred } from '@ccl/core/internal';
 
-interface Meeting {
-  readonly arrived: Set<number>;
-  readonly full: Deferred;
+/** One stage of a collective, as its members start it. */
+class Meeting {
+  readonly arrived = new Set<number>();
+  readonly end: Deferred = deferred();
+  /** For each fingerprint, a start-up rank that has it. */
+  readonly holders = new Map<bigint, number>();
+  /** Whether any member moves no tiles, and so leaves it to the meeting to find a mismatch. */
+  compares = false;
+
+  /** A start-up rank whose work differs from this, if any has come. */
+  rivalOf({ fingerprint }: Work): number | undefined {
+    return this.holders.size > 1 ? [...this.holders].find(([other]) => other !== fingerprint)?.[1] : undefined;
+  }
 }
 
 /**
@@ -14,16 +24,20 @@ export class Meetings {
   /** A call may have several stages, and a rank that finishes one inline is early for the next. */
   private readonly meetings = new Map<string, Meeting[]>();
 
-  /** Resolves once every member of the route has started this stage of the call. */
-  attend({ rank, members, contexts }: Route, call: number): Promise<void> {
+  /** The meeting ends once every member of the route has started this stage of the call, or it has found a mismatch. */
+  attend({ route, fingerprint }: Work, call: number, compares: boolean): Meeting {
+    const { rank, members, contexts } = route;
     const key = `${members[0]} ${contexts[0]} ${call}`;
     const stages = this.meetings.get(key) ?? [];
-    const meeting = stages.find(({ arrived }) => !arrived.has(rank)) ?? { arrived: new Set(), full: deferred() };
+    const meeting = stages.find(({ arrived }) => !arrived.has(rank)) ?? new Meeting();
     if (meeting.arrived.size === 0) stages.push(meeting);
-    if (meeting.arrived.add(rank).size === members.length) stages.shift()?.full.resolve();
+    meeting.holders.set(fingerprint, members[rank]);
+    meeting.compares ||= compares;
+    if (meeting.holders.size > 1 && meeting.compares) meeting.end.resolve();
+    if (meeting.arrived.add(rank).size === members.length) stages.shift()?.end.resolve();
     if (stages.length > 0) this.meetings.set(key, stages);
     else this.meetings.delete(key);
-    return meeting.full.promise;
+    return meeting;
   }
 
   discard(rank: number, context: number): void {

@@ -18,8 +18,8 @@ import { checkFaults, type Fault } from './faults/fault.js';
 import type { JobRecord } from './replay/read-record.js';
 import { openingsOf } from './replay/read-record.js';
 import { replayOf } from './replay/replay.js';
-import { place, placeAnywhere } from './topology/placement.js';
-import type { Topology } from './topology/topology.js';
+import { checkLibrary, place, placeAnywhere } from './topology/placement.js';
+import type { Library, Topology } from './topology/topology.js';
 
 /** The options of {@link simulator}. */
 export interface SimulatorOptions extends BackendOptions {
@@ -35,6 +35,13 @@ export interface SimulatorOptions extends BackendOptions {
   readonly faults?: readonly Fault[] | undefined;
   /** A preset's name, or a topology. Transfers then take virtual time, and `'auto'` picks what is quickest on it. */
   readonly topology?: Topology | string | undefined;
+  /** Whose times are modelled. NCCL sends the partial sums of small floats as they are, and ccl, the default, as f32. */
+  readonly library?: Library | undefined;
+  /**
+   * With `false`, buffers from `device.alloc` have a length and no memory. Calls on them are checked, matched and timed, so
+   * that a large model's step fits in a small machine. Typed arrays still carry values.
+   */
+  readonly values?: boolean | undefined;
   /**
    * How long every rank must wait, with nothing moving, before that is a `DEADLOCK`. The default is 100. Raise it for
    * programs that overlap calls with I/O.
@@ -63,6 +70,8 @@ const OPTIONS = [
   'eager',
   'faults',
   'topology',
+  'library',
+  'values',
   'deadlockMs',
   'memory',
   'requireFree',
@@ -119,10 +128,12 @@ function checkOptions(options: unknown): ClusterOptions {
     throw invalid('schedule', 'a list of integers', schedule);
   if (trace !== undefined && typeof trace !== 'string' && typeof trace !== 'function')
     throw invalid('trace', 'a path or a function', trace);
-  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks ?? NaN);
+  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks ?? NaN, given.library);
+  checkLibrary(given.library);
   return {
     placement,
     hasTopology: topology !== undefined,
+    hasValues: checkChoice('values', given.values ?? true, [true, false]),
     settings: settingsOf(given),
     schedule: [...schedule],
     isDrawn: checkChoice('eager', given.eager ?? false, [false, 'drawn']) === 'drawn',

@@ -1,4 +1,5 @@
-import type { Listener } from '@ccl/core/backend';
+import type { Listener, Waiting } from '@ccl/core/backend';
+import { activeResources } from '@ccl/core/internal';
 import { explainDeadlock } from './checks/deadlock.js';
 import type { Sites } from './checks/inspector.js';
 import type { Injector } from './faults/injector.js';
@@ -8,6 +9,7 @@ import type { Timers } from './timers.js';
 export class Standstill {
   /** Whether the ranks have compared their calls since the last began or ended. */
   hasCompared = false;
+  private readonly resources = activeResources();
 
   /** `computing` has the ranks that are waiting for their own compute time. */
   constructor(
@@ -37,7 +39,11 @@ export class Standstill {
     if (ranks.every((rank) => injector?.isStalled(rank))) injector?.thaw();
     else if (isTimed && timers.hasDeadline()) timers.skip();
     else if (this.hasCompared) {
-      const failure = explainDeadlock(new Map([...waits].filter(([, calls]) => calls.length > 0)), this.job.sites);
+      const failure = explainDeadlock(
+        new Map([...waits].filter(([, calls]) => calls.length > 0)),
+        this.job.sites,
+        this.doubtAbout(waits),
+      );
       // No failure ends a call of `agree` or `shrink`, so ranks that are stuck in those alone are ended whole.
       const isBeyondFailure = [...waits.values()].flat().every(({ endsItself }) => endsItself);
       for (const rank of ranks) live[rank]?.[isBeyondFailure ? 'crash' : 'fail'](failure);
@@ -49,5 +55,12 @@ export class Standstill {
       this.hasCompared = true;
     }
     return 0;
+  }
+
+  /** A program that is not awaiting its calls, or that has a timer or I/O under way, may yet go on by itself. */
+  private doubtAbout(waits: ReadonlyMap<number, readonly Waiting[]>): string | undefined {
+    const isAway = [...waits.values()].some((calls) => calls.length > 0 && calls.every(({ isIgnored }) => isIgnored));
+    if (!isAway && (activeResources() ?? 1) <= (this.resources ?? 0)) return undefined;
+    return `Nothing has moved for ${this.deadlockMs} ms. If a rank is only waiting for a timer or I/O, raise deadlockMs.`;
   }
 }

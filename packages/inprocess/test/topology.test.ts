@@ -7,7 +7,7 @@ const sample = readFileSync(new URL('samples/topology.v1.json', import.meta.url)
 const placed = (text) => place(parseTopology(text), undefined);
 
 test('a file of version 1 is read whole', () => {
-  expect(placed(sample)).toEqual({
+  expect(placed(sample)).toMatchObject({
     name: 'lab',
     ranks: 8,
     nodes: 2,
@@ -37,6 +37,12 @@ test('a file of version 1 is read whole', () => {
   });
 });
 
+test('a file of version 2 is read whole, and a call follows the protocol for its kind and size', () => {
+  const topology = parseTopology(readFileSync(new URL('samples/topology.v2.json', import.meta.url), 'utf8'));
+  const usOf = (call, count) => model({ topology }).predict(call, { dtype: 'u8', count, algorithm: 'direct' }).us;
+  expect([usOf('allReduce', 1e6), usOf('allReduce', 2e6), usOf('broadcast', 2e6)]).toEqual([2010, 2030, 520]);
+});
+
 test.each([
   ['{', '\ufeff\r\n{'],
   ['"devicesPerNode"', '"Devices_per-node "'],
@@ -54,7 +60,8 @@ test.each([
 
 test.each([
   ['"version": 1,', '', 'topology.version is missing'],
-  ['"version": 1', '"version": 2', 'topology.version must be 1, the only version'],
+  ['"version": 1', '"version": 3', 'topology.version must be 1 or 2, the only versions'],
+  ['"ramp"', '"protocols": [], "ramp"', 'topology.version must be 2, since it has protocols'],
   ['"3 us"', '3', "topology.fabric.latency must be a time with its unit, such as '5 us', not 3"],
   ['"3 us"', '"-3 us"', 'topology.fabric.latency must be'],
   ['"3 us"', '"3,5 us"', 'topology.fabric.latency must be written with a decimal point'],

@@ -29,14 +29,18 @@ export function oneOf<T extends string>(choices: readonly T[]): (text: string) =
 export const choice = <T extends string>(flags: string, text: string, choices: readonly T[]): Option =>
   new Option(flags, `${text}: ${choices.join(', ')}`).argParser(oneOf(choices));
 
-const NCCL_DTYPES = new Map(Object.entries({ half: 'f16', bfloat16: 'bf16', float: 'f32', double: 'f64' }));
+const NCCL_DTYPES = new Map(
+  Object.entries({ half: 'f16', bfloat16: 'bf16', float: 'f32', double: 'f64', int: 'i32', char: 'i8' }),
+);
 
-/** Takes a dtype by its own name, or by that of nccl-tests or of a typed array, such as `half` or `uint8`. */
+/** A dtype's own name, for its name in nccl-tests or that of a typed array, such as `half` or `uint8`. */
+export const ownDtypeName = (name: string): string =>
+  NCCL_DTYPES.get(name) ?? name.replace(/^(u)int|^(i)nt|^(f)loat/, '$1$2$3');
+
 export function dtypeOption(...more: string[]): Option {
   const choices = [...DTYPES, ...more];
-  const own = (name: string) => NCCL_DTYPES.get(name) ?? name.replace(/^(u)int|^(i)nt|^(f)loat/, '$1$2$3');
   return choice('-d, --datatype <dtype>', 'the elements', choices)
-    .argParser((text) => oneOf(choices)(own(text.trim().toLowerCase())))
+    .argParser((text) => oneOf(choices)(ownDtypeName(text.trim().toLowerCase())))
     .default('f32');
 }
 

@@ -49,3 +49,11 @@ export function bandwidthsOf(name: OperationName, ranks: number, bytes: number, 
   const algbw = us > 0 ? bytes / us / 1000 : 0;
   return { algbw, busbw: algbw * shapeOf(name).busFactor(ranks) };
 }
+
+/** `total` elements in shares of 1, 1/2^skew, 1/3^skew and so on. The first takes what rounding leaves. */
+export function skewed(total: number, ranks: number, skew = 2): number[] {
+  const weights = Array.from({ length: ranks }, (_, rank) => 1 / (rank + 1) ** skew);
+  const whole = weights.reduce((sum, weight) => sum + weight);
+  const rest = weights.slice(1).map((weight) => Math.floor((total * weight) / whole));
+  return [rest.reduce((left, count) => left - count, total), ...rest];
+}

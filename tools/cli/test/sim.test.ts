@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { openPage } from '../../../packages/inprocess/test/support/chromium.js';
 import { ccl, RANK, scratch } from './support.js';
 
@@ -90,4 +90,32 @@ test("CCL_TRACE gives one file for all of a job's processes, also when one dies 
 test('a topology that never ends is refused at its limit', async () => {
   const { status, stderr } = await ccl(['sim', 'all_reduce', '--topology', '/dev/zero']);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/\/dev\/zero: .*\d+ characters/)]);
+});
+
+describe('on links of 1 GB/s', () => {
+  const usOf = async (flags) => {
+    const { lines } = await sim(`${flags} --json --topology`, scratch({ 'lab.json': LAB })('lab.json'));
+    return JSON.parse(lines[0]).us;
+  };
+  const about = (us) => expect.closeTo(us, -3);
+
+  test.each([
+    ['sendrecv --nodes 4 --sizes 64M', 2 ** 26],
+    ['scan --sizes 64M', 2 ** 26],
+    ['all_to_all_v --nodes 4 --skew 0 --sizes 64M', 0.75 * 2 ** 26],
+    ['all_to_all_v --nodes 4 --skew 100 --sizes 64M', 3 * 2 ** 26],
+  ])('%s takes as long as its busiest port', async (flags, bytes) => {
+    expect(await usOf(flags)).toEqual(about(bytes / 1000));
+  });
+
+  test('a ring of bf16 takes longer for ccl, whose partial sums are f32, and the title says whose time it is', async () => {
+    const flags = 'all_reduce --nodes 4 -d bf16 --algorithm ring --sizes 64M';
+    expect(await usOf(`${flags} --library nccl`)).toEqual(about((1.5 * 2 ** 26) / 1000));
+    expect(await usOf(flags)).toEqual(about((2 * 2 ** 26) / 1000));
+    for (const [more, whose] of [
+      ['', 'ccl'],
+      [' --library NCCL', 'NCCL'],
+    ])
+      expect((await sim(`${flags}${more} --topology dgx-a100`)).lines[0]).toContain(`They are those of ${whose},`);
+  });
 });

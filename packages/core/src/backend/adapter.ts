@@ -2,6 +2,7 @@
 // members that every endpoint must have.
 
 import { cached } from '../cached.js';
+import { blankPayload, isBlank } from '../data/blank.js';
 import type { Device } from '../data/buffer.js';
 import { dtypeCode } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
@@ -43,6 +44,7 @@ export function adapt(endpoint: AnyEndpoint): Adapted {
 export function messageOf(context: number, envelope: Envelope, payload: Excerpt | undefined): Message {
   if (!payload) return { context, ...envelope };
   const { span, byteOffset, byteLength } = payload;
+  if (isBlank(span.memory)) return { context, ...envelope, data: blankPayload(byteLength) } as Message;
   const data = byteLength > 0 ? readBytes(span, byteOffset, byteLength).slice() : new Uint8Array(0);
   return { context, ...envelope, data } as Message;
 }

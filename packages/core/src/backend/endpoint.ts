@@ -50,6 +50,8 @@ export interface Waiting {
   readonly peers: readonly number[];
   /** Whether it is only waiting out a timer, after which it ends whatever the others do. */
   readonly endsItself: boolean;
+  /** Whether the program is known not to be waiting for it yet. */
+  readonly isIgnored?: boolean | undefined;
   /** What the endpoint's inspector was told of it. */
   readonly call: CallEvent | undefined;
 }

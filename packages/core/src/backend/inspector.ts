@@ -1,5 +1,6 @@
 import type { DType } from '../data/dtype.js';
 import type { Memory } from '../data/memory.js';
+import type { Route } from '../plan/work.js';
 import type { CallEvent } from './call-event.js';
 
 export interface Region {
@@ -23,7 +24,7 @@ export interface Inspector {
   /** Told that the program has just called `callee`, so that the place can be noted. */
   enter(callee: unknown): void;
   /** Told of each call as it is issued, before it has sent anything, and again when it ends. */
-  observe(call: CallEvent): void;
+  observe(call: CallEvent, route: Route): void;
   /** Gives a call its buffers until it settles. It throws in place of calling `issue` if they are not free. */
   hold<T>(footprint: Footprint, issue: () => Promise<T>): Promise<T>;
   /** Like `hold`, for a start-up rank's access to this rank's window. */

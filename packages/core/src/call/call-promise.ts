@@ -20,6 +20,10 @@ class WatchedPromise<T> extends Promise<T> {
     return Promise;
   }
 
+  static isAwaited(promise: WatchedPromise<unknown>): boolean {
+    return promise.#isAwaited;
+  }
+
   static whenAwaited(promise: WatchedPromise<unknown>, onSeen: () => void): void {
     if (promise.#isAwaited) onSeen();
     else promise.#onSeen = onSeen;
@@ -35,6 +39,10 @@ export class CallOutcome<T> {
     this.promise = new WatchedPromise<T>((resolve) => {
       this.settle = resolve as typeof this.settle;
     });
+  }
+
+  get isAwaited(): boolean {
+    return WatchedPromise.isAwaited(this.promise as WatchedPromise<T>);
   }
 
   /**

@@ -3,9 +3,10 @@ import { type Fingerprint, fingerprintFor } from '../backend/fingerprint.js';
 import { cached } from '../cached.js';
 import type { FixedRequest } from '../call/request.js';
 import { elementBytes } from '../data/dtype.js';
-import { PATTERNS, type Pattern, patternTraits, type Variant } from '../plan/pattern.js';
+import { accumulatorOf } from '../data/reduction.js';
+import { PATTERNS, patternTraits, type Variant } from '../plan/pattern.js';
 import type { Group } from '../progress/group.js';
-import { select, sizesAlike } from '../select/select.js';
+import { type Facts, select, sizesAlike } from '../select/select.js';
 import { CallShape, CollectiveRoutine, type Planned, planned } from './call-shape.js';
 
 /** A plan depends on nothing but its key, so every communicator in a process shares them. */
@@ -13,6 +14,9 @@ const plans = new Map<string, Planned>();
 
 /** For one pattern, root and request of an algorithm, how many ranges of sizes are remembered. */
 const KEPT_RANGES = 256;
+
+/** A partial result is wider than an element by a power of two, whose exponent is below this. */
+const WIDENINGS = 5;
 
 /** A call in pieces has two stages for a whole piece, and two for its last. */
 const KEPT_STAGES = 4;
@@ -54,31 +58,35 @@ export class Routines {
   }
 
   private select({ pattern, descriptor, input, blocks, variant }: FixedRequest): CollectiveRoutine {
-    const { count = 0, root = 0 } = descriptor;
+    const { count = 0, root = 0, op } = descriptor;
     // Only the direct plans allow blocks of different lengths.
     const algorithm = blocks ? 'direct' : descriptor.algorithm;
     const choice = algorithm === undefined ? ALGORITHMS.length : algorithmCode(algorithm);
     const code = 2 * patternTraits(pattern).code + (variant ? 1 : 0);
-    const key = 2 * (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + code;
-    const bytes = count * elementBytes(input.dtype);
+    const { dtype } = input;
+    const widening =
+      op && this.group.topology.costOf ? elementBytes(accumulatorOf(dtype, op)) / elementBytes(dtype) : 1;
+    const key =
+      WIDENINGS * (2 * (root * (ALGORITHMS.length + 1) + choice) * PATTERNS.length + code) +
+      (31 - Math.clz32(widening));
+    const bytes = count * elementBytes(dtype);
     const ranges = this.ranges.get(key);
     for (let index = 0; ranges && index < ranges.length; index++) {
       const { least, most, routine } = ranges[index];
       if (least <= bytes && bytes <= most) return routine;
     }
-    return this.selectAnew(key, algorithm ?? 'auto', pattern, bytes, root, variant);
+    return this.selectAnew(key, algorithm ?? 'auto', { pattern, bytes, root, dtype, op }, variant);
   }
 
   private selectAnew(
     key: number,
     requested: Algorithm | 'auto',
-    pattern: Pattern,
-    bytes: number,
-    root: number,
+    call: Omit<Facts, 'size' | 'topology'>,
     variant: Variant | undefined,
   ) {
     const { rank, size, topology } = this.group;
-    const facts = { pattern, bytes, size, root, topology };
+    const { pattern, bytes, root } = call;
+    const facts = { ...call, size, topology };
     const { algorithm, divide, runLength } = select(requested, facts);
     const name = `${pattern} ${algorithm} ${divide} ${root} ${rank} ${size} ${runLength} ${variant}`;
     const plan = () => planned(pattern, algorithm, { rank, size, root, divide, runLength, variant });

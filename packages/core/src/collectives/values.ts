@@ -19,6 +19,8 @@ import type { Exchange } from './exchange.js';
 import type { Routines } from './routines.js';
 import type { Sequence, Turn } from './sequence.js';
 
+const MOST_GATHERING_RANKS = 32;
+
 const GATHER_OPTIONS = limitsAnd('label', 'algorithm');
 const ROOTED_OPTIONS = limitsAnd('root', 'label', 'algorithm');
 
@@ -92,10 +94,17 @@ export class Values {
 
   /** Every rank's `numbers`, in rank order, as a stage of a call. */
   async gatherNumbers(turn: Turn, numbers: readonly number[], last = true): Promise<number[][]> {
-    const request = checkFixed('allGather', Float64Array.from(numbers), undefined, this.group);
+    const { group } = this;
+    const [own, { length }] = [Float64Array.from(numbers), numbers];
+    // An all-gather moves N² blocks in all. Adding up tables in which each rank fills in its own row moves 2N.
+    const table = group.size > MOST_GATHERING_RANKS ? new Float64Array(group.size * length) : undefined;
+    table?.set(own, group.rank * length);
+    const request = table
+      ? checkFixed('allReduce', table, { algorithm: 'tree' }, group)
+      : checkFixed('allGather', own, undefined, group);
     await this.execute(turn, request, last);
     const all = [...(request.result as Float64Array)];
-    return this.group.route.members.map((_, rank) => all.slice(rank * numbers.length, (rank + 1) * numbers.length));
+    return group.route.members.map((_, rank) => all.slice(rank * length, (rank + 1) * length));
   }
 
   /** Runs an ordinary collective as a stage of a call. */

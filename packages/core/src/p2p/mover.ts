@@ -2,6 +2,7 @@ import type { Compiled } from '../backend/endpoint.js';
 import { type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import { fingerprintFor } from '../backend/fingerprint.js';
 import { isOnHost, type View, viewOf } from '../call/view.js';
+import { isBlank, isBlankPayload, mixedText } from '../data/blank.js';
 import { elementBytes, viewAs } from '../data/dtype.js';
 import { readBytes, type Span, writeBytes } from '../data/span.js';
 import { CclError } from '../errors.js';
@@ -82,7 +83,9 @@ export class Mover {
 
   /** Whether this much of a buffer may ride in an envelope. Device memory never passes through the host for that. */
   fitsEnvelope(view: View, orderings: Orderings | undefined, bytes = view.byteLength): boolean {
-    return bytes <= this.group.adapted.envelopes.mostPayloadBytes && isOnHost(view) && !orderings;
+    return (
+      bytes <= this.group.adapted.envelopes.mostPayloadBytes && (isOnHost(view) || isBlank(view.memory)) && !orderings
+    );
   }
 
   /** Gives the id for an envelope. With an offer, the receiver's acceptance then starts the plan. */
@@ -105,6 +108,7 @@ export class Mover {
     if (payload) return this.fill(view, 0, view.length, payload, orderings);
     if (from === this.group.rank) {
       const offer = this.takeOffer(id, from);
+      this.checkAlike(view, isBlank((offer.view as View).memory));
       const both = (orderings ?? offer.orderings) && [orderings?.[0], offer.orderings?.[0]];
       const copied = this.copy(offer.view as View, view, both);
       finishAfter(copied, offer);
@@ -125,6 +129,7 @@ export class Mover {
     if (length === 0) return undefined;
     this.group.checkAttached(view);
     if (orderings || !this.isWritable(view)) {
+      this.checkAlike(view, isBlankPayload(payload));
       const source = viewAs(view.dtype, new Uint8Array(kept(payload) as Uint8Array));
       return this.copy(viewOf('data', source, view.dtype), view, orderings, undefined, { offset, length });
     }
@@ -160,6 +165,13 @@ export class Mover {
   /** Refuses the buffer of another device, for a call that would otherwise find out only once it has begun. */
   checkOwn(view: View): void {
     if (!isOnHost(view)) this.startOf('copy', this.group.rank, TRANSFER_CHANNEL, false, view, view, NOTHING_COPIED);
+  }
+
+  private checkAlike(view: View, isSourceBlank: boolean): void {
+    const { group } = this;
+    if (view.length === 0 || isBlank(view.memory) === isSourceBlank) return;
+    const ends = [`rank ${group.rank}`, 'its sender'] as const;
+    throw group.error('MISMATCH', isSourceBlank ? mixedText(ends[1], ends[0]) : mixedText(...ends), [group.rank]);
   }
 
   /** Whether core may write to it without a plan. */

@@ -125,11 +125,12 @@ export class Context implements WorldMember, Recipient {
 
   waiting(): Waiting[] {
     const { route, stopVerdict, world } = this.group;
-    return this.waiters().map(({ wait, ticket }) => ({
-      text: wait.text() + this.group.place,
-      peers: wait.peers().map((rank) => route.members[rank]),
+    return this.waiters().map((waiter) => ({
+      text: waiter.wait.text() + this.group.place,
+      isIgnored: 'isAwaited' in waiter && waiter.ticket !== undefined && !waiter.isAwaited,
+      peers: waiter.wait.peers().map((rank) => route.members[rank]),
       endsItself: stopVerdict !== undefined || world.failure !== undefined,
-      call: this.calls.recorder.eventOf(ticket),
+      call: this.calls.recorder.eventOf(waiter.ticket),
     }));
   }
 

@@ -98,7 +98,7 @@ export class Recorder {
     const event = { number, call, text, label, state, error, rank, worldRank, worldRanks, communicator, startMs };
     this.published.set(ticket, event);
     starts.publish(event);
-    this.observer?.observe(event);
+    this.observer?.observe(event, this.route);
   }
 
   private publishEnd(ticket: number, error: CclError | undefined): void {
@@ -108,6 +108,6 @@ export class Recorder {
     event.state = error ? 'failed' : 'done';
     event.error = error;
     ends.publish(event);
-    this.observer?.observe(event);
+    this.observer?.observe(event, this.route);
   }
 }

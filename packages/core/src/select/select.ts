@@ -1,5 +1,7 @@
 import type { Algorithm } from '../algorithms/algorithm.js';
 import { algorithmsFor } from '../algorithms/catalogue.js';
+import type { DType } from '../data/dtype.js';
+import type { ReduceOp } from '../data/reduction.js';
 import { isReduction, type Pattern } from '../plan/pattern.js';
 
 /** What every rank knows alike about where the ranks are. */
@@ -22,6 +24,9 @@ export interface Facts {
   readonly size: number;
   readonly root: number;
   readonly topology: Topology;
+  /** For `costOf`, since the partial sums of a small float are wider than its elements. */
+  readonly dtype?: DType | undefined;
+  readonly op?: ReduceOp | undefined;
 }
 
 export interface Choice {

@@ -3,7 +3,7 @@
 
 import { CclError } from '@ccl/core';
 import type { Memory } from '@ccl/core/backend';
-import { type Footprint, onHost, type Region } from '@ccl/core/internal';
+import { type Footprint, isBlank, onHost, type Region } from '@ccl/core/internal';
 import { Guard } from './guard.js';
 
 /** What has a buffer: a pending call, or a put that its target has yet to hear of. */
@@ -15,7 +15,7 @@ interface Owner {
 
 export interface Claim {
   readonly owner: Owner;
-  readonly buffer: ArrayBufferLike;
+  readonly buffer: object;
   readonly start: number;
   readonly end: number;
   readonly writes: boolean;
@@ -26,7 +26,7 @@ export interface Claim {
 type Span = Pick<Claim, 'buffer' | 'start' | 'end'>;
 
 const spanOf = (memory: Memory): Span => {
-  const { buffer, byteOffset, byteLength } = onHost(memory);
+  const { buffer, byteOffset, byteLength } = isBlank(memory) ? memory : onHost(memory);
   return { buffer, start: byteOffset, end: byteOffset + byteLength };
 };
 
@@ -34,7 +34,7 @@ const overlap = (a: Span, b: Span) => a.buffer === b.buffer && Math.max(a.start,
 
 /** Who owns which bytes, for all the ranks of a job, since programs in one process can share arrays. */
 export class Claims {
-  private readonly byBuffer = new Map<ArrayBufferLike, Set<Claim>>();
+  private readonly byBuffer = new Map<object, Set<Claim>>();
   /** For each rank, the hidden regions that its executor has work on. */
   private readonly inWork = new Map<number, Set<Claim>>();
   private readonly shown = new Set<number>();
@@ -68,9 +68,12 @@ export class Claims {
       const span = spanOf(region.memory);
       const { buffer, start, end } = span;
       const isWritten = taken.length < writes.length;
-      const isGuarded = start < end && (isWritten || !taken.some((other) => other.writes && overlap(span, other)));
+      const isGuarded =
+        start < end &&
+        !isBlank(region.memory) &&
+        (isWritten || !taken.some((other) => other.writes && overlap(span, other)));
       const guard = isGuarded
-        ? new Guard(new Uint8Array(buffer, start, end - start), region.dtype, isWritten)
+        ? new Guard(new Uint8Array(buffer as ArrayBuffer, start, end - start), region.dtype, isWritten)
         : undefined;
       const claim = { buffer, start, end, owner, writes: isWritten, guard };
       this.byBuffer.set(buffer, (this.byBuffer.get(buffer) ?? new Set<Claim>()).add(claim));

@@ -4,8 +4,12 @@ import type { Sites } from './inspector.js';
 
 const RANKS_SHOWN = 16;
 
-/** The failure of a job in which each rank has these pending calls, and none can end. */
-export function explainDeadlock(waits: ReadonlyMap<number, Waiting[]>, sites: Sites): Failure {
+/** The failure of a job in which each rank has these pending calls, and none can end. `doubt` ends its message. */
+export function explainDeadlock(
+  waits: ReadonlyMap<number, Waiting[]>,
+  sites: Sites,
+  doubt: string | undefined,
+): Failure {
   const cycle = cycleIn(new Map([...waits].map(([rank, calls]) => [rank, calls.flatMap(({ peers }) => peers)])));
   const shown = [...new Set([...(cycle ?? []), ...waits.keys()])].slice(0, RANKS_SHOWN).sort((a, b) => a - b);
   const lines = shown.map((rank) => {
@@ -15,5 +19,9 @@ export function explainDeadlock(waits: ReadonlyMap<number, Waiting[]>, sites: Si
   });
   if (waits.size > RANKS_SHOWN) lines.push(`  and ${waits.size - RANKS_SHOWN} more ranks`);
   const head = `every rank is waiting${cycle ? `, in the cycle ${cycleText(cycle)}` : ''}:`;
-  return { code: 'DEADLOCK', message: [head, ...lines].join('\n'), worldRanks: [...waits.keys()] };
+  return {
+    code: 'DEADLOCK',
+    message: [head, ...lines, ...(doubt ? [doubt] : [])].join('\n'),
+    worldRanks: [...waits.keys()],
+  };
 }

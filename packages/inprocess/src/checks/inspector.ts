@@ -1,14 +1,25 @@
 import { type CallEvent, CclError } from '@ccl/core';
-import { CallSite, type Footprint, type Inspector, whenSettled } from '@ccl/core/internal';
+import type { Route } from '@ccl/core/backend';
+import { CallSite, type Footprint, type Inspector, isBlank, whenSettled } from '@ccl/core/internal';
 import type { Claim, Claims } from './claims.js';
 
 /** Where each pending call of a job was made. */
 export type Sites = Map<CallEvent | undefined, CallSite | undefined>;
 
+/** It throws if only some buffers have values. Core stands an empty array in for one that a rank need not pass. */
+function valuesIn({ reads, writes }: Footprint): boolean | undefined {
+  const all = [...reads, ...writes].map(({ memory }) => memory);
+  if (!all.some(isBlank)) return all.length > 0 || undefined;
+  if (all.every((memory) => isBlank(memory) || memory.length === 0)) return false;
+  throw new CclError('INVALID_ARGUMENT', 'a call cannot mix buffers that have no values with typed arrays');
+}
+
 /** Watches one rank's calls, and the puts into its windows. */
 export class RankInspector implements Inspector {
   private latest: CallEvent | undefined;
   private site: CallSite | undefined;
+  /** Whether the buffers of the call that is being issued have values, if it has any. */
+  private hasValues: boolean | undefined;
   /** Puts that have landed. Their data stays hidden until a call of this rank ends, which could have told it of them. */
   private readonly landed: Claim[] = [];
   /** Those, and the ones that are still landing. */
@@ -18,14 +29,14 @@ export class RankInspector implements Inspector {
     private readonly rank: number,
     private readonly claims: Claims,
     private readonly sites: Sites,
-    private readonly onCall: (call: CallEvent) => void,
+    private readonly onCall: (call: CallEvent, route: Route, hasValues: boolean | undefined) => void,
   ) {}
 
   enter(callee: unknown): void {
     this.site = new CallSite(callee);
   }
 
-  observe(call: CallEvent): void {
+  observe(call: CallEvent, route: Route): void {
     if (call.state === 'pending') {
       this.latest = call;
       this.sites.set(call, this.site);
@@ -33,11 +44,14 @@ export class RankInspector implements Inspector {
       this.sites.delete(call);
       if (this.landed.length > 0) this.reveal(this.landed.splice(0));
     }
-    this.onCall(call);
+    const { hasValues } = this;
+    this.hasValues = undefined;
+    this.onCall(call, route, hasValues);
   }
 
   hold<T>(footprint: Footprint, issue: () => Promise<T>): Promise<T> {
     const { claims, rank, site } = this;
+    const hasValues = valuesIn(footprint);
     claims.checkFree(footprint);
     let call: CallEvent | undefined;
     const owner = {
@@ -45,6 +59,7 @@ export class RankInspector implements Inspector {
       toString: () => `${call?.text} on rank ${rank}${site?.describe() ?? ''}, which is pending. Await it first.`,
     };
     const taken = claims.take(owner, footprint);
+    this.hasValues = hasValues;
     const promise = issue();
     call = this.latest;
     claims.hide(taken);

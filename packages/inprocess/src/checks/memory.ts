@@ -1,10 +1,11 @@
 import { CclError, type HostDevice } from '@ccl/core';
 import { newHostDevice } from '@ccl/core/backend';
 import { CallSite } from '@ccl/core/internal';
+import { newBlankDevice } from '../blank-buffer.js';
 
 /** One rank's device, and what is allocated on it. */
 export class DeviceLedger {
-  readonly device: HostDevice = newHostDevice({ book: (bytes) => this.book(bytes) });
+  readonly device: HostDevice;
   private usedBytes = 0;
   private readonly live = new Set<{ bytes: number; site: CallSite }>();
 
@@ -12,7 +13,11 @@ export class DeviceLedger {
     private readonly rank: number,
     private readonly limitBytes: number,
     private readonly requireFree: boolean,
-  ) {}
+    hasValues: boolean,
+  ) {
+    const book = (bytes: number) => this.book(bytes);
+    this.device = hasValues ? newHostDevice({ book }) : newBlankDevice(book);
+  }
 
   /** Throws if a buffer is left that must not be. */
   checkFreed(): void {

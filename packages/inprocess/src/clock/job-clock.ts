@@ -63,7 +63,8 @@ export class JobClock {
 
   readonly costOf = (facts: Facts, choice: Choice): number | undefined => {
     const { hosts } = facts.topology;
-    const key = hosts === this.placement.hosts ? '' : hosts.join();
+    // Communicators that lie alike on their nodes share their costs.
+    const key = hosts === this.placement.hosts ? '' : hosts.map((host) => hosts.indexOf(host)).join();
     const predictor = this.predictors.get(key) ?? new Predictor(this.placement.hardware, hosts);
     this.predictors.set(key, predictor);
     return predictor.costOf(facts, choice);

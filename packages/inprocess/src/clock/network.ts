@@ -2,7 +2,7 @@
 // before the tail has come. So a transfer of any size is one event, and pipelining comes out by itself. Heads are held
 // up by latency and by the messages before them, and tails by the bytes that their ports have yet to carry.
 
-import type { Hardware, Link } from '../topology/topology.js';
+import type { Hardware, Link, Protocol } from '../topology/topology.js';
 
 /** When a transfer's first and last bytes pass some point. */
 export interface Flow {
@@ -15,8 +15,20 @@ interface Delivery extends Flow {
   readonly sentUs: number;
 }
 
+type Factors = Pick<Protocol, 'latencyFactor' | 'bandwidthFactor'>;
+
+const PLAIN: Factors = { latencyFactor: 1, bandwidthFactor: 1 };
+
+export function protocolOf({ protocols }: Link, call: Protocol['call'], bytes: number): Factors {
+  if (protocols.length === 0) return PLAIN;
+  const named = protocols.some((protocol) => protocol.call === call) ? call : undefined;
+  return protocols.findLast((protocol) => protocol.call === named && protocol.fromBytes <= bytes) ?? PLAIN;
+}
+
 /** How a collective's transfers differ from a lone one. */
 export interface Tuning {
+  /** A collective has one for all its transfers. Any other transfer has its own, by its link and size. */
+  readonly protocol: Factors | undefined;
   /** Whether its transfers are spread over all the network ports of their node. */
   readonly striped: boolean;
   /** What the time of its bytes on the fabric is multiplied by. */
@@ -85,7 +97,9 @@ export class Network {
     const link = isRemote ? network : fabric;
     const sender = this.deviceOf(from);
     const { headUs, tailUs } = source;
-    const aloneUs = (factor * bytes) / link.bytesPerUs;
+    const { latencyFactor, bandwidthFactor } = tuning.protocol ?? protocolOf(link, 'send', bytes);
+    const overheadUs = latencyFactor * link.overheadUs;
+    const aloneUs = (factor * bytes) / (link.bytesPerUs * bandwidthFactor);
     const us = aloneUs * (isRemote ? 1 / this.ports : tuning.fabricFactor);
     const [out, into] = isRemote
       ? [this.nodeOf(from).out, this.nodeOf(to).in]
@@ -98,10 +112,11 @@ export class Network {
       if (sender.sendsOnFabricUntilUs > headUs) throughUs = Math.max(throughUs, fedUs);
       if (!tuning.striped) throughUs = Math.max(throughUs, headUs + aloneUs);
     } else if (us > 0) sender.sendsOnFabricUntilUs = outUs;
-    const turnUs = sender.turns.carry(headUs, link.overheadUs);
-    const latencyUs = factor * link.latencyUs + delayUs;
-    const sentUs = Math.max(throughUs + link.overheadUs, turnUs + us, tailUs);
-    const rampedUs = throughUs + link.overheadUs + rampLossUs(link, tuning, throughUs - headUs);
+    const turnUs = sender.turns.carry(headUs, overheadUs);
+    const latencyUs = factor * latencyFactor * link.latencyUs + delayUs;
+    const sentUs = Math.max(throughUs + overheadUs, turnUs + us, tailUs);
+    const rampedUs =
+      throughUs + overheadUs + latencyFactor * rampLossUs(link, tuning, (throughUs - headUs) / latencyFactor);
     return { headUs: turnUs + latencyUs, tailUs: Math.max(rampedUs, sentUs) + latencyUs, sentUs };
   }
 
@@ -109,7 +124,12 @@ export class Network {
   messageUs(from: number, to: number, bytes: number, nowUs: number): number {
     const { factor, delayUs } = this.options.impairmentOf?.(from, to) ?? SOUND;
     const link = this.hosts[from] === this.hosts[to] ? this.hardware.fabric : this.hardware.network;
-    return nowUs + factor * (link.overheadUs + link.latencyUs + bytes / link.bytesPerUs) + delayUs;
+    const { latencyFactor, bandwidthFactor } = protocolOf(link, 'send', bytes);
+    return (
+      nowUs +
+      factor * (latencyFactor * (link.overheadUs + link.latencyUs) + bytes / (link.bytesPerUs * bandwidthFactor)) +
+      delayUs
+    );
   }
 
   private deviceOf(rank: number): Device {

@@ -16,7 +16,7 @@ import {
   type Trace,
 } from '@ccl/core/internal';
 import { place } from '../topology/placement.js';
-import type { Topology } from '../topology/topology.js';
+import type { Library, Topology } from '../topology/topology.js';
 import { latest, Predictor, UNEVEN_RANKS } from './predictor.js';
 import { StepTracer } from './step-tracer.js';
 
@@ -25,6 +25,8 @@ export interface ModelOptions {
   readonly topology: Topology | string;
   /** The default is one on each device of the topology's `nodes`, or of one node. */
   readonly ranks?: number | undefined;
+  /** Whose times are modelled. NCCL sends the partial sums of small floats as they are, and ccl, the default, as f32. */
+  readonly library?: Library | undefined;
 }
 
 /** The arguments of a call whose time is predicted. */
@@ -65,9 +67,9 @@ export interface Model {
  * ```
  */
 export function model(options: ModelOptions): Model {
-  const given = readOptions(options, ['topology', 'ranks']);
+  const given = readOptions(options, ['topology', 'ranks', 'library']);
   if (given.topology === undefined) throw invalid('topology', "a preset's name or a topology", undefined);
-  const placement = place(given.topology, given.ranks);
+  const placement = place(given.topology, given.ranks, given.library);
   const { name, ranks, nodes, hardware } = placement;
   const { devicesPerNode } = hardware;
   // Only a job whose nodes are alike can be folded, so a large one is taken to fill them all.
@@ -90,6 +92,8 @@ export function model(options: ModelOptions): Model {
         size: hosts.length,
         root,
         topology,
+        dtype,
+        op,
       });
       const collective = { pattern, ...checked, ...choice };
       const trace = () => {

@@ -1,6 +1,6 @@
 import type { DType, ReduceOp } from '@ccl/core';
 import type { Plan } from '@ccl/core/backend';
-import { blocksFor, type Choice, type Facts, hasRoot, type Pattern, planFor } from '@ccl/core/internal';
+import { blocksFor, type Choice, elementBytes, type Facts, hasRoot, type Pattern, planFor } from '@ccl/core/internal';
 import type { Hardware } from '../topology/topology.js';
 import { Agenda } from './agenda.js';
 import { Network } from './network.js';
@@ -72,10 +72,10 @@ export class Predictor {
   }
 
   /** For `'auto'`. Launches take as long for every choice, and would hide the differences between small ones. */
-  readonly costOf = ({ pattern, bytes, root }: Facts, choice: Choice): number | undefined => {
+  readonly costOf = ({ pattern, bytes, root, dtype = 'u8', op }: Facts, choice: Choice): number | undefined => {
     if ((!this.period || pattern === 'scan') && this.hosts.length > UNEVEN_RANKS) return undefined;
-    const key = `${pattern} ${bytes} ${root} ${choice.algorithm} ${choice.divide}`;
-    const collective = { ...choice, pattern, root, dtype: 'u8', op: undefined, count: bytes } as const;
+    const key = `${pattern} ${bytes} ${dtype} ${op} ${root} ${choice.algorithm} ${choice.divide}`;
+    const collective = { ...choice, pattern, root, dtype, op, count: bytes / elementBytes(dtype) };
     const cost = this.costs.get(key) ?? latest(this.endsUs(collective, undefined, { ...this.hardware, launchUs: 0 }));
     this.costs.set(key, cost);
     return cost;

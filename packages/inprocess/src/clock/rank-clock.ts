@@ -1,5 +1,6 @@
 import type { Communicator } from '@ccl/core';
 import { invalid } from '@ccl/core/internal';
+import type { TimeSpent } from './time-sheet.js';
 
 /** A rank's time, in milliseconds. */
 export interface Clock {
@@ -7,12 +8,14 @@ export interface Clock {
   now(): number;
   /** On the simulator, keeps the rank's device busy for this long, while its calls go on. Elsewhere it does nothing. */
   compute(ms: number): Promise<void>;
+  /** On the simulator, where this rank's modelled time has gone so far. Elsewhere it is undefined. */
+  spent(): TimeSpent | undefined;
 }
 
 /** The key of a simulated device's clock. A `WeakMap` would keep whole jobs from being collected young. */
 export const CLOCK = Symbol('clock');
 
-const REAL: Clock = { now: () => performance.now(), compute: async () => {} };
+const REAL: Clock = { now: () => performance.now(), compute: async () => {}, spent: () => undefined };
 
 /**
  * Lets a program charge and read virtual time, and still run on any backend.

@@ -7,11 +7,15 @@ import { tuningOf } from './tuning.js';
 
 interface Arrival extends Flow {
   readonly trace: Sent | undefined;
+  next: Arrival | undefined;
 }
 
+/** A large job has very many, so each is one object, and its arrivals are a linked list. */
 interface Pipe {
-  readonly arrivals: Fifo<Arrival>;
-  readers: Cursor[];
+  first: Arrival | undefined;
+  last: Arrival | undefined;
+  /** A folded job can have several. */
+  readers: Cursor[] | undefined;
 }
 
 /** One rank's work on its way through virtual time. */
@@ -39,9 +43,12 @@ interface Cursor extends Flow {
   freeUs: number;
 }
 
+const isPeer = (operand: object) => 'peer' in operand;
+
 /** Executes plans on sizes alone, to find when each ends. A rank's works of one stream run one after another. */
 export class Timeline {
   private readonly pipes = new Map<number, Pipe>();
+  private readonly woken: Cursor[] = [];
   private readonly streams = new Map<number, Map<number, Fifo<Passage>>>();
 
   /** `period` is the network's. */
@@ -58,7 +65,7 @@ export class Timeline {
     const { input, partial, result } = formTypesOf(work);
     const bytesPerElement = {
       input: elementBytes(input),
-      partial: elementBytes(partial),
+      partial: elementBytes(this.network.hardware.library === 'nccl' ? input : partial),
       result: elementBytes(result),
     };
     const passage = {
@@ -91,10 +98,12 @@ export class Timeline {
   /** Runs to the end. Where nodes are not quite alike, a pipe can lack the image of a transfer, and is let off. */
   finishFolded(): void {
     // A pipe between nodes has an odd key. Those within a node fill by themselves once the others do.
-    const starved = () => [...this.pipes].filter(([key, { readers }]) => key % 2 === 1 && readers.length > 0);
+    const starved = () => [...this.pipes].filter(([key, { readers }]) => key % 2 === 1 && readers);
     for (this.agenda.finish(); starved().length > 0; this.agenda.finish()) {
       const { nowUs } = this.agenda;
-      for (const [, pipe] of starved()) this.fill(pipe, { headUs: nowUs, tailUs: nowUs, trace: undefined });
+      for (const [, pipe] of starved())
+        this.fill(pipe, { headUs: nowUs, tailUs: nowUs, trace: undefined, next: undefined });
+      this.wakeReaders();
     }
   }
 
@@ -120,26 +129,27 @@ export class Timeline {
     passage.endUs =
       nowUs + (passage.work.together ? hardware.launchUs * Math.min(hardware.devicesPerNode, hosts.length) : 0);
     for (const cursor of cursors) cursors[cursor.lane.follows ?? -1]?.followers.push(cursor);
-    for (const cursor of cursors) if (cursor.lane.follows === undefined) this.resume(cursor);
+    for (const cursor of cursors) if (cursor.lane.follows === undefined) this.advance(cursor, false);
   }
 
   private resume(cursor: Cursor): void {
-    this.agenda.at(cursor.headUs, () => this.advance(cursor));
+    this.agenda.at(cursor.headUs, () => this.advance(cursor, true));
   }
 
-  private advance(cursor: Cursor): void {
+  /** Only sends must happen in the order of time, so a lane takes in all that it can at once, and stops at one of those. */
+  private advance(cursor: Cursor, maySend: boolean): void {
     const { passage, lane } = cursor;
     if (passage.cancelled) return;
     for (; cursor.step < lane.steps.length; cursor.step++, cursor.operand = 0) {
       if (!this.receive(cursor)) return;
-      if (cursor.headUs > this.agenda.nowUs) {
+      if ((!maySend || cursor.headUs > this.agenda.nowUs) && lane.steps[cursor.step].to.some(isPeer)) {
         this.resume(cursor);
         return;
       }
       this.send(cursor);
     }
     for (const follower of cursor.followers)
-      this.resume(Object.assign(follower, { headUs: cursor.headUs, tailUs: cursor.tailUs }));
+      this.advance(Object.assign(follower, { headUs: cursor.headUs, tailUs: cursor.tailUs }), false);
     passage.endUs = Math.max(passage.endUs, cursor.tailUs);
     if (--passage.lanesLeft === 0) this.agenda.at(passage.endUs, () => this.end(passage));
   }
@@ -152,11 +162,13 @@ export class Timeline {
       const operand = from[cursor.operand];
       if (!('peer' in operand)) continue;
       const pipe = this.pipe(route, operand.peer, route.rank, operand);
-      const arrival = pipe.arrivals.shift();
+      const arrival = pipe.first;
       if (!arrival) {
-        pipe.readers.push(cursor);
+        pipe.readers = pipe.readers ? [...pipe.readers, cursor] : [cursor];
         return false;
       }
+      pipe.first = arrival.next;
+      if (!pipe.first) pipe.last = undefined;
       cursor.headUs = Math.max(cursor.headUs, arrival.headUs);
       cursor.tailUs = Math.max(cursor.tailUs, arrival.tailUs);
       if (arrival.trace) cursor.received.push(arrival.trace);
@@ -177,7 +189,7 @@ export class Timeline {
       const trace = sent && { from: rank, to, bytes };
       if (trace) sent?.push(trace);
       endUs = Math.max(endUs, sentUs);
-      this.fill(this.pipe(route, route.rank, operand.peer, operand), { headUs, tailUs, trace });
+      this.fill(this.pipe(route, route.rank, operand.peer, operand), { headUs, tailUs, trace, next: undefined });
     }
     if (sent) {
       const span = { startUs: Math.max(cursor.freeUs, Math.min(cursor.headUs, endUs)), endUs };
@@ -185,12 +197,21 @@ export class Timeline {
     }
     cursor.tailUs = endUs;
     cursor.freeUs = endUs;
+    this.wakeReaders();
+  }
+
+  /** They wait until the sender's step has been traced. */
+  private wakeReaders(): void {
+    if (this.woken.length > 0) for (const reader of this.woken.splice(0)) this.advance(reader, false);
   }
 
   private fill(pipe: Pipe, arrival: Arrival): void {
-    pipe.arrivals.push(arrival);
-    if (pipe.readers.length > 0)
-      for (const reader of pipe.readers.splice(0)) this.agenda.at(arrival.headUs, () => this.advance(reader));
+    if (pipe.last) pipe.last.next = arrival;
+    else pipe.first = arrival;
+    pipe.last = arrival;
+    const reader = pipe.readers?.shift();
+    if (pipe.readers?.length === 0) pipe.readers = undefined;
+    if (reader) this.woken.push(reader);
   }
 
   private end(passage: Passage): void {
@@ -213,7 +234,7 @@ export class Timeline {
     const key = this.keyOf(members[writer], members[reader], contexts[reader] * CHANNELS + channel);
     let pipe = this.pipes.get(key);
     if (!pipe) {
-      pipe = { arrivals: new Fifo(), readers: [] };
+      pipe = { first: undefined, last: undefined, readers: undefined };
       this.pipes.set(key, pipe);
     }
     return pipe;

@@ -1,20 +1,32 @@
 // What a well-tuned library makes of the hardware, beyond what its plans say.
 
 import type { Work } from '@ccl/core/backend';
-import type { Network, Tuning } from './network.js';
+import { elementBytes, part, patternTraits, WHOLE } from '@ccl/core/internal';
+import { type Network, protocolOf, type Tuning } from './network.js';
 
 /** In a larger job, a library gives up pipelines through every rank for ones of logarithmic depth. */
 const LONGEST_PIPELINE = 128;
 
 export function tuningOf(work: Work, network: Network): Tuning {
-  if (!work.together) return { striped: false, fabricFactor: 1, fillUs: 0 };
+  if (!work.together) return { protocol: undefined, striped: false, fabricFactor: 1, fillUs: 0 };
   // Full bandwidth takes a pipeline through the ranks, which has to fill first.
   const relays = Math.max(0, Math.min(work.route.members.length, LONGEST_PIPELINE) - 2);
   return {
+    protocol: collectiveProtocolOf(work, network),
     striped: true,
     fabricFactor: switchFactorOf(work, network),
     fillUs: relays * network.hardware.fabric.latencyUs,
   };
+}
+
+function collectiveProtocolOf({ pattern, blocks, dtype, route: { members } }: Work, { hosts, hardware }: Network) {
+  if (hardware.fabric.protocols.length + hardware.network.protocols.length === 0) return undefined;
+  const isRemote = members.some((member) => hosts[member] !== hosts[members[0]]);
+  const length =
+    pattern && patternTraits(pattern).divided
+      ? members.reduce((sum, _, rank) => sum + (blocks[part(rank)]?.length ?? 0), 0)
+      : (blocks[WHOLE]?.length ?? 0);
+  return protocolOf(isRemote ? hardware.network : hardware.fabric, pattern, length * elementBytes(dtype));
 }
 
 /** A switch that can reduce speeds up an all-reduce that brings several devices' data together. */

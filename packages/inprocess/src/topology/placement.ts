@@ -1,7 +1,7 @@
 import { CclError } from '@ccl/core';
-import { checkInteger } from '@ccl/core/internal';
+import { checkChoice, checkInteger } from '@ccl/core/internal';
 import { MAX_RANKS, readTopology, type Settings } from './read.js';
-import type { Hardware, Link } from './topology.js';
+import type { Hardware, Library, Link } from './topology.js';
 
 /** Ranks on a topology. */
 export interface Placement {
@@ -23,11 +23,28 @@ function linkOf(name: string, settings: Settings['network'] = {}, isUsed: boolea
     const where = name === 'fabric' ? 'share a node' : 'are on different nodes';
     throw new CclError('INVALID_ARGUMENT', `${key} must be given, or come from a preset, since some ranks ${where}`);
   }
-  return { latencyUs: latency ?? 0, bytesPerUs: bandwidth ?? Infinity, overheadUs: overhead, rampUs: ramp, rampShare };
+  const protocols = (settings.protocols ?? [])
+    .map(({ call, from = 0, latencyFactor = 1, bandwidthFactor = 1 }) => ({
+      call,
+      fromBytes: from,
+      latencyFactor,
+      bandwidthFactor,
+    }))
+    .sort((a, b) => a.fromBytes - b.fromBytes);
+  return {
+    protocols,
+    latencyUs: latency ?? 0,
+    bytesPerUs: bandwidth ?? Infinity,
+    overheadUs: overhead,
+    rampUs: ramp,
+    rampShare,
+  };
 }
 
+export const checkLibrary = (library: unknown): Library => checkChoice('library', library ?? 'ccl', ['ccl', 'nccl']);
+
 /** Without `ranks`, there is one on each device. */
-export function place(topology: unknown, ranks: unknown): Placement {
+export function place(topology: unknown, ranks: unknown, library?: unknown): Placement {
   const settings = readTopology(topology);
   const { devicesPerNode = 1, fabric, network } = settings;
   const size = checkInteger('ranks', ranks ?? (settings.nodes ?? 1) * devicesPerNode, 1, MAX_RANKS);
@@ -46,6 +63,7 @@ export function place(topology: unknown, ranks: unknown): Placement {
     hardware: {
       devicesPerNode: Math.min(size, Math.ceil(perNode)),
       launchUs: settings.launch ?? 0,
+      library: checkLibrary(library),
       fabric: { ...linkOf('fabric', fabric, size > nodes), switchBytesPerUs: fabric?.switchBandwidth },
       network: {
         ...linkOf('network', network, nodes > 1),
@@ -61,6 +79,6 @@ export function placeAnywhere(ranks: unknown, latencyUs = 0): Placement {
   const size = checkInteger('ranks', ranks, 1, MAX_RANKS);
   const fabric = Object.assign(linkOf('fabric', { latency: latencyUs }, false), { switchBytesPerUs: undefined });
   const network = Object.assign(linkOf('network', {}, false), { ports: 1, deviceShare: 0 });
-  const hardware = { devicesPerNode: size, launchUs: 0, fabric, network };
+  const hardware = { devicesPerNode: size, launchUs: 0, library: 'ccl', fabric, network } as const;
   return { name: 'none', ranks: size, nodes: 1, hosts: new Array(size).fill(0), hardware, memoryBytes: undefined };
 }

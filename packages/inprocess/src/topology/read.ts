@@ -1,12 +1,20 @@
 import { CclError } from '@ccl/core';
-import { invalid, type Reader, read } from '@ccl/core/internal';
+import { invalid, PATTERNS, type Reader, read } from '@ccl/core/internal';
 import { PRESETS } from './presets.js';
 import type { Topology } from './topology.js';
 
 export const MAX_RANKS = 65_536;
 const MAX_DEVICES_PER_NODE = 128;
 
-const { count, numeric, object, size, text, version } = read;
+const MOST_PROTOCOLS = 256;
+
+const { count, numeric, object, size, text } = read;
+
+const version: Reader<number> = (path, value) => {
+  const number = numeric(value);
+  if (number !== 1 && number !== 2) throw invalid(path, '1 or 2, the only versions that this release reads', value);
+  return number;
+};
 
 function quantity(
   path: string,
@@ -78,7 +86,26 @@ const share =
 
 const presetName = read.word(Object.keys(PRESETS));
 
-const LINK = { latency: time, bandwidth, overhead: time, ramp: time, rampShare: share(0.001) };
+const factor: Reader<number> = (path, value) => {
+  const number = numeric(value);
+  if (typeof number === 'number' && number >= 1e-6 && number <= 1e6) return number;
+  throw invalid(path, 'a number from 0.000001 to 1000000', value);
+};
+
+const protocol = object({
+  call: read.word([...PATTERNS, 'send'] as const),
+  from: size,
+  latencyFactor: factor,
+  bandwidthFactor: factor,
+});
+
+const protocols = (path: string, value: unknown) => {
+  if (Array.isArray(value) && value.length > MOST_PROTOCOLS)
+    throw invalid(path, `a list of at most ${MOST_PROTOCOLS}`, value);
+  return read.list(protocol)(path, value);
+};
+
+const LINK = { latency: time, bandwidth, overhead: time, ramp: time, rampShare: share(0.001), protocols };
 
 const topology = object({
   version,
@@ -97,6 +124,8 @@ export type Settings = ReturnType<typeof topology>;
 
 export function readTopology(given: unknown): Settings {
   const own = typeof given === 'string' ? { preset: presetName('topology', given) } : topology('topology', given);
+  if (own.version === 1 && (own.fabric?.protocols || own.network?.protocols))
+    throw new CclError('INVALID_ARGUMENT', 'topology.version must be 2, since it has protocols');
   const base = own.preset === undefined ? {} : topology('topology', PRESETS[own.preset]);
   return { ...base, ...own, fabric: { ...base.fabric, ...own.fabric }, network: { ...base.network, ...own.network } };
 }
@@ -111,7 +140,7 @@ export function readTopology(given: unknown): Settings {
  */
 export function parseTopology(json: string): Topology {
   const value = read.json('a topology file', json);
-  if (topology('topology', value).version === undefined)
+  if (readTopology(Object(value) === value ? value : topology('topology', value)).version === undefined)
     throw new CclError('INVALID_ARGUMENT', 'topology.version is missing: add "version": 1');
   return value as Topology;
 }

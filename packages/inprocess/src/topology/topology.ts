@@ -1,3 +1,19 @@
+import type { Pattern } from '@ccl/core/internal';
+
+/** The library whose times are modelled. */
+export type Library = 'ccl' | 'nccl';
+
+/** How a library uses a link from some size of call on, as NCCL changes from LL to LL128 to Simple. */
+interface ProtocolSettings {
+  /** A collective, or `'send'` for all other transfers. The protocols without one are for the calls that have none. */
+  readonly call?: Pattern | 'send';
+  /** The larger of one rank's input and output, such as `'64 KiB'`. */
+  readonly from?: string | number;
+  /** What the link's times and its bandwidth are multiplied by. */
+  readonly latencyFactor?: number;
+  readonly bandwidthFactor?: number;
+}
+
 /** One kind of link, as people write it. Quantities have units, such as `'5 us'`, `'25 GB/s'` or `'200 Gb/s'`. */
 interface LinkSettings {
   readonly latency?: string;
@@ -8,6 +24,8 @@ interface LinkSettings {
   /** A burst runs at `rampShare` of the bandwidth until that has cost it this long, and more among many ranks. */
   readonly ramp?: string;
   readonly rampShare?: number;
+  /** A collective follows those of the network if its ranks are on several nodes. A file with any has version 2. */
+  readonly protocols?: readonly ProtocolSettings[];
 }
 
 /**
@@ -20,7 +38,7 @@ interface LinkSettings {
  * ```
  */
 export interface Topology {
-  readonly version?: 1;
+  readonly version?: 1 | 2;
   readonly name?: string;
   readonly preset?: string;
   /** Ranks are spread evenly over this many. Without it they fill one node after another. */
@@ -43,7 +61,16 @@ export interface Topology {
   };
 }
 
+export interface Protocol {
+  readonly call: Pattern | 'send' | undefined;
+  readonly fromBytes: number;
+  readonly latencyFactor: number;
+  readonly bandwidthFactor: number;
+}
+
 export interface Link {
+  /** In order of size. */
+  readonly protocols: readonly Protocol[];
   readonly latencyUs: number;
   readonly bytesPerUs: number;
   readonly overheadUs: number;
@@ -56,6 +83,7 @@ export interface Hardware {
   /** Those in use. */
   readonly devicesPerNode: number;
   readonly launchUs: number;
+  readonly library: Library;
   readonly fabric: Link & { readonly switchBytesPerUs: number | undefined };
   readonly network: Link & { readonly ports: number; readonly deviceShare: number };
 }

@@ -57,7 +57,7 @@ export const FAILURE_CASES: readonly Case[] = [
         thenBarrier(comm, call(comm, comm.rank === last)),
         'MISMATCH',
         [last],
-        new RegExp(`differ in ${field}$`),
+        new RegExp(`differ in ${field}$`, 'm'),
       );
     }),
   ),

@@ -123,7 +123,7 @@ export const REDUCTION_CASES: readonly Case[] = [
     onEveryRank(`reductions that differ in ${field} are a mismatch`, 2, (comm) => {
       const last = comm.size - 1;
       const both = call(comm, comm.rank === last).then(() => comm.barrier());
-      return expectError(both, 'MISMATCH', [last], new RegExp(`differ in ${field}$`));
+      return expectError(both, 'MISMATCH', [last], new RegExp(`differ in ${field}$`, 'm'));
     }),
   ),
 

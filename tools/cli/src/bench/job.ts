@@ -26,7 +26,7 @@ export async function measureOn(comm: Communicator, job: Job) {
   for (const note of comm.rank === 0 ? job.notes : []) console[job.json ? 'error' : 'log'](`# ${note}`);
   const roots = job.root === 'all' ? [...comm.worldRanks.keys()] : [job.root];
   const variants = job.variants.flatMap((variant) => roots.map((root) => ({ ...variant, root })));
-  return { rank: comm.rank, title: titleOf(comm, job.operation), rows: await sweep(comm, { ...job, variants }) };
+  return { rank: comm.rank, title: await titleOf(comm, job.operation), rows: await sweep(comm, { ...job, variants }) };
 }
 
 /** `local` is given each rank that starts on this thread. */

@@ -62,9 +62,12 @@ async function rowOf(comm: Communicator, method: Method, variant: Variant, size:
   };
 }
 
-export function titleOf({ size, info }: Communicator, operation: string): string {
+/** It is a collective, which counts the hosts. `ccl sim --fit` reads what it gives. */
+export async function titleOf(comm: Communicator, operation: string): Promise<string> {
+  const { size, info } = comm;
+  const nodes = (await comm.allGatherObject(comm.localRank)).filter((localRank) => localRank === 0).length;
   const links = info.transports.join(' and ') || 'no links';
-  return `${operation}, ${size} ${size === 1 ? 'rank' : 'ranks'}, ${info.backend} backend, ${info.engine} engine, ${links}`;
+  return `${operation}, ${size} ${size === 1 ? 'rank' : 'ranks'}, ${info.backend} backend, ${info.engine} engine, ${links}, ${nodes} ${nodes === 1 ? 'node' : 'nodes'}`;
 }
 
 /** Measures and checks each size. Rank 0 prints. */
@@ -78,7 +81,7 @@ export async function sweep(comm: Communicator, settings: Sweep): Promise<Row[]>
     for (const size of settings.sizes) {
       const row = await rowOf(comm, settings, variant, size);
       if (rows.push(row) === 1) {
-        comment(`  ${titleOf(comm, settings.operation)}`);
+        comment(`  ${await titleOf(comm, settings.operation)}`);
         if (comm.size === 1) comment('  Nothing is communicated. For more ranks, give -n or use a launcher.');
         comment(`${'out-of-place'.padStart(71)}${'in-place'.padStart(31)}`);
         comment(table.head);

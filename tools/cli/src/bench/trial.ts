@@ -1,7 +1,7 @@
 import type { Communicator, Data, DeviceBuffer, DType, HostBuffer } from '@ccl/core';
 import { elementBytes, newArray, viewAs } from '@ccl/core/internal';
 import { oracle } from '@ccl/testkit/oracle';
-import { blocksOf, shapeOf, type Variant } from '../operations.js';
+import { blocksOf, shapeOf, skewed, type Variant } from '../operations.js';
 import { EXERCISES } from './exercises.js';
 import { bytesOf, countDifferences, fillBlocks, PERIOD, periodsOf } from './patterns.js';
 
@@ -17,13 +17,6 @@ export interface TrialSettings extends Variant {
 }
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-
-/** `total` elements in shares of 1, 1/4, 1/9 and so on. The first takes what rounding leaves. */
-function skewed(total: number, ranks: number): number[] {
-  const weights = Array.from({ length: ranks }, (_, rank) => 1 / (rank + 1) ** 2);
-  const rest = weights.slice(1).map((weight) => Math.floor((total * weight) / sum(weights)));
-  return [total - sum(rest), ...rest];
-}
 
 /** What a call takes, and its bytes on the host, which are only a copy if it is on a GPU. */
 class Space {

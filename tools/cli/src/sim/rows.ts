@@ -1,22 +1,30 @@
-import type { Model } from '@ccl/inprocess';
-import { bandwidthsOf, blocksOf, type OperationName, shapeOf, type Variant } from '../operations.js';
+import { bandwidthsOf } from '../operations.js';
+import { type Call, type Cluster, likeOf, predict } from './predict.js';
 
-interface Settings extends Variant {
-  readonly operation: OperationName;
-}
+export type Row = Awaited<ReturnType<typeof predictRow>>;
 
-export type Row = ReturnType<typeof predictRow>;
-
-export function predictRow(model: Model, { operation, ...call }: Settings, size: number) {
-  const { ranks, nodes, name: topology } = model;
-  const { count, bytes } = blocksOf(operation, call.dtype, ranks, size);
-  const { us, algorithm, trace } = model.predict(shapeOf(operation).call, { ...call, count });
-  const redop = operation.includes('reduce') ? call.op : 'none';
-  const what = { op: operation, bytes, count, dtype: call.dtype, redop, ranks, nodes, topology, algorithm };
+export async function predictRow(cluster: Cluster, call: Call, size: number) {
+  const { operation, dtype, skew } = call;
+  const { ranks, nodes, name: topology } = cluster.model;
+  const { count, bytes, us, algorithm, trace } = await predict(cluster, call, size);
+  const redop = /reduce|scan/.test(operation) ? call.op : 'none';
+  const what = {
+    op: operation,
+    bytes,
+    count,
+    dtype,
+    redop,
+    skew,
+    ranks,
+    nodes,
+    topology,
+    library: cluster.library,
+    algorithm,
+  };
   return {
     requested: call.algorithm,
     trace,
-    figures: { ...what, us, ...bandwidthsOf(operation, ranks, bytes, us), modelled: true },
+    figures: { ...what, us, ...bandwidthsOf(likeOf(operation), ranks, bytes, us), modelled: true },
   };
 }
 
