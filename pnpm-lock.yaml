@@ -308,6 +308,9 @@ importers:
 
   tools/chaos:
     dependencies:
+      '@ccl/cli':
+        specifier: workspace:^
+        version: link:../cli
       '@ccl/core':
         specifier: workspace:^
         version: link:../../packages/core

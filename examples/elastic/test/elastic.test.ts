@@ -17,3 +17,13 @@ test('the job loses two of four processes, rank 0 first, and finishes with one a
   expect(Number(/^ranks 1, 3: accuracy ([\d.]+)%/.exec(first)[1])).toBeGreaterThanOrEqual(95);
   expect(stderr).toMatch(/rank 0 was ended by SIGKILL.*rank 2 was ended by SIGKILL/s);
 });
+
+test('with replacements for rank 0, another and a newcomer, it ends with the model of an undisturbed run', async () => {
+  const linesOf = async (...kills) => {
+    const args = ['run', '--restart', '3', '--no-prefix', '-n', '4', path('../dist/rank.js'), '--size', '4'];
+    const flags = kills.flatMap((rank) => ['--kill', rank]);
+    return (await promisify(execFile)(path('../node_modules/.bin/ccl'), [...args, ...flags])).stdout.trim().split('\n');
+  };
+  const [undisturbed] = await linesOf();
+  expect(await linesOf('0', '2', '4')).toEqual(new Array(4).fill(undisturbed.replace('0, 1, 2, 3', '1, 3, 5, 6')));
+});

@@ -20,6 +20,7 @@ export type { ArrayOf, DType, TypedArray } from './data/dtype.js';
 export type { ReduceOp } from './data/reduction.js';
 export type { ShapedArray } from './data/shaped-array.js';
 export { CclError, type ErrorCode } from './errors.js';
+export type { GrowOptions } from './failure/admission.js';
 export type { Window } from './rma/window.js';
 export type { DistributedBuffer } from './single-caller/distributed-buffer.js';
 export { InProcessCollective } from './single-caller/in-process-collective.js';

@@ -22,6 +22,7 @@ const REMOTE_OPTIONS = [
   'localRank',
   'address',
   'interface',
+  'join',
   'token',
   'transport',
   'engine',
@@ -49,7 +50,7 @@ export function cudaOn(load: () => Driver, options?: CudaOptions): Backend<CudaD
         options?.devices === undefined ? REMOTE_OPTIONS : LOCAL_OPTIONS,
       );
       try {
-        if (devices === undefined) return [communicatorOf(await openRemote(load, rest))];
+        if (devices === undefined) return await openRemote(load, rest);
         if (!Array.isArray(devices) || devices.length === 0) throw invalid('devices', 'a list of GPU numbers', devices);
         checkRankCount(devices.length);
         const indexes = devices.map((device, rank) => checkInteger(`devices[${rank}]`, device));

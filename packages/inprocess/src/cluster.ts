@@ -1,3 +1,4 @@
+import type { Communicator, HostDevice } from '@ccl/core';
 import { type Listener, queuesOf, type Route, type Settings, type Topology } from '@ccl/core/backend';
 import type { Trace } from '@ccl/core/internal';
 import { Attendance } from './attendance.js';
@@ -6,6 +7,7 @@ import type { Sites } from './checks/inspector.js';
 import { JobClock } from './clock/job-clock.js';
 import type { Fault } from './faults/fault.js';
 import { Injector } from './faults/injector.js';
+import { Lobby } from './lobby.js';
 import { Meetings } from './meetings.js';
 import { Queue, slotAllocator } from './queue.js';
 import { Scheduler } from './scheduler.js';
@@ -14,7 +16,10 @@ import type { Placement } from './topology/placement.js';
 import { Wires } from './wires.js';
 
 export interface ClusterOptions {
+  /** It has room for the newcomers too. */
   readonly placement: Placement;
+  /** How many ranks the job starts with. */
+  readonly founders: number;
   readonly hasTopology: boolean;
   /** Whether the buffers from `device.alloc` have memory. */
   readonly hasValues: boolean;
@@ -50,15 +55,23 @@ export class Cluster {
   readonly standstill: Standstill;
   readonly clock: JobClock;
   readonly wires: Wires;
+  readonly lobby: Lobby;
   readonly claims = new Claims((owner) => {
     const message = `a buffer was changed while it belonged to ${owner}`;
     this.live[owner.rank]?.fail({ code: 'BUFFER_IN_USE', message, worldRanks: [owner.rank] });
   });
   private readonly queues = new Map<number, Queue>();
+  /** The ranks that have closed or crashed. */
+  private readonly gone: number[] = [];
   private readonly allocateSlot = slotAllocator();
-  private closed = 0;
+  /** How many ranks have started and have yet to close. */
+  private open: number;
 
-  constructor(readonly options: ClusterOptions) {
+  /** `start` makes a newcomer's endpoint and waits for its welcome. */
+  constructor(
+    readonly options: ClusterOptions,
+    start: (rank: number, signal: AbortSignal) => Promise<Communicator<HostDevice> | undefined>,
+  ) {
     const { placement, hasTopology, schedule, faults, onTrace } = options;
     this.size = placement.ranks;
     this.live = new Array(this.size).fill(undefined);
@@ -68,6 +81,22 @@ export class Cluster {
       onStandstill: (idleMs) => this.standstill.resolve(this.scheduler.timers, idleMs),
     });
     this.injector = faults.length > 0 ? this.newInjector() : undefined;
+    this.open = options.founders;
+    this.lobby = new Lobby(
+      {
+        live: this.live,
+        start: (rank, signal) => {
+          this.open++;
+          const welcomed = start(rank, signal);
+          for (const gone of this.gone) this.wires.end(gone, rank, EXITED);
+          this.injector?.onCall(rank);
+          return welcomed;
+        },
+        onMove: (rank) => this.injector?.onMove(rank),
+        canMeet: (member, newcomer) => !this.injector?.isStalled(newcomer) && !this.injector?.isCut(member, newcomer),
+      },
+      options.founders,
+    );
     this.standstill = new Standstill(this, options.deadlockMs);
     const isTimed = hasTopology || faults.some(({ kind }) => kind === 'slowLink');
     this.clock = new JobClock(placement, this.scheduler, {
@@ -107,7 +136,8 @@ export class Cluster {
 
   close(rank: number): void {
     this.remove(rank);
-    if (++this.closed < this.size) return;
+    if (--this.open > 0) return;
+    this.lobby.shut();
     this.scheduler.timers.clear();
     const trace = this.clock.trace();
     if (trace) this.options.onTrace?.(trace);
@@ -121,6 +151,7 @@ export class Cluster {
     const { live, wires } = this;
     if (!live[rank]) return;
     live[rank] = undefined;
+    this.gone.push(rank);
     this.injector?.thaw(rank);
     for (let peer = 0; peer < this.size; peer++) wires.end(rank, peer, EXITED);
     this.scheduler.wake();
@@ -129,9 +160,10 @@ export class Cluster {
   private newInjector(): Injector {
     const { live, scheduler } = this;
     return new Injector(this.options.faults, this.size, scheduler, {
-      crash: (rank, message) => {
+      crash: (rank, message, returnsAfter) => {
         const listener = live[rank];
         this.remove(rank);
+        if (returnsAfter !== undefined) queueMicrotask(() => this.lobby.expect(returnsAfter));
         // Core is in the middle of something now, and the rank must not get to close before it has been told.
         queueMicrotask(() => listener?.crash({ code: 'PEER_LOST', message, worldRanks: [rank] }));
       },

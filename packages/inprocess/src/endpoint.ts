@@ -17,7 +17,7 @@ import {
   type Topology,
   type Work,
 } from '@ccl/core/backend';
-import { invalid, isBlank, messageOf, mixedText, WORLD } from '@ccl/core/internal';
+import { type Door, invalid, isBlank, messageOf, mixedText, WORLD } from '@ccl/core/internal';
 import type { Claim } from './checks/claims.js';
 import { RankInspector } from './checks/inspector.js';
 import { DeviceLedger } from './checks/memory.js';
@@ -44,6 +44,8 @@ const withoutValues = (work: Work): Work => ({
 /** One simulated rank. It has its own memory and its own executor, and sees the others only through links. */
 export class SimulatedEndpoint implements Endpoint<HostDevice> {
   readonly size: number;
+  readonly founders: number;
+  readonly door: Door;
   readonly localRank: number;
   readonly topology: Topology;
   readonly settings: Settings;
@@ -64,7 +66,8 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
   ) {
     const { options, injector, scheduler } = cluster;
     ({ size: this.size, topology: this.topology } = cluster);
-    this.settings = options.settings;
+    ({ settings: this.settings, founders: this.founders } = options);
+    this.door = cluster.lobby.doorOf(rank);
     this.localRank = rank - this.topology.hosts.indexOf(this.topology.hosts[rank]);
     this.ledger = new DeviceLedger(rank, options.memoryBytes, options.requireFree, options.hasValues);
     const { agenda } = scheduler;
@@ -85,6 +88,7 @@ export class SimulatedEndpoint implements Endpoint<HostDevice> {
         agenda.nowUs,
       );
       injector?.onCall(rank);
+      cluster.lobby.onCall();
     });
     const links: Links = {
       tileBytes: TILE_BYTES,

@@ -1,6 +1,7 @@
 import type { Backend, HostDevice } from '@ccl/core';
 import { type BackendOptions, communicatorOf, settingsOf } from '@ccl/core/backend';
 import {
+  ARRIVALS,
   checkChoice,
   checkInteger,
   checkList,
@@ -10,15 +11,17 @@ import {
   readOptions,
   type Trace,
   variable,
+  welcomed,
   writeTrace,
 } from '@ccl/core/internal';
 import { Cluster, type ClusterOptions } from './cluster.js';
 import { SimulatedEndpoint } from './endpoint.js';
-import { checkFaults, type Fault } from './faults/fault.js';
+import { checkFaults, type Fault, returnsIn } from './faults/fault.js';
 import type { JobRecord } from './replay/read-record.js';
 import { openingsOf } from './replay/read-record.js';
 import { replayOf } from './replay/replay.js';
-import { checkLibrary, place, placeAnywhere } from './topology/placement.js';
+import { checkLibrary, place, placeAnywhere, withRoomFor } from './topology/placement.js';
+import { MAX_RANKS } from './topology/read.js';
 import type { Library, Topology } from './topology/topology.js';
 
 /** The options of {@link simulator}. */
@@ -33,6 +36,8 @@ export interface SimulatorOptions extends BackendOptions {
    */
   readonly eager?: false | 'drawn' | undefined;
   readonly faults?: readonly Fault[] | undefined;
+  /** How many newcomers wait for `grow` from the start. `run` gives their results after those of the first ranks. */
+  readonly newcomers?: number | undefined;
   /** A preset's name, or a topology. Transfers then take virtual time, and `'auto'` picks what is quickest on it. */
   readonly topology?: Topology | string | undefined;
   /** Whose times are modelled. NCCL sends the partial sums of small floats as they are, and ccl, the default, as f32. */
@@ -69,6 +74,7 @@ const OPTIONS = [
   'schedule',
   'eager',
   'faults',
+  'newcomers',
   'topology',
   'library',
   'values',
@@ -115,23 +121,31 @@ export function simulator(options: SimulatorOptions | ReplayOptions): Backend<Ho
   }
   return {
     async open() {
-      const cluster = new Cluster(checkOptions(options));
-      return Array.from({ length: cluster.size }, (_, rank) => communicatorOf(new SimulatedEndpoint(cluster, rank)));
+      const { newcomers, ...checked } = checkOptions(options);
+      const endpointOf = (rank: number): SimulatedEndpoint => new SimulatedEndpoint(cluster, rank);
+      const cluster = new Cluster(checked, (rank, signal) => welcomed(endpointOf(rank), { signal }));
+      const comms = Array.from({ length: checked.founders }, (_, rank) => communicatorOf(endpointOf(rank)));
+      for (let count = 0; count < newcomers; count++) cluster.lobby.expect(0);
+      return Object.defineProperty(comms, ARRIVALS, { value: cluster.lobby.arrivals.map(({ promise }) => promise) });
     },
   };
 }
 
-function checkOptions(options: unknown): ClusterOptions {
+function checkOptions(options: unknown): ClusterOptions & { readonly newcomers: number } {
   const given = readOptions(options, OPTIONS);
   const { ranks, topology, schedule = [], deadlockMs = 100, memory, trace = variable('CCL_TRACE') } = given;
   if (!Array.isArray(schedule) || !checkList('schedule', schedule).every(Number.isSafeInteger))
     throw invalid('schedule', 'a list of integers', schedule);
   if (trace !== undefined && typeof trace !== 'string' && typeof trace !== 'function')
     throw invalid('trace', 'a path or a function', trace);
-  const placement = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks ?? NaN, given.library);
+  const first = topology === undefined ? placeAnywhere(ranks) : place(topology, ranks ?? NaN, given.library);
+  const newcomers = checkInteger('newcomers', given.newcomers ?? 0, 0, MAX_RANKS);
+  const placement = withRoomFor(first, newcomers + returnsIn(given.faults));
   checkLibrary(given.library);
   return {
     placement,
+    founders: first.ranks,
+    newcomers,
     hasTopology: topology !== undefined,
     hasValues: checkChoice('values', given.values ?? true, [true, false]),
     settings: settingsOf(given),

@@ -3,6 +3,7 @@ import { activeResources } from '@ccl/core/internal';
 import { explainDeadlock } from './checks/deadlock.js';
 import type { Sites } from './checks/inspector.js';
 import type { Injector } from './faults/injector.js';
+import type { Lobby } from './lobby.js';
 import type { Timers } from './timers.js';
 
 /** Decides what it means that nothing is left to happen. */
@@ -18,22 +19,30 @@ export class Standstill {
       readonly computing: ReadonlySet<number>;
       readonly sites: Sites;
       readonly injector: Injector | undefined;
+      readonly lobby: Lobby;
     },
     private readonly deadlockMs: number,
   ) {}
 
   isEveryoneWaiting(): boolean {
-    const { live, computing, injector } = this.job;
+    const { live, computing, injector, lobby } = this.job;
     return live.every(
-      (listener, rank) => !listener || listener.isWaiting() || computing.has(rank) || injector?.isStalled(rank),
+      (listener, rank) =>
+        !listener ||
+        listener.isWaiting() ||
+        computing.has(rank) ||
+        injector?.isStalled(rank) ||
+        lobby.outside.has(rank),
     );
   }
 
   /** Gives the real time to wait before looking again. */
   resolve(timers: Timers, idleMs: number): number {
-    const { live, injector } = this.job;
-    const ranks = [...live.keys()].filter((rank) => live[rank]);
+    const { live, injector, lobby } = this.job;
+    const ranks = [...live.keys()].filter((rank) => live[rank] && !lobby.outside.has(rank));
+    if (ranks.length === 0) lobby.shut();
     if (ranks.length === 0 || !this.isEveryoneWaiting()) return Infinity;
+    if (lobby.hasten()) return 0;
     const waits = new Map(ranks.map((rank) => [rank, live[rank]?.waiting() ?? []]));
     const isTimed = injector?.isBlocking || [...waits.values()].flat().some(({ endsItself }) => endsItself);
     if (ranks.every((rank) => injector?.isStalled(rank))) injector?.thaw();

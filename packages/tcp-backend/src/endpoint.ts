@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { HostDevice } from '@ccl/core';
-import { newHostDevice, queuesOf } from '@ccl/core/backend';
+import { queuesOf } from '@ccl/core/backend';
 import { type AnyEndpoint, afterReading, dtypeCode } from '@ccl/core/internal';
 import type { Sockets } from './bootstrap/mesh.js';
 import { Control } from './control/control.js';
@@ -29,6 +29,8 @@ const RATIONED_SPIN_MS = 0.2;
 export interface Connected {
   readonly rank: number;
   readonly localRank: number | undefined;
+  /** That of the rank's earlier endpoints, if its job may grow. */
+  readonly memory?: HostMemory | undefined;
   readonly machines: readonly Machine[];
   readonly sockets: Sockets;
   readonly addon: Addon | undefined;
@@ -50,7 +52,8 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
   const linkTo = (peer: number) => (segments?.peers.has(peer) ? 'shm' : rdma ? 'ib' : 'tcp');
   const transports = [...new Set([...sockets.data.keys()].map(linkTo))].sort();
   if (tuning) checkFits(tuning, { ranks: size, hosts: new Set(hosts).size, transports });
-  const memory = new HostMemory();
+  const { memory = new HostMemory() } = connected;
+  let detach: (() => void) | undefined;
   const plane: DataPlane = addon
     ? natively(() => takeOverSockets(addon, config, connected, capacity, memory))
     : new PortablePlane(sockets.data, size, capacity);
@@ -59,15 +62,15 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
   return {
     rank,
     size,
-    localRank: connected.localRank ?? hosts.slice(0, rank).filter((host) => host === hosts[rank]).length,
-    device: newHostDevice({ provide: plane.provide?.bind(plane), manage: memory.manage }),
+    localRank: connected.localRank ?? 0,
+    device: memory.device,
     info: { backend: 'tcp', engine: addon ? 'native' : 'portable', transports },
     topology: { hosts, sharedMemory, tuned: tuning?.rules && { size, rules: tuning.rules } },
     settings: config.settings,
     station: stationOf(connected.surroundings, addon),
     eager: true,
     listen(listener) {
-      memory.core = listener;
+      detach = memory.attach(listener, plane.provide?.bind(plane));
       control.listen(listener);
       plane.watch((fault) => {
         const { code, message, peer } = fault;
@@ -101,6 +104,7 @@ export function assemble(config: Config, connected: Connected): AnyEndpoint<Host
       await control.close();
       plane.close();
       rdma?.close();
+      detach?.();
     },
   };
 }

@@ -1,6 +1,7 @@
 import { totalmem } from 'node:os';
 import { CclError, type TypedArray } from '@ccl/core';
-import type { Listener } from '@ccl/core/backend';
+import { type Listener, newHostDevice } from '@ccl/core/backend';
+import { Users } from '@ccl/core/internal';
 import { memoryLimits } from './launch/control-groups.js';
 import { loadAddon } from './native/addon.js';
 
@@ -13,6 +14,8 @@ const STRIDE_BYTES = 4 * MIB;
 const RESERVE_BYTES = 32 * MIB;
 const PAGE_BYTES = 4096;
 
+type Provide = (bytes: number) => ArrayBuffer | undefined;
+
 const mebibytes = (bytes: number) => `${Math.round(bytes / MIB)} MiB`;
 
 /** Gives a buffer's pages back to the system. Without the addon, only the garbage collector can. */
@@ -23,8 +26,12 @@ function discard(memory: TypedArray): void {
 
 /** Keeps what `device.alloc` gives within a container's memory, and returns it as soon as it is freed. */
 export class HostMemory {
-  /** Set once core listens. */
-  core: Pick<Listener, 'whenUnused'> | undefined;
+  readonly device = newHostDevice({
+    provide: (bytes) => this.provide?.(bytes),
+    manage: (memory) => this.manage(memory),
+  });
+  private readonly users = new Users();
+  private provide: Provide | undefined;
   private uncheckedBytes = 0;
   /** The smaller buffers that have been freed and may not have been collected. */
   private readonly spare = new Set<WeakRef<TypedArray>>();
@@ -37,11 +44,18 @@ export class HostMemory {
     return (this.limits[0]?.bytes ?? totalmem()) / 4;
   }
 
+  /** An endpoint uses the device until it calls what this returns. New buffers come from the latest. */
+  attach(core: Pick<Listener, 'whenUnused'>, provide?: Provide): () => void {
+    const detach = this.users.add(core);
+    this.provide = provide;
+    return detach;
+  }
+
   readonly manage = (memory: TypedArray): (() => void) | undefined => {
     if (this.limits.length > 0) this.commit(memory);
     const isLarge = memory.byteLength >= LEAST_RETURNED_BYTES;
     if (!isLarge && (this.limits.length === 0 || memory.byteLength < 2 * PAGE_BYTES)) return undefined;
-    return () => this.core?.whenUnused(memory, () => (isLarge ? discard(memory) : this.keepSpare(memory)));
+    return () => this.users.whenUnused(memory, () => (isLarge ? discard(memory) : this.keepSpare(memory)));
   };
 
   private keepSpare(memory: TypedArray): void {

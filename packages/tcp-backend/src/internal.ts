@@ -2,6 +2,7 @@
 
 export { TILE_SIZES } from './data-plane.js';
 export { examineHost, type Finding, findingOn } from './doctor.js';
+export type { Build } from './growth/home.js';
 export { ancestors } from './launch/ancestors.js';
 export { ENGINES, TRANSPORTS } from './launch/config.js';
 export { Environment } from './launch/environment.js';
@@ -14,5 +15,5 @@ export { Gateway } from './rdma/gateway.js';
 export { type Place, past, type Region } from './rdma/native.js';
 export { seatOf, sharedBridges } from './rdma/ports.js';
 export { glimpseOf } from './station.js';
-export { openEndpoints } from './tcp.js';
+export { openEndpoints, openRanks } from './tcp.js';
 export { warnings, warnOnce } from './warnings.js';

@@ -88,7 +88,7 @@ test.each([
 test("under a made-up limit on this process's memory, buffers that are never written still end in LIMIT", () => {
   const used = process.memoryUsage.rss;
   const memory = new HostMemory([{ bytes: used() + 300 * 2 ** 20, used }]);
-  memory.core = { whenUnused: (_, action) => action() };
+  memory.attach({ whenUnused: (_, action) => action() });
   const frees = [];
   const take = () => frees.push(memory.manage(new Uint8Array(100 * 2 ** 20)));
   expect([take(), take()]).toEqual([1, 2]);

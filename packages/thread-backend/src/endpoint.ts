@@ -1,6 +1,13 @@
 import type { HostDevice } from '@ccl/core';
 import { type Listener, queuesOf, type Settings } from '@ccl/core/backend';
-import { afterReading, type CompilingEndpoint, reasonText, SIMD_ROOM_BYTES, SimdKernels } from '@ccl/core/internal';
+import {
+  afterReading,
+  type CompilingEndpoint,
+  type Door,
+  reasonText,
+  SIMD_ROOM_BYTES,
+  SimdKernels,
+} from '@ccl/core/internal';
 import { Engine } from './engine.js';
 import { Links } from './links/links.js';
 import { Mail } from './links/mail.js';
@@ -21,6 +28,9 @@ export interface Arrival {
   readonly settings: Settings;
   /** Whether another rank is open on this thread, which waiting would keep from answering. */
   readonly sharesThread: boolean;
+  readonly door: Door;
+  /** Called once core has been told of a change on the board. */
+  onChange(): void;
   /** Tells the others that the rank has closed. */
   leave(): void;
 }
@@ -33,21 +43,26 @@ export function endpointOf({
   round,
   settings,
   sharesThread,
+  door,
+  onChange,
   leave,
 }: Arrival): CompilingEndpoint<HostDevice> {
   const { size } = board.layout;
   const buffers = new Buffers(board);
   const links = new Links(board, rank, round, buffers);
   const kernels = new SimdKernels(memory, links.pool.carve(SIMD_ROOM_BYTES));
-  const roll = new Roll(board, rank, round);
+  const roll = new Roll(board, rank, round, onChange);
   // A rank that cannot send a message cannot even say that it has failed, so it ends as its worker might.
   const mail = new Mail(links, kernels, (error) => board.markLost(rank, reasonText(error)));
-  const isCrowded = size > parallelism();
+  const { founders } = board;
+  const isCrowded = founders > parallelism();
   const pace = new Pace(board, rank, isCrowded && mayBlock);
   const engine = new Engine(links, kernels, mail, roll, pace, !sharesThread && (mayBlock || !isCrowded));
   return {
     rank,
     size,
+    founders,
+    door,
     localRank: rank,
     device: buffers.device,
     info: { backend: 'threads', engine: 'wasm', transports: size > 1 ? ['shm'] : [] },

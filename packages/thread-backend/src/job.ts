@@ -9,6 +9,8 @@ import { checkAvailable, parallelism } from './runtime.js';
 export interface ThreadJobOptions extends BackendOptions {
   /** At most 1,024. The default is the machine's parallelism. */
   readonly ranks?: number | undefined;
+  /** For how many newcomers the job has room. They count towards the 1,024. The default is none. */
+  readonly newcomers?: number | undefined;
   /** What all ranks together may have from `device.alloc`, such as `2 ** 28` or `'256M'`. It is 1 GiB by default, and 3 at most. */
   readonly heapBytes?: number | string | undefined;
 }
@@ -23,6 +25,8 @@ export interface ThreadHandle {
 export interface ThreadJob {
   /** By rank. */
   readonly handles: readonly ThreadHandle[];
+  /** Each can be opened once, at any time, and then waits for `grow`. Their ranks follow those of `handles`. */
+  readonly newcomers: readonly ThreadHandle[];
   /** Says that a rank's worker has stopped, and why, so that the others' calls reject with `PEER_LOST`. */
   lost(rank: number, cause?: unknown): void;
 }
@@ -36,7 +40,7 @@ export interface Handle extends ThreadHandle, Shared {
   readonly settings: Settings;
 }
 
-export const JOB_OPTIONS = ['ranks', 'heapBytes', 'timeoutMs', 'maxMessageBytes'];
+export const JOB_OPTIONS = ['ranks', 'newcomers', 'heapBytes', 'timeoutMs', 'maxMessageBytes'];
 
 export function checkHandle(handle: unknown): Handle {
   if ((handle as Partial<Handle> | undefined)?.format === FORMAT) return handle as Handle;
@@ -78,13 +82,19 @@ export function threadJob(options?: ThreadJobOptions): ThreadJob {
   const given = readOptions(options, JOB_OPTIONS);
   const ranks = checkInteger('ranks', given.ranks ?? parallelism(), 1, MOST_RANKS);
   const [heapBytes, settings] = [heapBytesOf(given.heapBytes ?? 2 ** 30), settingsOf(given)];
-  const shared = { memory: newMemory(new Layout(ranks, heapBytes)), ranks, heapBytes };
+  const spare = checkInteger('newcomers', given.newcomers ?? 0, 0, MOST_RANKS - ranks);
+  const shared = { memory: newMemory(new Layout(ranks + spare, heapBytes)), ranks, spare, heapBytes };
   const [board, id] = [new Board(shared), crypto.randomUUID()];
+  const all = Array.from(
+    { length: ranks + spare },
+    (_, rank): Handle => ({ format: FORMAT, id, rank, settings, ...shared }),
+  );
   return {
-    handles: Array.from({ length: ranks }, (_, rank): Handle => ({ format: FORMAT, id, rank, settings, ...shared })),
+    handles: all.slice(0, ranks),
+    newcomers: all.slice(ranks),
     lost(rank, cause) {
       const text = cause === undefined ? 'its worker has ended' : reasonText(cause);
-      board.markLost(checkInteger('rank', rank, 0, ranks - 1), text);
+      board.markLost(checkInteger('rank', rank, 0, all.length - 1), text);
     },
   };
 }

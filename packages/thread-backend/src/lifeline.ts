@@ -24,7 +24,7 @@ export function afterLock(name: string, action: () => void, signal?: AbortSignal
 
 /** One rank's part in that, from its arrival until it leaves. */
 export interface Lifeline {
-  /** Called once every rank has arrived in the round. */
+  /** Called once the first ranks have arrived in the round, and again as newcomers do. */
   watch(): void;
   cut(): void;
 }
@@ -64,12 +64,14 @@ function inNode(board: Board, rank: number): Lifeline {
 async function inBrowser(id: string, board: Board, rank: number, round: number): Promise<Lifeline> {
   const nameOf = (holder: number) => `ccl ${id} rank ${holder} round ${round}`;
   const release = await holdLock(nameOf(rank));
-  const watching = new AbortController();
+  const [watching, watched] = [new AbortController(), new Set([rank])];
   return {
     watch() {
       for (let peer = 0; peer < board.layout.size; peer++) {
         const onFree = () => board.hasLeft(peer, round) || board.markLost(peer, STOPPED_TEXT);
-        if (peer !== rank) afterLock(nameOf(peer), onFree, watching.signal);
+        if (watched.has(peer) || (peer >= board.founders && !board.hasArrived(peer, round))) continue;
+        watched.add(peer);
+        afterLock(nameOf(peer), onFree, watching.signal);
       }
     },
     cut() {

@@ -12,6 +12,7 @@ export class Roll {
     private readonly board: Board,
     private readonly rank: number,
     private readonly round: number,
+    private readonly onChange: () => void,
   ) {}
 
   get hasChanged(): boolean {
@@ -41,5 +42,6 @@ export class Roll {
         });
     }
     this.seen = changes;
+    this.onChange();
   }
 }

@@ -1,6 +1,7 @@
 import { type Backend, CclError, type Communicator, type HostDevice } from '@ccl/core';
 import { type BackendOptions, communicatorOf, type Settings, settingsOf } from '@ccl/core/backend';
-import { afterLong, ranksText, readOptions } from '@ccl/core/internal';
+import { afterLong, type CompilingEndpoint, ranksText, readOptions, welcomed } from '@ccl/core/internal';
+import { BoardDoor } from './door.js';
 import { endpointOf } from './endpoint.js';
 import { checkHandle, type Handle, type ThreadHandle } from './job.js';
 import { lifelineOf } from './lifeline.js';
@@ -12,7 +13,7 @@ let opened = 0;
 
 /**
  * One rank of a `threadJob`, on this thread. It opens once every other rank has opened or been lost. The options replace
- * those of the job.
+ * those of the job. With the handle of a newcomer, it opens once the job has admitted that by `grow`.
  *
  * @example
  * ```ts
@@ -42,7 +43,10 @@ export async function openRank(handle: Handle, settings: Settings, startMs: numb
     throw error;
   }
   opened++;
+  let hasLeft = false;
   const leave = () => {
+    if (hasLeft) return;
+    hasLeft = true;
     opened--;
     board.leave(rank);
     lifeline.cut();
@@ -50,11 +54,42 @@ export async function openRank(handle: Handle, settings: Settings, startMs: numb
   try {
     await meet(board, rank, round, startMs);
     lifeline.watch();
-    return communicatorOf(endpointOf({ id, board, memory, rank, round, settings, sharesThread: opened > 1, leave }));
+    const [door, patience] = [new BoardDoor(board, round), new AbortController()];
+    const onChange = () => {
+      lifeline.watch();
+      door.onChange();
+      if (!board.belongs(rank) && door.isDeserted) patience.abort('the job ended before it admitted this newcomer');
+    };
+    const endpoint = endpointOf({
+      id,
+      board,
+      memory,
+      rank,
+      round,
+      settings,
+      sharesThread: opened > 1,
+      door,
+      onChange,
+      leave,
+    });
+    return rank < board.founders ? communicatorOf(endpoint) : await admission(endpoint, patience, startMs);
   } catch (error) {
     leave();
     throw error;
   }
+}
+
+async function admission(
+  endpoint: CompilingEndpoint<HostDevice>,
+  patience: AbortController,
+  timeoutMs: number,
+): Promise<Communicator<HostDevice>> {
+  const stop = afterLong(timeoutMs, () =>
+    patience.abort(`no call of grow() admitted this newcomer within ${timeoutMs} ms`),
+  );
+  const comm = await welcomed(endpoint, { signal: patience.signal }).finally(stop);
+  if (!comm) throw new CclError('RENDEZVOUS', `${patience.signal.reason}`, { ranks: [endpoint.rank] });
+  return comm;
 }
 
 /** Once all have arrived, none is in the round before, so its queues' memory can be used again. */
@@ -68,7 +103,11 @@ async function meet(board: Board, rank: number, round: number, timeoutMs: number
   });
   for (;;) {
     board.doze(rank);
-    absent = absent.filter((peer) => !board.hasArrived(peer, round) && board.causeOfLoss(peer) === undefined);
+    absent = absent.filter((peer) =>
+      peer < board.founders
+        ? !board.hasArrived(peer, round) && board.causeOfLoss(peer) === undefined
+        : round > 0 && board.isOpen(peer, round - 1),
+    );
     if (absent.length === 0) return stop();
     if (isLate) {
       const remedy = 'Every handle must be opened, or its rank reported with job.lost().';

@@ -67,6 +67,7 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   object: record({ tag: signed, ...elements }),
   survey: record({ request: count }),
   sighting: record({ request: count, claim: oneOf('claim', ['none', 'rival', 'reported']), json: text('sighting') }),
+  welcome: record({ members: counts, contexts: counts }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -32,6 +32,7 @@ export const CALL_NAMES = [
   'scan',
   'gatherObject',
   'scatterObject',
+  'grow',
 ] as const;
 
 export type CallName = (typeof CALL_NAMES)[number];

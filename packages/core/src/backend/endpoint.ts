@@ -8,6 +8,7 @@ import type { Bound, Fault, Ordering, Route, Routine, Start, Work } from '../pla
 import type { Topology } from '../select/select.js';
 import type { CallEvent } from './call-event.js';
 import type { DirectWindow } from './direct-window.js';
+import type { Door } from './door.js';
 import type { EnvelopeLink } from './envelope.js';
 import type { Fingerprint } from './fingerprint.js';
 import type { Inspector } from './inspector.js';
@@ -109,6 +110,12 @@ export interface Endpoint<D extends Device = Device> {
   readonly inspector?: Inspector | undefined;
   readonly replay?: Replay | undefined;
   readonly station?: Station | undefined;
+  /** Without it, `grow` never finds anyone to admit. */
+  readonly door?: Door | undefined;
+  /** How many ranks the job starts with, if the rest of `size` is room for newcomers. */
+  readonly founders?: number | undefined;
+  /** What programs call each start-up rank, where `grow` has numbered those anew. */
+  readonly worldRanks?: readonly number[] | undefined;
   /** Without it, envelopes are posted like any other message. */
   readonly envelopes?: EnvelopeLink | undefined;
   readonly polling?: Polling | undefined;
@@ -153,6 +160,10 @@ export interface Endpoint<D extends Device = Device> {
   /** Delivers what was posted and releases everything. Peers then see this rank as lost. */
   close(): Promise<void>;
 }
+
+/** What programs call a start-up rank. */
+export const worldRankOf = ({ worldRanks }: Pick<Endpoint, 'worldRanks'>, rank: number): number =>
+  worldRanks?.[rank] ?? rank;
 
 /** The numbers that a call brings to a {@link Routine}. */
 export interface Shape extends Pick<Work, 'dtype' | 'outputDtype' | 'op' | 'yields'> {

@@ -100,6 +100,8 @@ export interface Messages {
   survey: { readonly request: number };
   /** Answers that, in JSON. The sender may be about to report the same stall, or have done so. */
   sighting: { readonly request: number; readonly claim: 'none' | 'rival' | 'reported'; readonly json: string };
+  /** The members have admitted the receiver, to a communicator of these start-up ranks, which know it by these contexts. */
+  welcome: { readonly members: readonly number[]; readonly contexts: readonly number[] };
 }
 
 export type MessageType = keyof Messages;

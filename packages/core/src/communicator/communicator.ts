@@ -32,6 +32,7 @@ import type { Data, Device } from '../data/buffer.js';
 import type { DTypeOf } from '../data/custom-op.js';
 import type { DType } from '../data/dtype.js';
 import type { ShapedArray } from '../data/shaped-array.js';
+import type { GrowOptions } from '../failure/admission.js';
 import type { Window } from '../rma/window.js';
 
 /** The options of each collective whose sizes every rank knows, beside {@link DataOptions}. */
@@ -87,8 +88,10 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
   readonly name: string;
   /** This rank's index among the job's ranks on its host. */
   readonly localRank: number;
-  /** Each member's rank at start-up. */
+  /** Each member's rank at start-up. A newcomer has one that no other rank of the job has had. */
   readonly worldRanks: readonly number[];
+  /** Whether this is the communicator on which a newcomer's program starts. */
+  readonly joined: boolean;
   readonly device: D;
   readonly info: Info;
 
@@ -246,6 +249,17 @@ export interface Communicator<D extends Device = Device> extends AsyncDisposable
    * by a majority of those not known to have exited. A minority gets `TIMEOUT`.
    */
   shrink(limits?: Limits): Promise<Communicator<D>>;
+  /**
+   * Collective, on a healthy communicator of the whole job. Admits the newcomers that are waiting, and gives a
+   * communicator of the members, in their old order, and then those. This one is closed, with all that derive from it, and
+   * `device` and its buffers live on. With nobody to admit it gives this one, at the cost of a small broadcast.
+   *
+   * @example
+   * ```ts
+   * comm = await comm.grow({ size: 4, timeoutMs: 5000 }); // a newcomer calls run(tcp({ join: true }), program)
+   * ```
+   */
+  grow(options?: GrowOptions): Promise<Communicator<D>>;
   /** This rank's last 256 calls on this communicator, oldest first. It works after a failure and after `close`. */
   history(): CallRecord[];
 

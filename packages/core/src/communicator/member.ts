@@ -1,14 +1,13 @@
-import type { AnyEndpoint } from '../backend/adapter.js';
 import type { CallRecord } from '../backend/call-event.js';
 import type { CompilingEndpoint, Endpoint, Info } from '../backend/endpoint.js';
 import { quietly } from '../call/call-promise.js';
 import { isBufferList } from '../call/list.js';
 import type { FixedName } from '../call/shared-counts.js';
 import type { Device } from '../data/buffer.js';
-import { reasonText } from '../errors.js';
+import { CclError, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
 import { type Route, WORLD } from '../plan/work.js';
-import { Router } from '../progress/router.js';
+import { routerOf } from '../progress/router.js';
 import { logCallsIfAsked } from '../record/channels.js';
 import { openWindow } from '../rma/window.js';
 import type { Communicator } from './communicator.js';
@@ -25,8 +24,8 @@ export function communicatorOf<D extends Device>(
   { internal = false } = {},
 ): Communicator<D> {
   logCallsIfAsked();
-  const router = routerOf(endpoint, internal);
-  const members = range(0, endpoint.size);
+  const router = routerOf(endpoint, { isInternal: internal });
+  const members = range(0, endpoint.founders ?? endpoint.size);
   const context = router.reserve();
   const route = { rank: endpoint.rank, members, contexts: members.map(() => context) };
   const { face } = new Parts<Member>(router, route, (parts) => new Member(parts));
@@ -35,14 +34,42 @@ export function communicatorOf<D extends Device>(
   return face as unknown as Communicator<D>;
 }
 
-function routerOf(endpoint: AnyEndpoint, isInternal: boolean): Router {
-  try {
-    return new Router(endpoint, isInternal);
-  } catch (error) {
-    // The other ranks must hear that this one will not take part.
-    quietly(endpoint.close());
-    throw error;
-  }
+/**
+ * Makes a newcomer's endpoint into its first communicator, once a member has welcomed it. If all of `hosts` are lost before
+ * that, or `signal` fires, it closes the endpoint and gives undefined. It rejects if the backend crashes the newcomer.
+ */
+export async function welcomed<D extends Device>(
+  endpoint: Endpoint<D> | CompilingEndpoint<D>,
+  { hosts, signal }: { readonly hosts?: readonly number[]; readonly signal?: AbortSignal },
+): Promise<Communicator<D> | undefined> {
+  logCallsIfAsked();
+  const router = routerOf(endpoint, { hasGrown: true });
+  router.reserve();
+  const face = await new Promise<Member | undefined>((resolve) => {
+    const end = (made?: Member) => {
+      router.porch = undefined;
+      resolve(made);
+    };
+    router.porch = {
+      onWelcome({ members, contexts }) {
+        const route = { rank: members.indexOf(endpoint.rank), members, contexts };
+        if (route.rank < 0 || contexts.length !== members.length) return;
+        router.porch = undefined;
+        resolve(
+          new Parts<Member>(router, route, (parts) => new Member(parts, parts.context.group.route === route)).face,
+        );
+      },
+      onLoss: () => (router.death || hosts?.every((host) => router.losses.has(host))) && end(),
+    };
+    signal?.addEventListener('abort', () => end());
+    router.listen();
+    if (signal?.aborted) end();
+  });
+  if (face) return face as unknown as Communicator<D>;
+  const { death } = router;
+  await quietly(router.end({ members: [] }));
+  if (death) throw new CclError(death.code, death.message, { ranks: death.worldRanks });
+  return undefined;
 }
 
 /**
@@ -70,12 +97,15 @@ export class Member implements Record<keyof Communicator, unknown> {
   readonly info: Info;
   declare readonly [PARTS]: Parts<Member>;
 
-  constructor(parts: Parts<Member>) {
+  constructor(
+    parts: Parts<Member>,
+    readonly joined = false,
+  ) {
     const { group } = parts.context;
     ({ rank: this.rank, size: this.size, device: this.device } = group);
     ({ localRank: this.localRank, info: this.info } = group.endpoint);
     this.name = group.route.name ?? WORLD;
-    this.worldRanks = Object.freeze(group.route.members);
+    this.worldRanks = Object.freeze(group.worldRanks);
     Object.defineProperty(this, PARTS, { value: parts, configurable: true });
   }
 
@@ -223,6 +253,10 @@ export class Member implements Record<keyof Communicator, unknown> {
 
   shrink(limits: unknown) {
     return this[PARTS].enterSlowly(this.shrink).recovery.shrink(limits);
+  }
+
+  grow(options: unknown) {
+    return this[PARTS].enter(this.grow).admission.grow(options);
   }
 
   window(buffer: unknown, options: unknown) {

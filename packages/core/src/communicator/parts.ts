@@ -1,5 +1,6 @@
-import type { Failure } from '../backend/endpoint.js';
-import type { Journal, Replay } from '../backend/journal.js';
+import type { Seating } from '../backend/door.js';
+import { type Failure, type Loss, worldRankOf } from '../backend/endpoint.js';
+import type { Journal, Replay, Ruling } from '../backend/journal.js';
 import { CallOutcome, quietly, whenSettled } from '../call/call-promise.js';
 import { type Limits, NO_LIMITS } from '../call/options.js';
 import { Exchange } from '../collectives/exchange.js';
@@ -8,21 +9,25 @@ import { Fusion } from '../collectives/fusion.js';
 import { Routines } from '../collectives/routines.js';
 import { Sequence } from '../collectives/sequence.js';
 import { Values } from '../collectives/values.js';
+import { Admission } from '../failure/admission.js';
 import { Departure } from '../failure/departure.js';
 import { Diagnosis } from '../failure/diagnosis.js';
 import { Recovery } from '../failure/recovery.js';
 import { Matcher } from '../p2p/matcher.js';
 import { Mover } from '../p2p/mover.js';
 import { PointToPoint } from '../p2p/point-to-point.js';
-import type { Route } from '../plan/work.js';
+import { MAX_CONTEXTS, type Route } from '../plan/work.js';
 import { Context } from '../progress/context.js';
-import type { Router } from '../progress/router.js';
+import { type Router, routerOf } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
 import { limitClosing, readCloseLimits } from './close-limits.js';
 import type { Lifecycle } from './lifecycle.js';
+import { Lineage } from './lineage.js';
 import { Subgroups } from './subgroups.js';
+
+const LEFT_OUT: Loss = { code: 'PEER_LOST', message: 'it was left out as the job grew', exited: false };
 
 /** Wires the parts of one communicator together, and closes them. `C` is the public face of each. */
 export class Parts<C extends object> implements Lifecycle {
@@ -36,6 +41,7 @@ export class Parts<C extends object> implements Lifecycle {
   readonly windows: WindowParts;
   readonly subgroups: Subgroups<C>;
   readonly recovery: Recovery<C>;
+  readonly admission: Admission<C>;
   readonly face: C;
   private readonly departure: Departure;
   /** The open communicators that it is one of: its parent's children, or all that `open` and `shrink` have made. */
@@ -43,12 +49,15 @@ export class Parts<C extends object> implements Lifecycle {
   private readonly children = new Set<Parts<C>>();
   private left: Promise<void> | undefined;
   private closeCalled = false;
+  /** Set once `grow` has replaced it. What goes wrong in it then concerns nobody. */
+  private isRetired = false;
 
   constructor(
     router: Router,
     route: Route,
     private readonly faceOf: (parts: Parts<C>) => C,
     private readonly roots = new Set<Parts<C>>(),
+    private readonly lineage = new Lineage<Parts<C>>(),
     parent?: Parts<C>,
   ) {
     const context = new Context(router, route, parent?.context);
@@ -73,7 +82,7 @@ export class Parts<C extends object> implements Lifecycle {
       context,
       sequence,
       values,
-      (child) => new Parts(router, child, faceOf, roots, this).face,
+      (child) => new Parts(router, child, faceOf, roots, lineage, this).face,
     );
     this.departure = new Departure(context, sequence, matcher);
     this.recovery = new Recovery(context, sequence, (survivors) => {
@@ -81,20 +90,34 @@ export class Parts<C extends object> implements Lifecycle {
       const { face, recovery } = this.rootBeside(survivors);
       return { communicator: face, recovery };
     });
+    this.admission = new Admission(group, sequence, values, this.recovery, {
+      own: () => this.face,
+      move: (seating, ruling) => {
+        const { face, recovery } = this.move(seating, ruling);
+        return { communicator: face, recovery };
+      },
+    });
     this.face = faceOf(this);
     router.settle(group.context, context);
   }
 
   get observed(): boolean {
-    return this.context.router.world.observed;
+    return this.router.world.observed;
   }
 
   get death(): Failure | undefined {
-    return this.context.router.death;
+    const { death, endpoint } = this.router;
+    return death && { ...death, worldRanks: death.worldRanks.map((rank) => worldRankOf(endpoint, rank)) };
   }
 
   crash(failure: Failure): void {
-    this.context.router.crash(failure);
+    const { router } = this;
+    router.crash({ ...failure, worldRanks: [router.endpoint.rank] });
+  }
+
+  /** That of the endpoint which the rank is on now. */
+  private get router(): Router {
+    return (this.lineage.latest ?? this).context.router;
   }
 
   get replay(): Replay | undefined {
@@ -115,7 +138,7 @@ export class Parts<C extends object> implements Lifecycle {
   }
 
   rootBeside(route: Route): Parts<C> {
-    return new Parts(this.context.router, route, this.faceOf, this.roots);
+    return new Parts(this.context.router, route, this.faceOf, this.roots, this.lineage);
   }
 
   async close(given?: unknown): Promise<void> {
@@ -131,7 +154,7 @@ export class Parts<C extends object> implements Lifecycle {
       if (group.journal) this.left = this.departAtGate(group.journal, leaving);
     }
     await this.leave(leaving).finally(stop);
-    if (reports && group.world.failure && !group.world.observed) await group.failed();
+    if (reports && !this.isRetired && group.world.failure && !group.world.observed) await group.failed();
   }
 
   /** This communicator and the open ones that derive from it. */
@@ -141,9 +164,38 @@ export class Parts<C extends object> implements Lifecycle {
 
   async closeAll(): Promise<void> {
     const outcomes: PromiseSettledResult<void>[] = [];
-    for (let open = [this, ...this.roots]; open.length > 0; open = [...this.roots])
-      outcomes.push(...(await Promise.allSettled([...new Set(open)].map((root) => root.close()))));
+    const { lineage } = this;
+    const open = () => [...(lineage.latest ?? this).roots].filter(({ isRetired }) => !isRetired);
+    for (let due = [lineage.latest ?? this, ...open()]; due.length > 0; due = open())
+      outcomes.push(...(await Promise.allSettled([...new Set(due)].map((root) => root.close()))));
+    await lineage.retired;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  /** Makes the communicator that `grow` has agreed on, and closes all that the rank had before. */
+  private move({ endpoint, newcomers }: Seating, ruling: Ruling): Parts<C> {
+    const { group, router: old } = this.context;
+    const earlier = [...this.roots];
+    const router = endpoint ? routerOf(endpoint, { hasGrown: true }) : old;
+    const members = [...(endpoint ? group.route.members.keys() : group.route.members), ...newcomers];
+    // A newcomer, and every rank of a fresh endpoint, has no other communicator. A member that was left out has no context.
+    const contexts = members.map((_, rank) =>
+      endpoint || rank >= group.size ? 0 : (ruling.contexts[ruling.members.indexOf(rank)] ?? MAX_CONTEXTS),
+    );
+    const route = { rank: group.rank, members, contexts, name: group.route.name };
+    if (endpoint) router.reserve();
+    const grown = new Parts(router, route, this.faceOf, endpoint ? undefined : this.roots, this.lineage);
+    this.lineage.latest = grown;
+    if (endpoint) router.listen();
+    for (const newcomer of newcomers) router.post(newcomer, { type: 'welcome', context: 0, members, contexts });
+    for (const rank of group.others().filter((each) => !ruling.members.includes(each)))
+      router.lost(members[rank], group.lossOf(rank) ?? LEFT_OUT);
+    if (old.death) grown.crash(old.death);
+    for (const root of earlier) {
+      for (const parts of root.family()) parts.isRetired = parts.context.group.closed = true;
+      this.lineage.retire(root.leave(NO_LIMITS));
+    }
+    return grown;
   }
 
   private leave(limits: Limits): Promise<void> {

@@ -6,6 +6,12 @@ import { lifecycleOf } from './lifecycle.js';
 /** What each rank runs. */
 export type Program<D extends Device, T> = (comm: Communicator<D>) => T | PromiseLike<T>;
 
+/** The key under which the list that a backend opens may have {@link Arrivals}. */
+export const ARRIVALS = Symbol.for('@ccl/core/arrivals');
+
+/** The communicators of newcomers in this process, on which `run` starts the program too. One that never comes has none. */
+export type Arrivals<D extends Device> = readonly Promise<Communicator<D> | undefined>[];
+
 /** Opens a backend, after checking that it is one. */
 export function openBackend<D extends Device>(backend: Backend<D>): Promise<Communicator<D>[]> {
   if (typeof backend?.open !== 'function') throw invalid('backend', 'what simulator() or tcp() returns', backend);
@@ -36,7 +42,8 @@ export async function runRank<D extends Device, T>(
     result = { status: 'fulfilled', value: await program(comm) };
   } catch (reason) {
     [result, order] = [{ status: 'rejected', reason }, nextFailure()];
-    rank.crash({ code: 'PEER_LOST', message: `rank ${comm.rank} threw: ${textOf(reason)}`, worldRanks: [comm.rank] });
+    const own = comm.worldRanks?.[comm.rank] ?? comm.rank;
+    rank.crash({ code: 'PEER_LOST', message: `rank ${own} threw: ${textOf(reason)}`, worldRanks: [own] });
   }
   const { observed } = rank;
   const [closed] = await Promise.allSettled([rank.closeAll()]);
@@ -77,14 +84,20 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
   if (typeof program !== 'function') throw invalid('program', 'a function', program);
   const comms = await openBackend(backend);
   let failures = 0;
-  const endings = await Promise.all(
-    comms.map((comm) =>
-      unlessVanished(
-        comm,
-        runRank(comm, program, () => failures++),
-      ),
+  const runOn = (comm: Communicator<D>) =>
+    unlessVanished(
+      comm,
+      runRank(comm, program, () => failures++),
+    );
+  const later = (ARRIVALS in comms ? (comms[ARRIVALS] as Arrivals<D>) : []).map((arrival) =>
+    arrival.then(
+      async (comm) => (comm ? [await runOn(comm)] : []),
+      (reason): Ending<T>[] => [
+        { result: { status: 'rejected', reason }, order: failures++, observed: false, closing: undefined },
+      ],
     ),
   );
+  const endings: (Ending<T> & { isOmitted?: boolean })[] = (await Promise.all([...comms.map(runOn), ...later])).flat();
   const present = endings.filter(({ isOmitted }) => !isOmitted);
   return present.length > 0 ? present : endings;
 }

@@ -32,6 +32,7 @@ const LEAST_FOLLOW_MS = 20;
 export const NOT_JOINING = MAX_CONTEXTS;
 
 interface Vote {
+  readonly call: string;
   readonly flag: boolean;
   /** In a `shrink`, the context by which this rank will know the new communicator. */
   readonly joined: number | undefined;
@@ -243,7 +244,7 @@ export class Agreement {
   }
 
   private callText(): string {
-    return this.vote?.joined === undefined ? 'agree()' : 'shrink()';
+    return `${this.vote?.call}()`;
   }
 
   private decide(verdict: Messages['verdict']): void {

@@ -1,7 +1,7 @@
 import type { Replay, Ruling, Telling } from '../backend/journal.js';
 import { CallOutcome, quietly, rejected, whenSettled } from '../call/call-promise.js';
 import { disagreementIn } from '../call/disagreement.js';
-import { type Limits, readLimits } from '../call/options.js';
+import { type Limits, NO_LIMITS, readLimits } from '../call/options.js';
 import type { Sequence } from '../collectives/sequence.js';
 import { type CclError, type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
 import type { Route } from '../plan/work.js';
@@ -11,19 +11,30 @@ import type { Group } from '../progress/group.js';
 import { withSite } from '../record/call-site.js';
 import { Agreement, NOT_JOINING, type Verdict } from './agreement.js';
 
-type Name = 'agree' | 'shrink';
+type Name = 'agree' | 'shrink' | 'grow';
+
+/** In a round of `grow`, this is added to each rank's context. */
+const GROWING = NOT_JOINING + 1;
+
+const callOf = (joined: number): Name => (joined >= GROWING ? 'grow' : joined === NOT_JOINING ? 'agree' : 'shrink');
 
 /** A call that is about to enter a round. */
 interface Ballot<T> {
   readonly call: Name;
   readonly flag: boolean;
-  /** In a `shrink`, the context by which this rank will know the new communicator. */
+  /** The context by which this rank will know the new communicator. */
   readonly joined: number | undefined;
-  readonly ticket: number;
+  readonly ticket: number | undefined;
   readonly telling: Telling<T>;
   /** The promise that the program has. */
   readonly settled: Promise<T>;
   present(ruling: Ruling, round: number): T;
+}
+
+/** What a round has made. */
+export interface Successor<C> {
+  readonly communicator: C;
+  readonly recovery: Recovery<C>;
 }
 
 /** The calls that work on a failed communicator. Each is one round of its {@link Agreement}. */
@@ -39,7 +50,7 @@ export class Recovery<C> {
   constructor(
     private readonly context: Context,
     private readonly sequence: Sequence,
-    private readonly create: (route: Route) => { communicator: C; recovery: Recovery<C> },
+    private readonly create: (route: Route) => Successor<C>,
   ) {
     const { group, messenger } = context;
     this.group = group;
@@ -67,18 +78,39 @@ export class Recovery<C> {
     const { group } = this;
     return this.attempt('shrink', options, (limits) =>
       this.decide('shrink', limits, true, ({ members, contexts }, round) => {
-        const { communicator, recovery } = this.create({
+        const successor = this.create({
           rank: members.indexOf(group.rank),
           contexts,
           members: members.map((rank) => group.route.members[rank]),
           name: group.route.name,
         });
-        if (round === undefined) return communicator;
-        this.successors.set(round, recovery);
-        recovery.context.lease.ended.then(this.successors.delete.bind(this.successors, round));
-        return communicator;
+        return this.succeed(successor, round);
       }),
     );
+  }
+
+  /**
+   * The round in which `grow` admits its newcomers, if every member has the means to `move`. That is given each one's
+   * context for the new communicator. The round is no call of the program's, so it takes no number.
+   */
+  ratify(move: ((ruling: Ruling) => Successor<C>) | undefined): Promise<C | undefined> {
+    const { router } = this.context;
+    const [telling, joined] = [new CallOutcome<C | undefined>(), router.reserve()];
+    const present = ({ flag, members, contexts }: Ruling, round: number) =>
+      flag && move
+        ? this.succeed(move({ flag, members, contexts: contexts.map((context) => context - GROWING) }), round)
+        : void router.vacate(joined);
+    const ballot = { call: 'grow', flag: move !== undefined, joined, ticket: undefined } as const;
+    this.vote({ ...ballot, telling, present, settled: telling.promise }, NO_LIMITS);
+    return telling.promise;
+  }
+
+  private succeed({ communicator, recovery }: Successor<C>, round: number | undefined): C {
+    // On a fresh endpoint, a rank that is left out hears so on the new communicator itself.
+    if (round === undefined || recovery.context.router !== this.context.router) return communicator;
+    this.successors.set(round, recovery);
+    recovery.context.lease.ended.then(this.successors.delete.bind(this.successors, round));
+    return communicator;
   }
 
   /** Ends the pending calls, if there are any. */
@@ -175,6 +207,13 @@ export class Recovery<C> {
     };
     const resolve = (verdict: Verdict) => {
       const mismatch = mismatchIn(verdict);
+      const growers = verdict.contexts.filter((context) => callOf(context) === 'grow').length;
+      // A failure can end `grow` on some ranks before its round. They have moved on to the next, and the others follow.
+      if (growers > 0 && call !== 'grow') return enter();
+      if (mismatch && call === 'grow') {
+        group.fail('MISMATCH', mismatch.text, mismatch.minority);
+        return refuse(group.failureError());
+      }
       if (mismatch) {
         group.fail('MISMATCH', mismatch.text, mismatch.minority);
         return refuse(group.error('MISMATCH', mismatch.text, mismatch.minority));
@@ -184,13 +223,14 @@ export class Recovery<C> {
         group.recording?.decide({ kind: 'ruling', call: serial, flag: verdict.flag, members, contexts });
       const value = present(verdict, verdict.round);
       // Recovering from a failure is having seen it.
-      group.world.observe();
+      if (call !== 'grow') group.world.observe();
       end(() => telling.fulfil(value));
     };
-    const enter = () =>
+    const stated = call === 'grow' ? GROWING + (joined as number) : joined;
+    const enter = (): void =>
       agreement.dismissal
         ? refuse(agreement.dismissal)
-        : agreement.enter({ flag, joined, timeoutMs, resolve, reject: giveUp });
+        : agreement.enter({ call, flag, joined: stated, timeoutMs, resolve, reject: giveUp });
 
     agreeing.add(pending);
     router.vigil?.arm();
@@ -206,6 +246,5 @@ export class Recovery<C> {
 }
 
 function mismatchIn({ members, contexts }: Verdict): ReturnType<typeof disagreementIn> {
-  const callOf = (context: number) => ({ call: context === NOT_JOINING ? 'agree' : 'shrink' }) as const;
-  return disagreementIn(new Map(contexts.map((context, index) => [members[index], callOf(context)])));
+  return disagreementIn(new Map(contexts.map((context, index) => [members[index], { call: callOf(context) }])));
 }

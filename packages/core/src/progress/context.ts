@@ -36,7 +36,7 @@ export class Context implements WorldMember, Recipient {
   /** It is shared with the root that this communicator derives from. */
   readonly lease: Lease;
   /** The pending calls of `agree` and `shrink`, which a failure does not end. */
-  readonly agreeing = new Set<Waiter & { readonly ticket: number }>();
+  readonly agreeing = new Set<Waiter & { readonly ticket: number | undefined }>();
   private readonly hooks = {} as Hooks;
 
   constructor(
@@ -48,7 +48,7 @@ export class Context implements WorldMember, Recipient {
     this.lease = parent ? parent.lease : new Lease(router, route);
     this.group = new Group(router, world, route);
     this.messenger = new Messenger(this.group, router);
-    const recorder = new Recorder(route, router.observer, !router.isInternal, router.witness);
+    const recorder = new Recorder(route, this.group.worldRanks, router.observer, !router.isInternal, router.witness);
     const rollCall = new RollCall(this.group, this.messenger, {
       recorder,
       isWaiting: () => router.isWaiting(),
@@ -124,12 +124,12 @@ export class Context implements WorldMember, Recipient {
   }
 
   waiting(): Waiting[] {
-    const { route, stopVerdict, world } = this.group;
+    const { route, stopVerdict, isExpecting, world } = this.group;
     return this.waiters().map((waiter) => ({
       text: waiter.wait.text() + this.group.place,
       isIgnored: 'isAwaited' in waiter && waiter.ticket !== undefined && !waiter.isAwaited,
       peers: waiter.wait.peers().map((rank) => route.members[rank]),
-      endsItself: stopVerdict !== undefined || world.failure !== undefined,
+      endsItself: stopVerdict !== undefined || isExpecting || world.failure !== undefined,
       call: this.calls.recorder.eventOf(waiter.ticket),
     }));
   }

@@ -1,5 +1,5 @@
 import type { Adapted, AnyEndpoint } from '../backend/adapter.js';
-import type { Failure, Loss } from '../backend/endpoint.js';
+import { type Failure, type Loss, worldRankOf } from '../backend/endpoint.js';
 import type { Footprint, Inspector } from '../backend/inspector.js';
 import type { Journal, Replay } from '../backend/journal.js';
 import type { Messages } from '../backend/message.js';
@@ -28,6 +28,8 @@ export interface Rank {
 export class Group {
   readonly rank: number;
   readonly size: number;
+  /** Its members, as programs and messages number them. */
+  readonly worldRanks: readonly number[];
   readonly endpoint: AnyEndpoint;
   readonly adapted: Adapted;
   readonly inspector: Inspector | undefined;
@@ -50,6 +52,10 @@ export class Group {
   hasLeft = false;
   /** Set while a verdict is on its way, so that the pending calls are not stuck. */
   stopVerdict: (() => void) | undefined;
+  /** Set while `grow` waits for newcomers, which ends by itself. */
+  isExpecting = false;
+  /** Whether its ranks are world ranks. */
+  private readonly isFirst: boolean;
   private readonly losses: Rank['losses'];
   /** Left out where ranks are start-up ranks. */
   private readonly ranksByWorldRank: Map<number, number> | undefined;
@@ -61,7 +67,10 @@ export class Group {
   ) {
     ({ endpoint: this.endpoint, adapted: this.adapted, losses: this.losses } = rank);
     const { device, topology, size, inspector } = this.endpoint;
-    const isWhole = route.members.length === size && route.members.every((member, rank) => member === rank);
+    const { founders = size, worldRanks } = this.endpoint;
+    const isWhole = route.members.length === founders && route.members.every((member, rank) => member === rank);
+    this.worldRanks = worldRanks ? route.members.map((member) => worldRanks[member]) : route.members;
+    this.isFirst = isWhole && !worldRanks;
     this.rank = route.rank;
     this.size = route.members.length;
     this.inspector = inspector;
@@ -71,8 +80,14 @@ export class Group {
     this.journal = this.recording ?? this.replay;
     this.sites = inspector ?? (rank.witness?.notesSites ? rank.witness : undefined);
     this.device = device;
-    this.topology = isWhole ? topology : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
-    this.ranksByWorldRank = isWhole ? undefined : new Map(route.members.map((member, rank) => [member, rank]));
+    this.topology =
+      isWhole && founders === size
+        ? topology
+        : { ...topology, hosts: route.members.map((member) => topology.hosts[member]) };
+    this.ranksByWorldRank =
+      isWhole && founders === size && !worldRanks
+        ? undefined
+        : new Map(route.members.map((member, rank) => [member, rank]));
   }
 
   get context(): number {
@@ -81,8 +96,10 @@ export class Group {
 
   /** What follows a text about this communicator, if it has been named. */
   get place(): string {
-    const { name, members } = this.route;
-    return name === undefined ? '' : ` (in the communicator ${JSON.stringify(name)} of world ${ranksText(members)})`;
+    const { name } = this.route;
+    return name === undefined
+      ? ''
+      : ` (in the communicator ${JSON.stringify(name)} of world ${ranksText(this.worldRanks)})`;
   }
 
   /** The executor's stream for this communicator's collectives (0), or for one direction of a pair's transfers. */
@@ -99,8 +116,8 @@ export class Group {
   }
 
   /** A start-up rank, as this communicator's errors name it. */
-  nameOf(worldRank: number): string {
-    return `${this.ranksByWorldRank ? 'world ' : ''}rank ${worldRank}`;
+  nameOf(member: number): string {
+    return `${this.isFirst ? '' : 'world '}rank ${worldRankOf(this.endpoint, member)}`;
   }
 
   lossOf(rank: number): Loss | undefined {
@@ -142,8 +159,8 @@ export class Group {
     if (this.hasLeft) return;
     const { members } = this.route;
     const where =
-      this.ranksByWorldRank && this.route.name === undefined
-        ? ` (in the communicator of world ${ranksText(members)})`
+      !this.isFirst && this.route.name === undefined
+        ? ` (in the communicator of world ${ranksText(this.worldRanks)})`
         : this.place;
     const text = message + where + (sites ? sitesText(sites) : '');
     this.world.fail({ code, message: text, worldRanks: ranks.map((rank) => members[rank]) }, local);
@@ -174,12 +191,13 @@ export class Group {
   }
 
   error(code: ErrorCode, message: string, ranks: readonly number[]): CclError {
-    return new CclError(code, message, { ranks, worldRanks: ranks.map((rank) => this.route.members[rank]) });
+    return new CclError(code, message, { ranks, worldRanks: ranks.map((rank) => this.worldRanks[rank]) });
   }
 
   failureError(): CclError {
-    const { code, message, worldRanks } = this.world.failure as Failure;
-    const ranks = worldRanks.flatMap((worldRank) => this.rankOf(worldRank) ?? []).sort((a, b) => a - b);
+    const { code, message, worldRanks: culprits } = this.world.failure as Failure;
+    const ranks = culprits.flatMap((culprit) => this.rankOf(culprit) ?? []).sort((a, b) => a - b);
+    const worldRanks = culprits.map((culprit) => worldRankOf(this.endpoint, culprit));
     return new CclError(code, message, { ranks, worldRanks, ...this.world.local });
   }
 

@@ -101,6 +101,14 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     this.enter('waiting', this.issuedMs + Math.min(INQUIRE_AFTER_MS, this.timeoutMs / 2));
   }
 
+  /** Takes its deadline away, until `startTimer` gives it a whole new one. */
+  stopTimer(): void {
+    if (this.stage === 'ended') return;
+    this.owner.deadlines.remove(this);
+    this.roll?.close();
+    [this.stage, this.issuedMs] = ['waiting', undefined];
+  }
+
   resolve(value: T, bytes = 0): void {
     if (!this.end()) return;
     const { recorder, progress } = this.owner;

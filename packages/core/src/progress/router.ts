@@ -2,7 +2,8 @@ import { type Adapted, type AnyEndpoint, adapt, messageOf } from '../backend/ada
 import type { Failure, Listener, Loss, Waiting } from '../backend/endpoint.js';
 import { type Envelope, type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import type { Inspector } from '../backend/inspector.js';
-import type { Message, MessageBody } from '../backend/message.js';
+import type { Message, MessageBody, Messages } from '../backend/message.js';
+import { quietly } from '../call/call-promise.js';
 import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
 import { type Fault, MAX_CONTEXTS, type Route } from '../plan/work.js';
@@ -28,6 +29,13 @@ export interface Recipient extends Waiters {
   waiting(): Waiting[];
 }
 
+/** What a newcomer is told while it has no communicator. */
+interface Porch {
+  onWelcome(welcome: Messages['welcome']): void;
+  /** A peer has been lost, or this rank has been crashed. */
+  onLoss(): void;
+}
+
 /** A peer that is further along may use a context before its communicator exists here. */
 class Backlog {
   readonly messages: Parameters<Recipient['deliver']>[] = [];
@@ -41,6 +49,8 @@ export class Router implements Listener {
   ended = false;
   /** Set once this rank has been made to act as if its process had ended. */
   death: Failure | undefined;
+  /** Set while this rank is a newcomer that has yet to be admitted. */
+  porch: Porch | undefined;
   readonly adapted: Adapted;
   readonly progress: Progress;
   readonly observer: Pick<Inspector, 'observe'> | undefined;
@@ -59,11 +69,12 @@ export class Router implements Listener {
   constructor(
     readonly endpoint: AnyEndpoint,
     readonly isInternal: boolean,
+    hasGrown = false,
   ) {
     const { inspector, replay } = endpoint;
     this.adapted = adapt(endpoint);
     const eagerBytes = this.adapted.envelopes.mostPayloadBytes;
-    this.witness = inspector || isInternal ? undefined : new Witness(endpoint, eagerBytes);
+    this.witness = inspector || isInternal ? undefined : new Witness(endpoint, eagerBytes, hasGrown);
     this.recording = this.witness?.recording;
     this.vigil = this.witness && !replay ? new Vigil(this, this.witness) : undefined;
     this.trace = this.vigil && CallTrace.join(endpoint);
@@ -136,7 +147,8 @@ export class Router implements Listener {
   }
 
   message(from: number, message: Message): void {
-    if (this.vigil?.takes(from, message)) return;
+    if (message.type === 'welcome') this.porch?.onWelcome(message);
+    if (message.type === 'welcome' || this.vigil?.takes(from, message)) return;
     // What its sender had sent before it failed is still delivered, if that has come.
     if (message.type === 'revoke' && !this.world.failure) this.progress.drain();
     if (!this.fences?.takes(from, message)) this.route(from, message.context, message, dataOf(message));
@@ -150,6 +162,7 @@ export class Router implements Listener {
     this.losses.set(peer, loss);
     this.suspects.get(peer)?.();
     for (const slot of this.slots) if (!(slot instanceof Backlog)) slot?.lost(peer, loss);
+    this.porch?.onLoss();
   }
 
   severed(peer: number, fault: Fault): void {
@@ -168,6 +181,7 @@ export class Router implements Listener {
     this.death ??= failure;
     this.fail(this.death);
     for (const recipient of this.recipients()) recipient.onDeath();
+    this.porch?.onLoss();
   }
 
   hurry(): void {
@@ -198,11 +212,12 @@ export class Router implements Listener {
   }
 
   /** What happens to the other ranks from now on does not concern this one. `last` is the communicator that it closed last. */
-  async end(last: Route): Promise<void> {
+  async end(last: Pick<Route, 'members'>): Promise<void> {
     this.ended = true;
     this.vigil?.stop();
     this.recording?.end();
     for (const stop of this.suspects.values()) stop();
+    if (!this.world.failure) this.endpoint.door?.shut?.();
     // After a failure, whatever else goes wrong in closing is only its effect.
     await this.endpoint.close().catch((error) => (this.world.failure ? undefined : Promise.reject(error)));
     const culprits = this.world.failure?.worldRanks ?? [];
@@ -225,6 +240,16 @@ export class Router implements Listener {
     const slot = this.slots[context];
     if (slot instanceof Backlog) slot.messages.push([from, message, kept(payload)]);
     else slot?.deliver(from, message, payload);
+  }
+}
+
+/** If the router cannot be made, the other ranks hear that this one will not take part. */
+export function routerOf(endpoint: AnyEndpoint, { isInternal = false, hasGrown = false }): Router {
+  try {
+    return new Router(endpoint, isInternal, hasGrown);
+  } catch (error) {
+    quietly(endpoint.close());
+    throw error;
   }
 }
 

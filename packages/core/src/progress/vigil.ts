@@ -1,6 +1,7 @@
 import type { AnyEndpoint } from '../backend/adapter.js';
 import { LONGEST_TIMER_MS, runningTimeMs } from '../backend/clock.js';
 import type { Loss } from '../backend/endpoint.js';
+import { worldRankOf } from '../backend/endpoint.js';
 import type { Message, Messages } from '../backend/message.js';
 import { stallMs } from '../backend/settings.js';
 import { writeAll } from '../files.js';
@@ -27,7 +28,11 @@ export interface Waiter {
 
 /** The pending calls of one communicator. */
 export interface Waiters {
-  readonly group: { readonly place: string; readonly route: { readonly members: readonly number[] } };
+  readonly group: {
+    readonly place: string;
+    readonly worldRanks: readonly number[];
+    readonly route: { readonly members: readonly number[] };
+  };
   waiters(): Waiter[];
 }
 
@@ -91,7 +96,18 @@ export class Vigil {
     this.stopTimer?.();
     this.stopBeating?.();
     this.endSurvey();
-    if (this.stopBeating) this.write({ rank: this.rank.endpoint.rank, state: 'closed' });
+    if (this.stopBeating) this.write({ rank: this.worldRank, state: 'closed' });
+  }
+
+  private get worldRank(): number {
+    return worldRankOf(this.rank.endpoint, this.rank.endpoint.rank);
+  }
+
+  /** The start-up ranks that are or have been in the job. */
+  private members(): number[] {
+    const { size, founders = size } = this.rank.endpoint;
+    const later = this.rank.recipients().flatMap(({ group }) => (founders < size ? group.route.members : []));
+    return [...new Set([...range(0, founders), ...later])];
   }
 
   /** Oldest first. */
@@ -107,12 +123,12 @@ export class Vigil {
 
   private async sight(): Promise<Sighting> {
     const { witness, seen } = this;
-    const [{ rank }, nowMs, all] = [this.rank.endpoint, this.rank.adapted.now(), this.waits()];
+    const [rank, nowMs, all] = [this.worldRank, this.rank.adapted.now(), this.waits()];
     const lastCall = witness.issued > 0 ? `${witness.sketch}` : undefined;
     if (all.length > 0 && nowMs - all[0].sinceMs >= Math.min(LEAST_WAIT_MS, this.stallMs)) {
       const stays = all.slice(0, WAITS_SHOWN).map(async ({ waiter, group, sinceMs }) => ({
         call: waiter.wait.text().replace(/,$/, '') + group.place,
-        peers: waiter.wait.peers().map((peer) => group.route.members[peer]),
+        peers: waiter.wait.peers().map((peer) => group.worldRanks[peer]),
         forMs: Math.round(nowMs - sinceMs),
         site: await waiter.locate(),
       }));
@@ -159,7 +175,7 @@ export class Vigil {
 
   private ask(nowMs: number): void {
     const { endpoint, losses } = this.rank;
-    const others = range(0, endpoint.size).filter((peer) => peer !== endpoint.rank && !losses.has(peer));
+    const others = this.members().filter((peer) => peer !== endpoint.rank && !losses.has(peer));
     const request = this.surveys++;
     this.coveredMs = nowMs;
     const stop = endpoint.after(others.length > 0 ? SURVEY_MS : 0, () => this.report());
@@ -185,7 +201,7 @@ export class Vigil {
     const { survey } = this;
     if (survey?.request !== request) return;
     const sighting = parseSighting(json);
-    if (sighting) survey.sightings.set(from, { ...sighting, rank: from });
+    if (sighting) survey.sightings.set(from, { ...sighting, rank: worldRankOf(this.rank.endpoint, from) });
     survey.missing.delete(from);
     if (claim === 'reported' || (claim === 'rival' && from < this.rank.endpoint.rank)) this.endSurvey();
     else if (survey.missing.size === 0) this.report();
@@ -203,13 +219,13 @@ export class Vigil {
     const sightings = this.endSurvey()?.sightings;
     this.issuedAtReport = this.witness.issued;
     sightings?.set(endpoint.rank, await this.sight());
-    const all = range(0, endpoint.size).map((rank): Sighting => {
-      const cause = losses.get(rank)?.message;
+    const all = this.members().map((member): Sighting => {
+      const [rank, cause] = [worldRankOf(endpoint, member), losses.get(member)?.message];
       return cause
         ? { rank, state: 'ended', cause }
-        : (sightings?.get(rank) ?? sightingOfSilent(rank, endpoint.station?.glimpse?.(rank)));
+        : (sightings?.get(member) ?? sightingOfSilent(rank, endpoint.station?.glimpse?.(member)));
     });
-    const heading = `ccl: rank ${endpoint.rank} has been in one call for ${durationText(this.stallMs)} (CCL_STALL_MS). The job goes on:`;
+    const heading = `ccl: rank ${this.worldRank} has been in one call for ${durationText(this.stallMs)} (CCL_STALL_MS). The job goes on:`;
     console.error('%s', reportText(heading, reportOn(all), GROUPS_SHOWN));
   }
 }

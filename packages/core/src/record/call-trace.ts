@@ -1,5 +1,5 @@
 import type { CallEvent } from '../backend/call-event.js';
-import type { Endpoint } from '../backend/endpoint.js';
+import { type Endpoint, worldRankOf } from '../backend/endpoint.js';
 import { ranksText } from '../errors.js';
 import { files } from '../files.js';
 import { range } from '../plan/build.js';
@@ -51,9 +51,10 @@ export class CallTrace {
   }
 
   /** Adds a rank to the trace that `CCL_TRACE` asks for, if any. */
-  static join({ rank, size, station }: Pick<Endpoint, 'rank' | 'size' | 'station'>): CallTrace | undefined {
+  static join(endpoint: Pick<Endpoint, 'rank' | 'size' | 'station' | 'worldRanks'>): CallTrace | undefined {
     const path = variable('CCL_TRACE');
     if (!path) return undefined;
+    const [{ size, station }, rank] = [endpoint, worldRankOf(endpoint, endpoint.rank)];
     const trace = CallTrace.byPath.get(path) ?? new CallTrace(path);
     CallTrace.byPath.set(path, trace);
     trace.ranks.add(rank);

@@ -83,7 +83,8 @@ export class RecordFile {
   }
 
   /** The job is worth more than its record. */
-  private giveUp(error: unknown): void {
+  giveUp(error: unknown): void {
+    if (this.descriptor === undefined) return;
     this.close();
     console.error('%s', printable(`ccl: the record ${this.path} ends here, and the job goes on: ${reasonText(error)}`));
   }

@@ -31,6 +31,7 @@ export class Recorder {
 
   constructor(
     private readonly route: Route,
+    private readonly worldRanks: readonly number[],
     private readonly observer: Pick<Inspector, 'observe'> | undefined,
     private readonly publishes: boolean,
     private readonly witness: Witness | undefined,
@@ -92,7 +93,8 @@ export class Recorder {
   }
 
   private publishStart(ticket: number): void {
-    const { rank, members: worldRanks, name: communicator = WORLD } = this.route;
+    const { rank, name: communicator = WORLD } = this.route;
+    const { worldRanks } = this;
     const { number, call, text, label, state, error } = this.recordOf(ticket);
     const [worldRank, startMs] = [worldRanks[rank], realTimeMs()];
     const event = { number, call, text, label, state, error, rank, worldRank, worldRanks, communicator, startMs };

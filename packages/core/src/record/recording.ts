@@ -121,6 +121,11 @@ export class Recording implements Journal {
     if (this.untold === 0) this.finish(undefined);
   }
 
+  /** Ends the record as if the rank had been killed. */
+  cutShort(cause: string): void {
+    this.file.giveUp(cause);
+  }
+
   private finish(status: number | undefined): void {
     this.decide({ kind: 'end', status });
     this.file.close();

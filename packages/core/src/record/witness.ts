@@ -28,9 +28,9 @@ export class Witness implements Standing {
   private slate: Slate | undefined;
 
   /** It throws `UNAVAILABLE` if `CCL_RECORD` asks for a record that cannot be made. */
-  constructor(endpoint: AnyEndpoint, eagerBytes: number) {
+  constructor(endpoint: AnyEndpoint, eagerBytes: number, hasGrown: boolean) {
     const { replay, station } = endpoint;
-    const folder = replay ? undefined : variable('CCL_RECORD');
+    const folder = replay || hasGrown ? undefined : variable('CCL_RECORD');
     this.replay = replay;
     this.notesSites = replay !== undefined || isDebugging();
     this.recording = folder ? new Recording(new RecordFile(folder, endpoint, eagerBytes)) : undefined;

@@ -109,7 +109,10 @@ export class Exports {
   private add(handle: Uint8Array, held?: bigint): Export {
     const exported = new Export(this.nextId++, handle);
     this.all.set(exported.id, exported);
-    if (held !== undefined) exported.retained.add(this.gpu.holdings.retain(held));
+    if (held === undefined) return exported;
+    // It is made for this use alone, and the GPU may stay open for a communicator that `grow` makes.
+    const letGo = this.gpu.holdings.retain(held);
+    exported.retained.add(letGo).add(() => this.gpu.holdings.release(held));
     return exported;
   }
 

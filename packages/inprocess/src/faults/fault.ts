@@ -30,8 +30,8 @@ interface Slowness {
  * ```
  */
 export type Fault =
-  /** As by SIGKILL. */
-  | ({ readonly kind: 'crash'; readonly rank: number } & Moment)
+  /** As by SIGKILL. With `returnsAfter`, it comes back as a newcomer once the job has issued that many more calls. */
+  | ({ readonly kind: 'crash'; readonly rank: number; readonly returnsAfter?: number } & Moment)
   /** As by SIGSTOP. */
   | ({ readonly kind: 'stall'; readonly rank: number } & Moment & Lasting)
   /** `factor` is for its compute time, and `delayMs` comes before each of its calls. */
@@ -44,13 +44,19 @@ export type Fault =
   | ({ readonly kind: 'partition'; readonly ranks: readonly number[] } & Moment & Lasting);
 
 const KEYS: Record<Fault['kind'], readonly string[]> = {
-  crash: ['rank'],
+  crash: ['rank', 'returnsAfter'],
   stall: ['rank', 'ms'],
   slow: ['rank', 'factor', 'delayMs'],
   slowLink: ['ranks', 'factor', 'delayMs'],
   cut: ['ranks', 'ms'],
   partition: ['ranks', 'ms'],
 };
+
+/** How many of a list of faults, which is yet to be checked, bring a rank back. */
+export const returnsIn = (faults: unknown): number =>
+  Array.isArray(faults)
+    ? checkList('faults', faults).filter((fault) => Object(fault).returnsAfter !== undefined).length
+    : 0;
 
 export function checkFaults(faults: unknown, size: number): Fault[] {
   if (!Array.isArray(faults)) throw invalid('faults', 'a list', faults);
@@ -60,7 +66,7 @@ export function checkFaults(faults: unknown, size: number): Fault[] {
 function checkFault(path: string, given: unknown, size: number): Fault {
   const kind = checkChoice(`${path}.kind`, (given as Fault | null)?.kind, Object.keys(KEYS) as Fault['kind'][]);
   const fault = readOptions(given, ['kind', 'call', 'step', ...KEYS[kind]]);
-  for (const key of ['call', 'step']) checkInteger(`${path}.${key}`, fault[key] ?? 0);
+  for (const key of ['call', 'step', 'returnsAfter']) checkInteger(`${path}.${key}`, fault[key] ?? 0);
   for (const key of ['ms', 'factor', 'delayMs']) {
     const value = fault[key] ?? 1;
     if (typeof value !== 'number' || !(value >= 0 && value < Infinity))

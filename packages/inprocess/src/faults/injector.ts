@@ -7,7 +7,7 @@ const KEEP_ALIVE_MS = 20_000;
 
 /** What faults do to the cluster. */
 interface Victims {
-  crash(rank: number, message: string): void;
+  crash(rank: number, message: string, returnsAfter: number | undefined): void;
   /** Tells `rank` that `peer` cannot be reached. */
   giveUp(rank: number, peer: number): void;
   /** Has every rank look at its links again. */
@@ -111,7 +111,11 @@ export class Injector {
     this.waiting.delete(fault);
     if (fault.kind === 'crash') {
       const step = fault.step ? `, step ${fault.step}` : '';
-      this.victims.crash(fault.rank, `rank ${fault.rank} crashed, by the fault at its call ${fault.call ?? 0}${step}`);
+      this.victims.crash(
+        fault.rank,
+        `rank ${fault.rank} crashed, by the fault at its call ${fault.call ?? 0}${step}`,
+        fault.returnsAfter,
+      );
       return;
     }
     const { scheduler } = this;

@@ -82,3 +82,10 @@ export function placeAnywhere(ranks: unknown, latencyUs = 0): Placement {
   const hardware = { devicesPerNode: size, launchUs: 0, library: 'ccl', fabric, network } as const;
   return { name: 'none', ranks: size, nodes: 1, hosts: new Array(size).fill(0), hardware, memoryBytes: undefined };
 }
+
+/** Adds ranks for newcomers. They take the nodes of the first ranks in turn. */
+export function withRoomFor(placement: Placement, count: number): Placement {
+  const { ranks, hosts } = placement;
+  const spare = Array.from({ length: count }, (_, index) => hosts[index % ranks]);
+  return count === 0 ? placement : { ...placement, ranks: ranks + count, hosts: [...hosts, ...spare] };
+}

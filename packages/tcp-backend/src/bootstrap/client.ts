@@ -15,7 +15,7 @@ const LONGEST_RETRY_MS = 500;
 /** Each port gets this start on the next, so that most jobs never call at a port that is not theirs. */
 const SPARE_PORT_MS = 250;
 /** How long a rank goes on asking when it is refused by something that does not prove the token. */
-const DOUBT_MS = 3000;
+export const DOUBT_MS = 3000;
 
 /** One rank's search for the server. `stop` fires when it has ended at any port. */
 interface Search {

@@ -43,7 +43,8 @@ export async function introduce(
   own: Note,
 ): Promise<Channel> {
   const { challenge: theirs, job: theirJob } = greeting;
-  if (theirJob !== job) throw new Error('another job listens there');
+  // A newcomer that no launcher has named goes by the token alone.
+  if (theirJob !== job && !(own.join && job === undefined)) throw new Error('another job listens there');
   const [ours, hello] = [newChallenge(), { ...own, tls }];
   channel.send({ challenge: ours, hello, proof: sign(token, 'client', theirs, ours, hello) });
   const { refused, proof } = await channel.receive();

@@ -35,6 +35,11 @@ export class BootstrapListener {
     return undefined;
   }
 
+  /** Keeps the port from holding the process open. */
+  unref(): void {
+    this.server.unref();
+  }
+
   close(): void {
     this.server.close();
     for (const socket of this.unproven) socket.destroy();

@@ -51,7 +51,10 @@ export class Mesh {
     this.listener = new BootstrapListener({
       credentials: this.credentials,
       expected: PURPOSES.length * place.size,
-      objection: (hello) => (this.expects(hello) ? undefined : 'it belongs to another job'),
+      objection: (hello) => {
+        if (hello.join) throw new Error('this is no lobby');
+        return this.expects(hello) ? undefined : 'it belongs to another job';
+      },
       admitted: (channel, { rank, purpose }) => {
         this.keep(ACCEPTED[purpose as Purpose], rank as number, channel);
         this.onAccepted();

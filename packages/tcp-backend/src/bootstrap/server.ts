@@ -10,6 +10,8 @@ export const ROUNDS = 3;
 /** After a failure, ranks that are about to arrive get this long to hear why. */
 const LINGER_MS = 2000;
 
+const isVisitor = ({ join, lobby }: Note) => join !== undefined || lobby !== undefined;
+
 /** One start-up of all the ranks. In each round every rank sends a value, and then gets everyone's. */
 class Session {
   readonly members = new Map<number, Channel>();
@@ -74,6 +76,8 @@ export interface ServerOptions {
   readonly credentials: Credentials;
   /** Stop listening once one set of ranks has arrived. */
   readonly once?: boolean;
+  /** Takes the callers that are no ranks: newcomers, and the leader that has a lobby for them. */
+  readonly visit?: ((channel: Channel, hello: Note) => void) | undefined;
   /** Where to listen if the port is taken. */
   readonly sparePorts?: readonly number[] | undefined;
 }
@@ -92,7 +96,8 @@ export class BootstrapServer {
       credentials,
       expected: size,
       objection: (hello) => this.objectionTo(hello),
-      admitted: (channel, { rank, timeoutMs }) => this.seat(rank as number, channel, timeoutMs),
+      admitted: (channel, hello) =>
+        isVisitor(hello) ? options.visit?.(channel, hello) : this.seat(hello.rank as number, channel, hello.timeoutMs),
     });
   }
 
@@ -126,7 +131,10 @@ export class BootstrapServer {
     this.listener.close();
   }
 
-  private objectionTo({ rank, size }: Note): string | undefined {
+  private objectionTo(hello: Note): string | undefined {
+    const { rank, size } = hello;
+    if (isVisitor(hello) && !this.options.visit) throw new Error('the job has yet to start');
+    if (isVisitor(hello)) return undefined;
     if (size !== this.options.size) return `it has a world size of ${size}, and the job's is ${this.options.size}`;
     if (typeof rank !== 'number' || !Number.isInteger(rank) || rank < 0 || rank >= size) return `${rank} is not a rank`;
     const { members, failure } = this.session;

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { CclError, type HostDevice } from '@ccl/core';
 import type { AnyEndpoint } from '@ccl/core/internal';
 import { assemble } from '../endpoint.js';
-import { isLoopback } from '../launch/address.js';
+import type { HostMemory } from '../host-memory.js';
+import { type Address, isLoopback } from '../launch/address.js';
 import type { Config, Place } from '../launch/config.js';
 import { addressOn } from '../launch/interfaces.js';
 import { thisMachine } from '../launch/machine.js';
@@ -26,6 +27,7 @@ import {
 
 /** What each rank tells the others first. */
 interface Card extends Wishes, Whereabouts {
+  readonly localRank?: number | undefined;
   readonly host: string;
   readonly port: number;
   readonly key: string;
@@ -40,7 +42,7 @@ interface Reach {
   readonly rdma?: readonly number[] | undefined;
 }
 
-function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
+export function wishesOf({ engine, transport, tls, simd }: Config): { wishes: Wishes; addon: Addon | undefined } {
   const loaded = engine === 'portable' ? "its engine is 'portable'." : loadAddon();
   const [addon, noAddon] = typeof loaded === 'string' ? [undefined, loaded] : [loaded, undefined];
   if (addon && simd && !addon.simd.includes(simd)) {
@@ -56,7 +58,7 @@ const statusOf = ({ status }: Config) => ({
 });
 
 /** A world of one, which needs no network. */
-export function startAlone(config: Config): AnyEndpoint<HostDevice> {
+export function startAlone(config: Config, memory?: HostMemory): AnyEndpoint<HostDevice> {
   const { wishes, addon } = wishesOf(config);
   if (agreeOnEngine([wishes]).transport === 'ib') new RdmaLinks(config.rdma, 0, [wishes.machine]).close();
   const sockets = noSockets();
@@ -66,14 +68,43 @@ export function startAlone(config: Config): AnyEndpoint<HostDevice> {
     machines: [wishes.machine],
     sockets,
     addon,
+    memory,
     tuning: loadTuning(config.tuning),
     surroundings: { key: randomUUID(), ...statusOf(config), neighbours: new Map() },
   });
 }
 
+/** A rank that has started. `addresses` has the host at which it reaches each rank. */
+export interface Met {
+  readonly endpoint: AnyEndpoint<HostDevice>;
+  readonly addresses: readonly string[];
+}
+
+interface Occasion {
+  readonly memory?: HostMemory | undefined;
+  /** Where the job is growing, the rendezvous for that. */
+  readonly meeting?: { readonly address: Address; readonly timeoutMs: number } | undefined;
+}
+
+/** A rank that has none takes the lowest that is free on its host. */
+function localRanksOf(cards: readonly Card[], host: string): (number | undefined)[] {
+  const taken = new Set(cards.flatMap(({ machine, localRank }) => (machine.host === host ? (localRank ?? []) : [])));
+  let next = 0;
+  return cards.map(({ machine, localRank }) => {
+    if (machine.host !== host || localRank !== undefined) return localRank;
+    while (taken.has(next)) next++;
+    return next++;
+  });
+}
+
 /** Joins a job in three rounds: the ranks trade cards, say which links work, and say that they are connected. */
-export async function startRank(config: Config, place: Place): Promise<AnyEndpoint<HostDevice>> {
-  const client = await BootstrapClient.join(place, config.settings.timeoutMs);
+export async function startRank(config: Config, place: Place, { memory, meeting }: Occasion = {}): Promise<Met> {
+  const client = await (meeting
+    ? BootstrapClient.join(
+        { ...place, address: meeting.address, sparePorts: undefined, hosted: false },
+        meeting.timeoutMs,
+      )
+    : BootstrapClient.join(place, config.settings.timeoutMs));
   const key = randomUUID();
   const mesh = new Mesh(place, key);
   let segments: Segments | undefined;
@@ -94,6 +125,7 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     const cards = await client.trade<Card>({
       ...wishes,
       pid: process.pid,
+      localRank: place.localRank,
       statusFile: status.statusFile,
       host,
       port,
@@ -133,13 +165,23 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     }));
     const sockets = await client.during(mesh.connect(reachable));
     endpoint = assemble(config, {
-      ...place,
+      rank: place.rank,
+      localRank: localRanksOf(cards, wishes.machine.host)[place.rank],
+      memory,
       machines,
       sockets,
       addon: native ? addon : undefined,
       segments: shares ? segments : undefined,
       rdma,
-      tuning,
+      // A job that has grown may no longer be the one that was tuned.
+      tuning:
+        meeting && tuning
+          ? {
+              version: 1,
+              tileBytes: tuning.tileBytes,
+              rules: (tuning.ranks ?? place.size) === place.size ? tuning.rules : undefined,
+            }
+          : tuning,
       surroundings: {
         key: cards[0].key,
         ...status,
@@ -148,7 +190,7 @@ export async function startRank(config: Config, place: Place): Promise<AnyEndpoi
     });
     // No rank sends a tile before every engine has its sockets, or Node would read it.
     await client.trade(null);
-    return endpoint;
+    return { endpoint, addresses: reachable.map((card) => card.host) };
   } catch (error) {
     const reported = await client.fail(error);
     mesh.destroy();

@@ -33,3 +33,15 @@ export function parseHost(name: string, text: string): string {
 export function addressText({ host, port }: Address): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }
+
+const MOST_ADDRESSES = 64;
+
+/** One address, or a list such as `node1:29400,node2:29400` or `node1,node2:29400`. The job starts at the first. */
+export function parseAddresses(name: string, text: unknown): Address[] {
+  const parts = typeof text === 'string' ? text.split(',').filter((part) => part.trim()) : [];
+  if (parts.length <= 1) return [parseAddress(name, parts[0] ?? text)];
+  if (parts.length > MOST_ADDRESSES) throw invalid(name, `a list of at most ${MOST_ADDRESSES} hosts`, text);
+  const hasPort = (part: string) => /:\s*\d+\/?\s*$/.test(part);
+  const { port } = parseAddress(name, parts.findLast(hasPort) ?? text);
+  return parts.map((part) => parseAddress(name, hasPort(part) ? part : `${part}:${port}`));
+}

@@ -4,9 +4,10 @@ import { checkChoice, checkInteger, invalid, readOptions } from '@ccl/core/inter
 import type { Credentials } from '../bootstrap/handshake.js';
 import { type RdmaSettings, rdmaSettingsOf } from '../rdma/choose.js';
 import type { Tuning } from '../tuning.js';
-import { addressText, isLoopback, parseAddress } from './address.js';
+import { type Address, addressText, isLoopback, parseAddresses } from './address.js';
 import { type Environment, startUpError } from './environment.js';
 import { parseInterfaces } from './interfaces.js';
+import type { Launcher } from './launchers.js';
 import { defaultMeeting, type Meeting } from './meeting.js';
 import type { NameList } from './name-list.js';
 import { addressIn, launcherOf } from './nesting.js';
@@ -31,6 +32,8 @@ export interface TcpOptions extends BackendOptions {
   readonly localRank?: number | undefined;
   /** `CCL_ADDRESS`: the `host:port` where rank 0 listens. The default is the launcher's, or `127.0.0.1:29400`. */
   readonly address?: string | undefined;
+  /** `CCL_JOIN=1`: makes this process a newcomer, which waits for the job at `address` to `grow`. That may then list several hosts. */
+  readonly join?: boolean | undefined;
   /** `CCL_INTERFACE`: the network interfaces for TCP links, or after `^` those to avoid. By default it is the one that leads to rank 0. */
   readonly interface?: string | undefined;
   /** `CCL_TOKEN`: the job's secret. It is needed off loopback, unless `CCL_INSECURE=1`. */
@@ -71,9 +74,13 @@ export interface Place extends Meeting {
   readonly credentials: Credentials;
   /** Whether something other than rank 0 serves the rendezvous. */
   readonly hosted: boolean;
+  /** Whether it is a newcomer. Its `rank` is then the world rank that its launcher has promised it, if any. */
+  readonly joins?: boolean | undefined;
+  /** Where else a newcomer may find the job. */
+  readonly alternatives?: readonly Address[] | undefined;
 }
 
-const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address', 'interface'];
+const PLACE_OPTIONS = ['rank', 'size', 'localRank', 'address', 'interface', 'join'];
 const OPTIONS = [
   'ranks',
   ...PLACE_OPTIONS,
@@ -124,7 +131,7 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
     const isWatched =
       options.address === undefined && options.size === undefined && addressIn(env, launcherOf(env)).hosted;
     const path = isWatched ? env.text('CCL_STATUS') : undefined;
-    const status = place || path ? { path } : undefined;
+    const status = (place && (place.size > 1 || place.joins)) || path ? { path } : undefined;
     return place ? { ...config, status, place } : { ...config, status, ranks: 1 };
   }
   const extra = PLACE_OPTIONS.find((name) => name in options);
@@ -133,9 +140,8 @@ export function configure(given: unknown, env: Environment): Config & ({ ranks: 
   return { ...config, ranks: checkInteger('ranks', options.ranks, 1, MAX_RANKS) };
 }
 
-/** Undefined for a world of one. */
-function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, tls: boolean): Place | undefined {
-  const launcher = launcherOf(env);
+/** Undefined for a process that nothing has placed. */
+function numbersOf(options: Readonly<Record<string, unknown>>, env: Environment, launcher: Launcher) {
   const givenSize = options.size ?? env.integer(launcher.size, 1, MAX_RANKS);
   if (givenSize === undefined) {
     if ((options.rank ?? env.text(launcher.rank)) === undefined) return undefined;
@@ -145,33 +151,58 @@ function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, t
   const givenRank = options.rank ?? env.integer(launcher.rank, 0, size - 1) ?? (size === 1 ? 0 : undefined);
   if (givenRank === undefined)
     throw startUpError(`the job has ${size} ranks, but this one's is not known. Set ${launcher.rank}.`);
-  const rank = checkInteger('rank', givenRank, 0, size - 1);
-  if (size === 1) return undefined;
+  return { size, rank: checkInteger('rank', givenRank, 0, size - 1) };
+}
 
+/** Undefined for a world of one that has no address at which it could grow. */
+function placeOf(options: Readonly<Record<string, unknown>>, env: Environment, tls: boolean): Place | undefined {
+  const launcher = launcherOf(env);
+  const joins = checkChoice('join', options.join ?? env.flag('CCL_JOIN'), [true, false]);
+  const inherited = addressIn(env, launcher);
+  const named = options.address ?? inherited.named;
+  const numbers = joins
+    ? { size: 1, rank: (inherited.hosted && env.integer('CCL_RANK', 0)) || 0 }
+    : numbersOf(options, env, launcher);
+  const { size = 1, rank = 0 } = numbers ?? {};
+  const isAlone = size === 1 && !joins;
+  if (isAlone && (named === undefined || (!numbers && options.address === undefined))) return undefined;
+  try {
+    return { rank, size, joins, ...whereabouts(options, env, { launcher, size, joins, tls }) };
+  } catch (error) {
+    // A rank that is alone needs no address unless it grows.
+    if (isAlone) return undefined;
+    throw error;
+  }
+}
+
+function whereabouts(
+  options: Readonly<Record<string, unknown>>,
+  env: Environment,
+  { launcher, size, joins, tls }: { launcher: Launcher; size: number; joins: boolean; tls: boolean },
+): Omit<Place, 'rank' | 'size'> {
   const localRank = options.localRank ?? env.integer(launcher.localRank ?? 'CCL_LOCAL_RANK', 0);
   const inherited = addressIn(env, launcher);
   const named = options.address ?? inherited.named;
   // A program that numbers its own ranks may be joining processes of several launches.
-  const id = options.rank === undefined && options.size === undefined ? launcher.job?.(env, size) : undefined;
+  const id = options.rank === undefined && options.size === undefined && !joins ? launcher.job?.(env, size) : undefined;
   const job = id && `${launcher.name} ${id}`;
-  const { address, sparePorts }: Meeting =
-    named === undefined
-      ? defaultMeeting(launcher, env, size, job)
-      : { address: parseAddress(options.address === undefined ? 'CCL_ADDRESS' : 'address', named) };
+  const [first, ...alternatives] =
+    named === undefined ? [] : parseAddresses(options.address === undefined ? 'CCL_ADDRESS' : 'address', named);
+  const { address, sparePorts }: Meeting = first ? { address: first } : defaultMeeting(launcher, env, size, job);
   const network = options.interface ?? env.text('CCL_INTERFACE');
   const networkSetting = options.interface === undefined ? 'CCL_INTERFACE' : 'interface';
   const token = options.token ?? env.text('CCL_TOKEN') ?? '';
   if (typeof token !== 'string') throw invalid('token', 'a string', token);
-  if (token === '' && !isLoopback(address.host) && !env.flag('CCL_INSECURE')) {
+  const remote = [address, ...alternatives].find(({ host }) => !isLoopback(host));
+  if (token === '' && remote && !env.flag('CCL_INSECURE')) {
     const fix = 'Set CCL_TOKEN to the same secret on every rank or, on a trusted network, CCL_INSECURE=1.';
-    throw startUpError(`${addressText(address)} is not a loopback address, so the job needs a token. ${fix}`);
+    throw startUpError(`${addressText(remote)} is not a loopback address, so the job needs a token. ${fix}`);
   }
   return {
-    rank,
-    size,
     localRank: localRank === undefined ? undefined : checkInteger('localRank', localRank),
     address,
     sparePorts,
+    alternatives,
     interfaces: network === undefined ? undefined : parseInterfaces(networkSetting, network),
     credentials: { token, tls, job },
     hosted: options.address === undefined && inherited.hosted,

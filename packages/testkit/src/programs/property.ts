@@ -14,8 +14,9 @@ export interface ProgramOptions<T> extends Omit<SimulatorOptions, keyof Scenario
   check?(results: T[], scenario: Scenario): boolean | void | Promise<boolean | void>;
 }
 
-/** Whether a rank's error is only its own crash, or its being left out after a silence. */
-function isCasualty(rank: number, error: unknown, { faults }: Scenario): boolean {
+/** Whether a rank's error is only its own crash, its being left out after a silence, or its never being admitted. */
+function isCasualty(rank: number, error: unknown, { ranks, faults }: Scenario): boolean {
+  if (rank >= ranks && error instanceof CclError && error.code === 'RENDEZVOUS') return true;
   if (!(error instanceof CclError) || (error.code !== 'PEER_LOST' && error.code !== 'TIMEOUT')) return false;
   return faults.some(({ kind, ...fault }) =>
     kind === 'crash'

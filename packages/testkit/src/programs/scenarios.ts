@@ -16,6 +16,8 @@ export interface FaultConstraints {
   readonly maxFaults?: number | undefined;
   /** The last call of a rank at which one may strike. The default is 8. */
   readonly maxCall?: number | undefined;
+  /** Whether a crashed rank may come back, as a newcomer for `grow`. The default is that it may not. */
+  readonly returns?: boolean | undefined;
 }
 
 const KINDS: readonly Fault['kind'][] = ['crash', 'stall', 'slow', 'slowLink', 'cut', 'partition'];
@@ -30,7 +32,7 @@ export function schedules({ maxLength = 100 }: { readonly maxLength?: number } =
 
 /** Faults that are yet to be fitted to a number of ranks, so that the two can shrink apart. */
 function faultsFor(constraints: FaultConstraints, mostRanks: number): fc.Arbitrary<(ranks: number) => Fault[]> {
-  const { kinds = KINDS, maxFaults = 2, maxCall = 8 } = constraints;
+  const { kinds = KINDS, maxFaults = 2, maxCall = 8, returns } = constraints;
   if (kinds.length === 0) return fc.constant(() => []);
   const sketch = fc.record({
     kind: fc.constantFrom(...kinds),
@@ -41,14 +43,15 @@ function faultsFor(constraints: FaultConstraints, mostRanks: number): fc.Arbitra
     // Long enough to pass unnoticed, to be asked about, and to be given up on.
     ms: fc.constantFrom(undefined, 1, 2000, 60_000),
     delayMs: fc.integer({ min: 1, max: 100 }),
+    ...(returns && { returnsAfter: fc.option(fc.nat(maxCall * mostRanks), { nil: undefined }) }),
   });
   return fc.array(sketch, { maxLength: maxFaults }).map(
     (sketches) => (size) =>
-      sketches.flatMap(({ kind, first, more, call, step, ms, delayMs }): Fault[] => {
+      sketches.flatMap(({ kind, first, more, call, step, ms, delayMs, returnsAfter }): Fault[] => {
         const rank = first % size;
         const pair = [rank, (rank + 1 + ((more[0] ?? 0) % (size - 1))) % size] as const;
         const [moment, lasting] = [step > 0 ? { call, step } : { call }, ms && { ms }];
-        if (kind === 'crash') return [{ kind, rank, ...moment }];
+        if (kind === 'crash') return [{ kind, rank, ...moment, ...(returnsAfter !== undefined && { returnsAfter }) }];
         if (kind === 'stall') return [{ kind, rank, ...moment, ...lasting }];
         if (kind === 'slow') return [{ kind, rank, ...moment, delayMs }];
         if (size === 1) return [];

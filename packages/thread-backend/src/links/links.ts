@@ -29,7 +29,7 @@ export class Links implements Queues, Writing {
     private readonly buffers: Buffers,
   ) {
     const { size } = board.layout;
-    this.tileBytes = tileBytesFor(size);
+    this.tileBytes = tileBytesFor(board.founders);
     this.pool = new Pool(board, round);
     this.found = new Array<number>(size).fill(0);
     this.made = new Array<number>(size).fill(0);

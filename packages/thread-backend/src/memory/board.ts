@@ -22,6 +22,8 @@ enum Rank {
   Lost,
   IsClaimed,
   FailureOrder,
+  /** Set once the members have admitted a newcomer. */
+  IsAdmitted,
   Cause,
 }
 
@@ -33,7 +35,9 @@ const alreadyOpen = (rank: number) =>
 /** What a handle says of its job's memory. */
 export interface Shared {
   readonly memory: WebAssembly.Memory;
+  /** How many the job starts with, and for how many newcomers it has room. */
   readonly ranks: number;
+  readonly spare: number;
   readonly heapBytes: number;
 }
 
@@ -46,8 +50,11 @@ export class Board {
   readonly buffer: ArrayBufferLike;
   readonly words: Int32Array;
 
-  constructor({ memory, ranks, heapBytes }: Shared) {
-    this.layout = new Layout(ranks, heapBytes);
+  readonly founders: number;
+
+  constructor({ memory, ranks, spare, heapBytes }: Shared) {
+    this.layout = new Layout(ranks + spare, heapBytes);
+    this.founders = ranks;
     this.buffer = memory.buffer;
     this.words = new Int32Array(this.buffer);
   }
@@ -63,13 +70,39 @@ export class Board {
     if (cause !== undefined)
       throw new CclError('PEER_LOST', `rank ${rank} is lost for good: ${cause}`, { ranks: [rank] });
     if (phase % 2 === 1) throw alreadyOpen(rank);
-    return phase / 2;
+    if (rank < this.founders) return phase / 2;
+    if (phase > 0)
+      throw new CclError(
+        'INVALID_ARGUMENT',
+        `rank ${rank} has been open before. A newcomer needs a handle that is unused.`,
+      );
+    const phases = Array.from({ length: this.founders }, (_, each) =>
+      Atomics.load(this.words, this.indexOf(each, Rank.Phase)),
+    );
+    return (Math.max(1, ...phases) - 1) >> 1;
   }
 
   arrive(rank: number, round: number): void {
-    if (Atomics.compareExchange(this.words, this.indexOf(rank, Rank.Phase), 2 * round, 2 * round + 1) !== 2 * round)
+    const before = rank < this.founders ? 2 * round : 0;
+    if (Atomics.compareExchange(this.words, this.indexOf(rank, Rank.Phase), before, 2 * round + 1) !== before)
       throw alreadyOpen(rank);
     this.announce();
+  }
+
+  isOpen(rank: number, round: number): boolean {
+    return (
+      Atomics.load(this.words, this.indexOf(rank, Rank.Phase)) === 2 * round + 1 &&
+      !Atomics.load(this.words, this.indexOf(rank, Rank.Lost))
+    );
+  }
+
+  admit(rank: number): void {
+    Atomics.store(this.words, this.indexOf(rank, Rank.IsAdmitted), 1);
+  }
+
+  /** Whether it is one of the job's first ranks, or has been admitted. */
+  belongs(rank: number): boolean {
+    return rank < this.founders || Atomics.load(this.words, this.indexOf(rank, Rank.IsAdmitted)) === 1;
   }
 
   leave(rank: number): void {

@@ -1,7 +1,8 @@
 import { CclError } from '@ccl/core';
-import { type Ending, invalid, outcomesOf, readOptions, reasonText, resultsOf } from '@ccl/core/internal';
+import { checkInteger, type Ending, invalid, outcomesOf, readOptions, reasonText, resultsOf } from '@ccl/core/internal';
 import { checkHandle, type Handle, JOB_OPTIONS, type ThreadJobOptions, threadJob } from '../job.js';
 import { Board } from '../memory/board.js';
+import { MOST_RANKS } from '../memory/layout.js';
 import { node } from '../runtime.js';
 import { nodeStarter } from './node-starter.js';
 import { mapReasons, type Report } from './rank.js';
@@ -10,10 +11,19 @@ import { type Thrown, unpack } from './thrown.js';
 import { webStarter } from './web-starter.js';
 
 /** The options of {@link runThreads}. */
-export interface RunThreadsOptions extends ThreadJobOptions {
+export interface RunThreadsOptions extends Omit<ThreadJobOptions, 'newcomers'> {
+  /** How many times in all a rank that fails is replaced by a newcomer, whose outcome follows those of the first ranks. */
+  readonly restart?: number | undefined;
   /** The program's second argument. Each rank gets a structured clone of it. */
   readonly data?: unknown;
 }
+
+const failureOf = (handle: Handle, reason: unknown): Ending<unknown> => ({
+  result: { status: 'rejected', reason },
+  order: new Board(handle).noteFailure(handle.rank),
+  observed: false,
+  closing: undefined,
+});
 
 /** Starts a worker for each rank, and waits until none is left. */
 class Crew {
@@ -25,19 +35,32 @@ class Crew {
     private readonly starter: Starter,
     private readonly url: string,
     private readonly data: unknown,
+    private readonly spare: Handle[],
   ) {}
 
   async run(handles: readonly Handle[]): Promise<Ending<unknown>[]> {
-    const endings = await Promise.all(handles.map((handle) => this.supervise(handle)));
+    const endings: Ending<unknown>[] = [];
+    let running = handles.length;
+    const keepUp = async (first: Handle) => {
+      for (let handle: Handle | undefined = first; handle; ) {
+        const ending: Ending<unknown> | undefined = await this.supervise(handle);
+        if (ending) endings[handle.rank] = ending;
+        const wasMember: boolean = new Board(handle).belongs(handle.rank);
+        handle = ending?.result.status === 'rejected' && wasMember && running > 1 ? this.spare.shift() : undefined;
+      }
+      running--;
+    };
+    await Promise.all(handles.map(keepUp));
     if (this.failure) throw this.failure.error;
-    return endings as Ending<unknown>[];
+    return endings;
   }
 
   private async supervise(handle: Handle): Promise<Ending<unknown> | undefined> {
     let ending: Ending<unknown> | undefined;
     const worker = this.start(handle, (report) => {
-      if ('unstarted' in report) return this.giveUp(unpack(report.unstarted));
-      ending = mapReasons(report.ending, (reason) => unpack(reason as Thrown));
+      if ('ending' in report) ending = mapReasons(report.ending, (reason) => unpack(reason as Thrown));
+      else if (handle.rank < handle.ranks) return this.giveUp(unpack(report.unstarted));
+      else ending = failureOf(handle, unpack(report.unstarted));
       worker?.terminate();
     });
     const stop = await worker?.stopped;
@@ -47,14 +70,9 @@ class Crew {
     const reason = stop.thrown
       ? stop.thrown.error
       : new CclError('PEER_LOST', `rank ${rank} is lost: ${board.causeOfLoss(rank) ?? stop.cause}`, { ranks: [rank] });
-    if (!board.hasArrived(rank, 0)) return void this.giveUp(reason);
+    if (rank < handle.ranks && !board.hasArrived(rank, 0)) return void this.giveUp(reason);
     board.markLost(rank, stop.cause);
-    return {
-      result: { status: 'rejected', reason },
-      order: board.noteFailure(rank),
-      observed: false,
-      closing: undefined,
-    };
+    return failureOf(handle, reason);
   }
 
   private start(handle: Handle, onReport: (report: Report) => void): Started | undefined {
@@ -79,10 +97,15 @@ class Crew {
 async function runAll<T>(program: unknown, options: unknown): Promise<Ending<T>[]> {
   if (typeof program !== 'string' && !(program instanceof URL))
     throw invalid('program', "the URL or path of a module, such as new URL('./program.js', import.meta.url)", program);
-  const { data, ...jobOptions } = readOptions(options, [...JOB_OPTIONS, 'data']);
-  const handles = threadJob(jobOptions).handles.map(checkHandle);
+  const {
+    data,
+    restart = 0,
+    ...rest
+  } = readOptions(options, [...JOB_OPTIONS.filter((name) => name !== 'newcomers'), 'data', 'restart']);
+  const job = threadJob({ ...rest, newcomers: checkInteger('restart', restart, 0, MOST_RANKS) });
+  const [handles, spare] = [job.handles.map(checkHandle), job.newcomers.map(checkHandle)];
   const starter = node ? nodeStarter(node) : webStarter;
-  return (await new Crew(starter, starter.locate(String(program)), data).run(handles)) as Ending<T>[];
+  return (await new Crew(starter, starter.locate(String(program)), data, spare).run(handles)) as Ending<T>[];
 }
 
 /**

@@ -6,7 +6,9 @@ import { wholeNumber } from '../arguments.js';
 import { type Launch, launch } from './launch.js';
 import { ScriptCommand } from './script-command.js';
 
-type Flags = Pick<Launch, 'ranks' | 'bind' | 'keepGoing' | 'prefix' | 'logDir'> & { readonly record?: string };
+type Flags = Pick<Launch, 'ranks' | 'bind' | 'keepGoing' | 'restart' | 'prefix' | 'logDir'> & {
+  readonly record?: string;
+};
 
 /** Each rank replaces its own record, but an earlier job may have had more ranks. */
 function emptied(folder: string): string {
@@ -24,6 +26,11 @@ export const runCommand = new ScriptCommand('run')
   .requiredOption('-n, --ranks <count>', 'how many ranks to start', wholeNumber(1))
   .option('--bind', 'pin each rank to its own cores, on one NUMA node')
   .option('--keep-going', 'let the other ranks go on when one fails, and succeed if any does')
+  .option(
+    '--restart <times>',
+    'replace a rank that fails by a newcomer, at most so many times in all; implies --keep-going',
+    wholeNumber(0),
+  )
   .option('--no-prefix', 'leave out the [rank] before each line')
   .option('--log-dir <folder>', "also write each rank's output to a file there")
   .option('--record <folder>', 'record what timing decides, for ccl replay')

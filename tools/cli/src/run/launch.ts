@@ -29,6 +29,8 @@ export interface Launch {
   readonly bind?: boolean | undefined;
   /** Leaves the others running when a rank fails. The job then succeeds if any rank does. */
   readonly keepGoing?: boolean | undefined;
+  /** How many times in all a rank that fails is replaced by a newcomer. It implies `keepGoing`. */
+  readonly restart?: number | undefined;
 }
 
 interface Exit {
@@ -60,10 +62,12 @@ export function exitOf(child: ChildProcess): Promise<Exit> {
 
 /** Runs local ranks to their end, and gives the status for the whole job. */
 export async function launch(options: Launch): Promise<number> {
-  const { ranks, keepGoing, logDir } = options;
+  const { ranks, logDir } = options;
+  const keepGoing = options.keepGoing || options.restart !== undefined;
+  let restarts = 0;
   const cores = options.bind ? placeRanks(readProcessors(), ranks) : undefined;
   const job = await hostLocalJob(ranks);
-  const [outlets, joinTraces] = [openOutlets(), expectTraces(ranks)];
+  const [outlets, joinTraces] = [openOutlets(), expectTraces()];
   const failures: (Exit & { readonly rank: number })[] = [];
   const copying: Promise<unknown>[] = [];
   let logFailure: CclError | undefined;
@@ -75,25 +79,27 @@ export async function launch(options: Launch): Promise<number> {
   const folder = JobFolder.create(options.args);
   const groups = new Groups(folder?.path);
 
-  async function runRank(rank: number): Promise<void> {
-    const pin = cores ? ['taskset', '--cpu-list', cores[rank].join()] : [];
+  /** A newcomer takes over the `seat` of the rank that it replaces: its local rank and its cores. */
+  async function runRank(rank: number, seat: number, environment: Record<string, string>): Promise<void> {
+    const pin = cores ? ['taskset', '--cpu-list', cores[seat].join()] : [];
     const [command, ...args] = [
       ...pin,
       process.execPath,
       PRELOAD,
-      ...(options.nodeOptions?.(rank) ?? []),
+      ...(options.nodeOptions?.(seat) ?? []),
       ...options.args,
     ];
     const child = spawn(command, args, {
-      env: { ...process.env, ...options.env, ...job.environment(rank), CCL_STATUS: folder?.newStatusFile(rank) },
+      env: { ...process.env, ...options.env, ...environment, CCL_STATUS: folder?.newStatusFile(rank) },
       stdio: [rank === 0 ? 'inherit' : 'ignore', 'pipe', 'pipe'],
       detached: HAS_GROUPS,
     });
     groups.add(child);
     folder?.update(rank, { pid: child.pid });
+    const log = logs?.(rank);
     const relays = (['stdout', 'stderr'] as const).flatMap((name) => {
       const input: Readable | null | undefined = child[name];
-      if (logs) input?.on('data', logs[rank]);
+      if (log) input?.on('data', log.append);
       return input ? new Relay(input, outlets[name], options.prefix ? `[${rank}] ` : '') : [];
     });
     const exit = await exitOf(child);
@@ -105,18 +111,24 @@ export async function launch(options: Launch): Promise<number> {
     if (hasFailed && !keepGoing) groups.stopSoon();
     for (const relay of relays) relay.linger();
     const copied = Promise.all(relays.map(({ ended }) => ended));
-    copying.push(copied.then(() => hasFailed && keepGoing && outlets.stderr.say(`ccl: rank ${rank} ${exit.text}`)));
+    const isReplaced = hasFailed && !job.hasEnded && !groups.hasSignalled && restarts < (options.restart ?? 0);
+    const next = isReplaced ? job.newcomer(seat) : undefined;
+    const news = `ccl: rank ${rank} ${exit.text}${next ? `, and rank ${next.rank} replaces it` : ''}`;
+    copying.push(copied.then(log?.close).then(() => hasFailed && keepGoing && outlets.stderr.say(news)));
+    if (!next) return;
+    restarts++;
+    await runRank(next.rank, seat, next.environment);
   }
 
-  await Promise.all(Array.from({ length: ranks }, (_, rank) => runRank(rank)));
+  await Promise.all(Array.from({ length: ranks }, (_, rank) => runRank(rank, rank, job.environment(rank))));
   groups.close();
   folder?.remove();
   await Promise.all([job.close(), ...copying]);
-  const summary = joinTraces();
+  const summary = joinTraces(ranks + restarts);
   if (summary) outlets.stderr.say(summary);
   if (logFailure) throw logFailure;
 
-  if (keepGoing && failures.length < ranks) return 0;
+  if (keepGoing && failures.length < ranks + restarts) return 0;
   // A rank that only loses a peer ends with 1, as any uncaught error does, so another status is the likelier cause.
   const cause = failures.find(({ status }) => status !== 1) ?? failures.at(0);
   if (cause && !keepGoing) outlets.stderr.say(`ccl: rank ${cause.rank} ${cause.text}`);

@@ -8,9 +8,9 @@ const TICK_MS = 20;
  * With `CCL_TRACE`, each process writes a file of its own. What this returns joins them once all have ended, and gives the
  * table that sums them up.
  */
-export function expectTraces(ranks: number): () => string {
+export function expectTraces(): (ranks: number) => string {
   const [path, startedMs] = [variable('CCL_TRACE'), Date.now() - TICK_MS];
-  return () => {
+  return (ranks) => {
     const parts = Array.from({ length: path ? ranks : 0 }, (_, rank) => rankTracePath(path as string, rank)).filter(
       (part) => existsSync(part) && statSync(part).mtimeMs >= startedMs,
     );
