@@ -89,24 +89,15 @@ const OPTIONS = [
 /**
  * Simulated devices in this process. Each runs the plans that real backends run, step by step, on its own memory. The
  * same `schedule` and `faults` replay the same run. It is stricter than a real backend: calls in an order that could
- * hang do so at any size, and a buffer that a pending call writes holds poison.
+ * hang do so at any size, and a buffer that a pending call writes holds poison. With `replay` it runs the ranks of a real
+ * job, and decides alike all that timing decided there. A program that makes other calls then gets `MISMATCH`.
  *
  * @example
  * ```ts
  * await run(simulator({ ranks: 8 }), (comm) => comm.allReduce(Float32Array.of(comm.rank)));
- * ```
- */
-export function simulator(options: SimulatorOptions): Backend<HostDevice>;
-/**
- * The ranks of a real job in this process, with all that timing decided there decided alike. A program that makes other
- * calls gets `MISMATCH`.
- *
- * @example
- * ```ts
  * await runSettled(simulator({ replay: readRecord('crash') }), program);
  * ```
  */
-export function simulator(options: SimulatorOptions | ReplayOptions): Backend<HostDevice>;
 export function simulator(options: SimulatorOptions | ReplayOptions): Backend<HostDevice> {
   const { replay } = Object(options) as Partial<ReplayOptions>;
   if (replay !== undefined) {

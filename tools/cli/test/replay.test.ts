@@ -91,3 +91,12 @@ test('it refuses another program, a script that opens nothing, and the files of 
     refusal(/^ccl: .*rank-1.record is of another job/),
   );
 });
+
+test('a replay passes a grow that admitted nobody, and ends at one that did', async () => {
+  const [folder, script] = [scratch()('record'), path('programs/growing.js')];
+  const { lines } = await ccl(['run', '-n', '2', '--restart', '1', '--no-prefix', '--record', folder, script]);
+  expect(lines.sort()).toEqual(['0: 0', '0: 0,1', '0: 0,2', '1: 0,1', '2: 0,2']);
+  const replay = await ccl(['replay', folder, script]);
+  expect(replay.lines.sort()).toEqual(['0: 0', '0: 0,1', '1: 0,1']);
+  expect(replay.stderr).toContain('rank 0 ends here: a replay does not follow a job as it grows');
+});

@@ -142,7 +142,7 @@ export class Admission<C> {
   /** It gives undefined if the members have agreed to admit nobody. */
   private async meet(door: Door, invitation: Invitation, interrupted: Promise<void>): Promise<C | undefined> {
     const { group } = this;
-    group.recording?.cutShort('a replay cannot yet follow a job as it grows');
+    group.recording?.cutShort('a replay does not follow a job as it grows');
     const meeting = door.meet(invitation, group.route.members).catch(() => undefined);
     const seating = await Promise.race([meeting, interrupted.then(() => undefined)]);
     let grown: C | undefined;

@@ -27,7 +27,8 @@ export class RecordFile {
 
   /** It throws `UNAVAILABLE` if the file cannot be made. */
   constructor(folder: string, endpoint: AnyEndpoint, eagerBytes: number) {
-    const { rank, size, localRank, topology, settings, station } = endpoint;
+    const { rank, founders: size = endpoint.size, localRank, settings, station } = endpoint;
+    const topology = { ...endpoint.topology, hosts: endpoint.topology.hosts.slice(0, size) };
     const job = station?.job ?? '';
     const opening = openingOf(folder, job, rank);
     const head: RecordHead = {

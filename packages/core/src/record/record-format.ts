@@ -45,8 +45,8 @@ export interface Decisions {
   access: { readonly window: number; readonly origin: number; readonly access: number; readonly after: Precedents };
   /** The rank had served this many accesses when it closed a communicator. */
   served: { readonly accesses: number };
-  /** The rank closed or, with a `status`, its process exited. A rank that is killed has no such line. */
-  end: { readonly status?: number | undefined };
+  /** The rank closed or, with a `status`, its process exited. With a `cause` it went on unrecorded. A rank that is killed has no such line. */
+  end: { readonly status?: number | undefined; readonly cause?: string | undefined };
 }
 
 export type DecisionBody = { [K in keyof Decisions]: { readonly kind: K } & Decisions[K] }[keyof Decisions];

@@ -121,8 +121,9 @@ export class Recording implements Journal {
     if (this.untold === 0) this.finish(undefined);
   }
 
-  /** Ends the record as if the rank had been killed. */
+  /** Ends the record, though the rank goes on. */
   cutShort(cause: string): void {
+    this.decide({ kind: 'end', cause });
     this.file.giveUp(cause);
   }
 

@@ -80,7 +80,7 @@ function decisionChecker(size: number): Reader<void> {
     choice: { call: whole, index: whole, took: (path, value) => value === 'none' || taken(path, value) },
     access: { window: whole, origin: rank, access: whole, after: read.list(fields({ 0: rank, 1: whole })) },
     served: { accesses: whole },
-    end: { status: optional(signed) },
+    end: { status: optional(signed), cause: optional(read.text) },
   };
   const names = Object.keys(kinds) as (keyof Decisions)[];
   const standing = fields({

@@ -49,6 +49,8 @@ function vanishingOf({ name, decisions, lastCalls, isCut }: RankRecord): (Vanish
   const after = call ? `its last call was ${call.text}` : 'it had made no call';
   const { issued = 0, told = 0 } = (isCut || decision?.kind === 'end' ? decision : call) ?? {};
   const place = { kind: 'vanish', issued, told, isTold: false } as const;
+  if (decision?.kind === 'end' && decision.cause !== undefined)
+    return { ...place, isTold: true, cause: decision.cause };
   if (decision?.kind === 'end')
     return decision.status === undefined
       ? undefined

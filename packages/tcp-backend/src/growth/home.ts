@@ -34,6 +34,8 @@ export class Home<D extends Device> {
   readonly memory = new HostMemory();
   private nextWorldRank: number;
   private localRank: number | undefined;
+  /** The endpoint that core has taken up last. The lobby closes with it. */
+  private current: AnyEndpoint<D> | undefined;
   private lobby: Lobby | undefined;
   /** On the leader, the meeting that is under way. */
   private hosting: { readonly server: BootstrapServer; readonly guests: readonly Applicant[] } | undefined;
@@ -55,8 +57,7 @@ export class Home<D extends Device> {
       return met.endpoint;
     }, worldRanks && meetingMs(worldRanks.length));
     const { addresses } = met as Met;
-    let isCurrent = false;
-    const leave = (hasEnded: boolean) => isCurrent && this.lobby?.close(hasEnded);
+    const leave = (hasEnded: boolean) => this.current === endpoint && this.lobby?.close(hasEnded);
     const door: Door = {
       open: (onArrival) => {
         this.lobby ??= new Lobby(this.place);
@@ -74,8 +75,7 @@ export class Home<D extends Device> {
         const newcomers = [...summons.worldRanks.keys()].slice(members.length);
         return { endpoint: await this.attend(summons, rank, host), newcomers };
       },
-      conclude: (_, isAdmitted) => {
-        isCurrent &&= !isAdmitted;
+      conclude: () => {
         this.hosting?.server.close();
         for (const { channel } of this.hosting?.guests ?? []) channel.finish();
         this.hosting = undefined;
@@ -87,7 +87,7 @@ export class Home<D extends Device> {
       worldRanks,
       door,
       listen: (listener) => {
-        [isCurrent, this.localRank] = [true, endpoint.localRank];
+        [this.current, this.localRank] = [endpoint, endpoint.localRank];
         endpoint.listen(listener);
       },
       close() {

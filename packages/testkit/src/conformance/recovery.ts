@@ -135,4 +135,19 @@ export const RECOVERY_CASES: readonly Case[] = [
     if (comm.rank !== last) await expectError(comm.barrier(), 'MISMATCH', [last], /has agree\(\)/);
     expectEqual('the verdict', await comm.agree(comm.rank !== last), false);
   }),
+
+  onEveryRank(
+    'grow with nobody to admit gives the same communicator, and a part of the job cannot grow',
+    1,
+    async (comm) => {
+      for (const options of [undefined, { size: comm.size + 1, timeoutMs: 10 }]) {
+        const grown = await comm.grow(options);
+        expectEqual('the members', [grown.worldRanks, grown.joined], [comm.worldRanks, false]);
+      }
+      const part = await comm.split({ color: 0 });
+      await expectError(part.grow(), 'INVALID_ARGUMENT', [], /whole job/);
+      await part.close();
+      await comm.barrier();
+    },
+  ),
 ];

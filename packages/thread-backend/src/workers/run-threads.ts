@@ -12,7 +12,10 @@ import { webStarter } from './web-starter.js';
 
 /** The options of {@link runThreads}. */
 export interface RunThreadsOptions extends Omit<ThreadJobOptions, 'newcomers'> {
-  /** How many times in all a rank that fails is replaced by a newcomer, whose outcome follows those of the first ranks. */
+  /**
+   * How many times in all a rank that fails is replaced by a newcomer. Use it with `runThreadsSettled`, which gives the
+   * newcomers' outcomes after those of the first ranks.
+   */
   readonly restart?: number | undefined;
   /** The program's second argument. Each rank gets a structured clone of it. */
   readonly data?: unknown;
