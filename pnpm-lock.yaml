@@ -444,6 +444,9 @@ importers:
       '@ccl/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@ccl/example-layouts':
+        specifier: workspace:^
+        version: link:../../examples/layouts
       '@ccl/inprocess':
         specifier: workspace:^
         version: link:../../packages/inprocess

@@ -7,14 +7,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from '@ccl/cli/internal';
 import { type Communicator, run } from '@ccl/core';
+import { trainingStep } from '@ccl/example-layouts';
 import { clockOf, parseTopology, simulator } from '@ccl/inprocess';
 import { tcp } from '@ccl/tcp-backend';
 import { markdownTable } from 'markdown-table';
-import { trainingStep } from '../../../examples/layouts/src/step.js';
 import { PROGRAMS, type Step, stepsOn } from './program-steps.js';
 
 const [ROUNDS, SAMPLES] = [5, 7];
-const CCL = fileURLToPath(new URL('../../cli/bin/ccl.js', import.meta.url));
+const CCL = fileURLToPath(import.meta.resolve('@ccl/cli/bin'));
 /** The operations that `ccl bench` measures for each dtype, and their sizes. */
 const BENCHES = {
   f32: { operations: ['all_reduce', 'all_gather', 'broadcast', 'ping_pong'], sizes: '8,4K,16K,64K,256K' },

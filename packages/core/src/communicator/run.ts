@@ -84,11 +84,7 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
   if (typeof program !== 'function') throw invalid('program', 'a function', program);
   const comms = await openBackend(backend);
   let failures = 0;
-  const runOn = (comm: Communicator<D>) =>
-    unlessVanished(
-      comm,
-      runRank(comm, program, () => failures++),
-    );
+  const runOn = (comm: Communicator<D>) => unlessVanished(comm, () => runRank(comm, program, () => failures++));
   const later = (ARRIVALS in comms ? (comms[ARRIVALS] as Arrivals<D>) : []).map((arrival) =>
     arrival.then(
       async (comm) => (comm ? [await runOn(comm)] : []),
@@ -103,16 +99,16 @@ async function runAll<D extends Device, T>(backend: Backend<D>, program: Program
 }
 
 /** The program of a replayed rank whose record ends while it is open may never end. */
-function unlessVanished<T>(
+async function unlessVanished<T>(
   comm: Communicator,
-  ending: Promise<Ending<T>>,
+  start: () => Promise<Ending<T>>,
 ): Promise<Ending<T> & { isOmitted?: boolean }> {
   const { replay } = lifecycleOf(comm);
   const vanished = replay?.vanished.catch((reason) => {
     const result = { status: 'rejected', reason } as const;
     return { result, order: -1, observed: false, closing: undefined, isOmitted: replay.isOmitted };
   });
-  return vanished ? Promise.race([ending, vanished]) : ending;
+  return vanished ? Promise.race([start(), vanished]) : start();
 }
 
 /**
