@@ -323,6 +323,9 @@ importers:
       '@ccl/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
+      '@ccl/thread-backend':
+        specifier: workspace:^
+        version: link:../../packages/thread-backend
       commander:
         specifier: ^14.0.3
         version: 14.0.3

@@ -78,6 +78,7 @@ export {
   type Decisions,
   hashWith,
   isRecordName,
+  type Placing,
   RECORD_FORMAT,
   RECORDED_CALLS,
   type RecordHead,

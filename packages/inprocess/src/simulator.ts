@@ -104,8 +104,8 @@ export function simulator(options: SimulatorOptions | ReplayOptions): Backend<Ho
     const backend = replayOf(replay);
     return {
       async open() {
-        const [{ length }] = openingsOf(replay);
-        checkChoice('ranks, beside replay,', readOptions(options, ['replay', 'ranks']).ranks ?? length, [length]);
+        const { size } = openingsOf(replay)[0][0].head;
+        checkChoice('ranks, beside replay,', readOptions(options, ['replay', 'ranks']).ranks ?? size, [size]);
         return backend.open();
       },
     };

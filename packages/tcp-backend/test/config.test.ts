@@ -38,7 +38,9 @@ test('settings as people type them mean the same as clean ones', () => {
     size: 4,
     address: { host: 'node1', port: 29_400 },
     credentials: { token: 'Secret', tls: false },
+    alternatives: [],
     hosted: false,
+    joins: false,
   });
   expect(configured(typed)).toEqual(configured(CLEAN));
 });

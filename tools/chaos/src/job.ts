@@ -8,6 +8,8 @@ export type Fault =
   | { readonly kind: 'stop'; readonly rank: number; readonly afterMs: number; readonly forMs?: number | undefined }
   /** In place of its call at `step` of the first round, the rank makes another. */
   | { readonly kind: 'mismatch'; readonly rank: number; readonly step: number }
+  /** A newcomer calls. Faults and reports number it after the first ranks, whatever world rank it gets. */
+  | { readonly kind: 'join'; readonly afterMs: number }
   | { readonly kind: 'loss'; readonly percent: number }
   /** `'reset'` ends the connections between the two sides as a firewall might, and `'partition'` silences them. */
   | { readonly kind: 'partition' | 'reset'; readonly side: readonly number[]; readonly afterMs: number };
@@ -15,13 +17,18 @@ export type Fault =
 export interface Job {
   readonly seed: number;
   readonly ranks: number;
-  readonly options: Pick<TcpOptions, 'engine' | 'transport' | 'tls'>;
-  /** Each rank's host, if the job runs in network namespaces. A partition's `side` lists hosts. */
+  readonly options: Pick<TcpOptions, 'engine' | 'transport' | 'tls'> | 'threads';
+  /** Each rank's host, and then a newcomer's, if the job runs in network namespaces. A partition's `side` lists hosts. */
   readonly hosts?: readonly number[] | undefined;
   readonly faults: readonly Fault[];
   /** The deadline of each call. */
   readonly timeoutMs: number;
 }
+
+export const grows = ({ faults }: Job): boolean => faults.some(({ kind }) => kind === 'join');
+
+/** What faults and reports call a world rank. */
+export const numberOf = (job: Job, worldRank: number): number => Math.min(worldRank, job.ranks);
 
 /** The random calls in each round. */
 export const STEPS = 4;
@@ -36,8 +43,7 @@ const OPTIONS: Job['options'][] = [
   { tls: true },
 ];
 
-/** Job `seed` has the faults at that place in this list, so that any twelve in a row have them all. */
-const MIXES: Fault['kind'][][] = [
+const PROCESS_MIXES: Fault['kind'][][] = [
   ['kill'],
   ['stop'],
   ['mismatch'],
@@ -50,7 +56,24 @@ const MIXES: Fault['kind'][][] = [
   ['partition', 'kill'],
   ['reset'],
   ['reset', 'kill'],
+  ['kill', 'join'],
+  ['join', 'kill'],
+  ['join', 'stop'],
+  ['join', 'partition'],
+  ['kill', 'join', 'kill'],
+  ['loss', 'kill', 'join'],
 ];
+const THREAD_MIXES: Fault['kind'][][] = [
+  ['kill'],
+  ['mismatch'],
+  ['kill', 'kill'],
+  ['mismatch', 'kill'],
+  ['join', 'kill'],
+  ['kill', 'join', 'kill'],
+];
+
+/** Job `seed` has the faults at that place in this list, so that any 24 in a row have them all. */
+export const MIXES = [...PROCESS_MIXES, ...THREAD_MIXES];
 
 function faultOf(kind: Fault['kind'], rank: number, hosts: number): fc.Arbitrary<Fault> {
   // Most come within a few milliseconds, so that a second fault meets the recovery from the first.
@@ -61,6 +84,7 @@ function faultOf(kind: Fault['kind'], rank: number, hosts: number): fc.Arbitrary
     kill: { rank: fc.constant(rank), afterMs },
     stop: { rank: fc.constant(rank), afterMs, forMs },
     mismatch: { rank: fc.constant(rank), step: fc.nat(STEPS - 1) },
+    join: { afterMs },
     loss: { percent: fc.integer({ min: 1, max: 5 }) },
     partition: { side, afterMs },
     reset: { side, afterMs },
@@ -77,11 +101,14 @@ export function jobOf(seed: number): Job {
   const hosts = draw(fc.integer({ min: 2, max: Math.min(ranks, 4) }));
   const all = [...new Array(ranks).keys()];
   const victims = draw(fc.shuffledSubarray(all, { minLength: kinds.length }));
+  const joinsAt = kinds.indexOf('join');
+  if (joinsAt >= 0 && joinsAt < kinds.length - 1 && draw(fc.boolean())) victims[joinsAt + 1] = ranks;
+  const placed = joinsAt >= 0 ? [...all, ranks] : all;
   return {
     seed,
     ranks,
-    options: draw(fc.constantFrom(...OPTIONS)),
-    hosts: kinds.some((kind) => /loss|partition|reset/.test(kind)) ? all.map((rank) => rank % hosts) : undefined,
+    options: THREAD_MIXES.includes(kinds) ? 'threads' : draw(fc.constantFrom(...OPTIONS)),
+    hosts: kinds.some((kind) => /loss|partition|reset/.test(kind)) ? placed.map((rank) => rank % hosts) : undefined,
     faults: kinds.map((kind, index) => draw(faultOf(kind, victims[index], hosts))),
     timeoutMs: kinds.some((kind) => /stop|partition|reset/.test(kind)) ? SHORT_TIMEOUT_MS : LONG_TIMEOUT_MS,
   };

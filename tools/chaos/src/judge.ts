@@ -1,4 +1,4 @@
-import type { Fault, Job } from './job.js';
+import { type Fault, grows, type Job } from './job.js';
 import type { Report } from './report.js';
 import type { Trial } from './trial.js';
 
@@ -13,7 +13,7 @@ export const reportsOf = <K extends Report['kind']>(reports: readonly Report[], 
 const victimsOf = ({ faults }: Job, kind: Fault['kind']) =>
   faults.flatMap((fault) => (fault.kind === kind && 'rank' in fault ? [fault.rank] : []));
 
-const allRanks = (job: Job) => [...new Array(job.ranks).keys()];
+const allRanks = (job: Job) => [...new Array(job.ranks + Number(grows(job))).keys()];
 
 /**
  * The ranks that a partition hides from `rank`. Resets come one after another, and meanwhile ranks tell each other whom
@@ -41,12 +41,13 @@ function isExplained(job: Job, rank: number, { code, worldRanks, members }: Of<'
   return worldRanks.length > 0 && worldRanks.every((culprit) => culprits[code]?.includes(culprit));
 }
 
-/** Whether a rank is on a side that has a majority, whatever it gets to hear of the deaths on the other. */
+/** Whether a rank is on a side that has a majority, whatever it gets to hear of the deaths on the other, and whether or not a newcomer had come. */
 function mustFinish(job: Job, rank: number): boolean {
   const silent = [...victimsOf(job, 'stop'), ...hiddenFrom(job, rank)];
   const side = allRanks(job).filter((other) => !silent.includes(other) && !victimsOf(job, 'kill').includes(other));
-  const winsTie = side.length === silent.length && side[0] < Math.min(...silent);
-  return side.includes(rank) && (side.length > silent.length || winsTie);
+  const { length } = side.filter((other) => other < job.ranks);
+  const winsTie = length === silent.length && side[0] < Math.min(...silent);
+  return side.includes(rank) && (length > silent.length || winsTie);
 }
 
 /** What is wrong with how a job went. */
@@ -66,7 +67,10 @@ export function problemsIn(job: Job, { hung, fates }: Trial): string[] {
   for (const rank of survivors) {
     const [end, { status, reports }] = [endOf(rank), fates[rank]];
     const problem = (text: string) => problems.push(`rank ${rank} ${text}`);
-    if (!end || status !== 0) problem(`ended with status ${status}`);
+    const [refusal] = reportsOf(reports, 'refused');
+    if (refusal && status === 0) {
+      if (refusal.code !== 'RENDEZVOUS' || mustFinish(job, rank)) problem(`was refused: ${refusal.message}`);
+    } else if (!end || status !== 0) problem(`ended with status ${status}`);
     else if (end.members.length === 0 && mustFinish(job, rank)) problem('was in a majority, and did not finish');
     else if (end.members.length > 0 && `${end.members}` !== `${finishers}`)
       problem(`finished with ranks ${end.members}, but ranks ${finishers} finished`);

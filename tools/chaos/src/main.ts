@@ -10,7 +10,7 @@ import { runTrial } from './trial.js';
 
 const flags = new Command('chaos')
   .description(
-    'run seeded random jobs of real processes under faults, check how every call ends, and replay them (needs root)',
+    'run seeded random jobs of real processes and workers under faults, check how every call ends, and replay them (needs root)',
   )
   .option('--jobs <count>', 'how many jobs to run', wholeNumber, 20)
   .option('--seed <seed>', "the first job's seed; the others follow it", wholeNumber, 1)
@@ -21,7 +21,7 @@ const flags = new Command('chaos')
   .opts<{ jobs: number; seed: number; parallel: number; verbose?: boolean }>();
 
 const seeds = Array.from({ length: flags.jobs }, (_, index) => flags.seed + index).values();
-const totals = { jobs: 0, failed: 0, hung: 0, wrong: 0, calls: 0, errors: 0 };
+const totals = { jobs: 0, failed: 0, hung: 0, wrong: 0, calls: 0, errors: 0, admitted: 0 };
 const notices: Record<string, number[]> = {};
 
 async function runJobs(): Promise<void> {
@@ -38,6 +38,7 @@ async function runJobs(): Promise<void> {
     totals.hung += Number(trial.hung);
     totals.wrong += reportsOf(reports, 'wrong').length;
     totals.errors += reportsOf(reports, 'error').length;
+    totals.admitted += reportsOf(trial.fates.at(job.ranks)?.reports ?? [], 'running').length;
     for (const { calls } of reportsOf(reports, 'ended')) totals.calls += calls;
     if (notice) notices[notice.kind] = [...(notices[notice.kind] ?? []), notice.ms];
     if (problems.length === 0 && !flags.verbose) continue;

@@ -1,6 +1,6 @@
 import { runSettled } from '@ccl/core';
 import { readRecord, simulator } from '@ccl/inprocess';
-import type { Job } from './job.js';
+import { type Job, numberOf } from './job.js';
 import { reportsOf } from './judge.js';
 import type { News } from './report.js';
 import { playRounds } from './rounds.js';
@@ -19,13 +19,14 @@ function gistOf(all: readonly News[]): string[] {
 /** Replays a job from the records in a folder, and gives each way in which a survivor fares otherwise than it did. */
 export async function problemsInReplay(job: Job, { fates }: Trial, folder: string): Promise<string[]> {
   const replayed = fates.map((): News[] => []);
-  await runSettled(simulator({ replay: readRecord(folder) }), (comm) =>
-    playRounds(comm, job, {
-      isReleased: (round) => reportsOf(fates[comm.rank].reports, 'released').some((news) => news.round === round),
-      report: (news) => void replayed[comm.rank].push(news),
+  await runSettled(simulator({ replay: readRecord(folder) }), (comm) => {
+    const own = numberOf(job, comm.worldRanks[comm.rank]);
+    return playRounds(comm, job, {
+      isReleased: (round) => reportsOf(fates[own].reports, 'released').some((news) => news.round === round),
+      report: (news) => void replayed[own].push(news),
       tally: () => ({ calls: 0, longestCallMs: 0 }),
-    }),
-  );
+    });
+  });
   return fates.flatMap(({ reports, status }, rank) => {
     const [real, again] = [gistOf(reports), gistOf(replayed[rank])];
     const at = [...real, undefined].findIndex((gist, index) => gist !== again[index]);

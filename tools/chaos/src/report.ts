@@ -4,6 +4,9 @@ import type { ErrorCode } from '@ccl/core';
 export type Report = { readonly at: number } & News;
 
 export type News =
+  /** A newcomer is about to call. */
+  | { readonly kind: 'calling' }
+  | { readonly kind: 'refused'; readonly code: ErrorCode; readonly message: string }
   | { readonly kind: 'running' }
   /** It has been told to finish, by the start of this round. */
   | { readonly kind: 'released'; readonly round: number }

@@ -3,7 +3,7 @@
 import { CclError, type Communicator } from '@ccl/core';
 import { calls, checkCall } from '@ccl/testkit';
 import fc from 'fast-check';
-import { type Job, STEPS } from './job.js';
+import { grows, type Job, MIXES, numberOf, STEPS } from './job.js';
 import { derive, STEPS as KINDS, pick, seedOf, someRanks, takeInTurn } from './programs/steps.js';
 import type { News } from './report.js';
 
@@ -14,10 +14,18 @@ export interface Outside {
   tally(): { readonly calls: number; readonly longestCallMs: number };
 }
 
-function newsOf(comm: Communicator, error: unknown): News {
+const numbersOf = (job: Job, worldRanks: readonly number[]) => worldRanks.map((rank) => numberOf(job, rank));
+
+function newsOf(job: Job, comm: Communicator, error: unknown): News {
   if (!(error instanceof CclError)) return { kind: 'wrong', message: String(error) };
   const { code, worldRanks, message } = error;
-  return { kind: 'error', code, worldRanks, members: comm.worldRanks, message };
+  return {
+    kind: 'error',
+    code,
+    worldRanks: numbersOf(job, worldRanks),
+    members: numbersOf(job, comm.worldRanks),
+    message,
+  };
 }
 
 /** Takes each kind of step that moves much data, some on the communicator itself and some on a part of it. */
@@ -55,7 +63,7 @@ async function playRound(
     if (strays) report({ kind: 'straying' });
     const [other] = strays ? fc.sample(calls({ ranks: comm.size }), { seed: job.seed, numRuns: 1 }) : [];
     // Half of the time only the label differs.
-    const made = other && job.seed % 24 < 12 ? other : call;
+    const made = other && job.seed % (2 * MIXES.length) < MIXES.length ? other : call;
     await checkCall(comm, { ...made, style: { ...made.style, timeoutMs, ...(strays && { label: 'stray' }) } });
   }
   await checkSteps(comm, job, round);
@@ -65,16 +73,26 @@ async function playRound(
 export async function playRounds(first: Communicator, job: Job, outside: Outside): Promise<void> {
   const [{ timeoutMs }, { report, tally }] = [job, outside];
   let comm = first;
+  let round = 0;
+
+  /** Plays a round and then admits any newcomer, which has yet to learn the number of the round. */
+  async function goOn(): Promise<boolean> {
+    if (grows(job)) [round] = (await comm.allReduce(Int32Array.of(round), { op: 'max', timeoutMs })).output;
+    const isLast = await playRound(comm, job, round, outside);
+    if (grows(job) && !isLast) comm = await comm.grow({ timeoutMs });
+    return isLast;
+  }
+
   try {
-    await comm.barrier();
+    if (!first.joined) await comm.barrier();
     report({ kind: 'running' });
-    for (let round = 0; ; round++) {
-      const isLast = await playRound(comm, job, round, outside).catch((error) => report(newsOf(comm, error)));
+    for (let isNew = first.joined; ; isNew = false, round++) {
+      const isLast = isNew ? false : await goOn().catch((error) => report(newsOf(job, comm, error)));
       if (!(await comm.agree(isLast !== undefined, { timeoutMs }))) comm = await comm.shrink({ timeoutMs });
-      else if (isLast) return report({ kind: 'ended', members: comm.worldRanks, ...tally() });
+      else if (isLast) return report({ kind: 'ended', members: numbersOf(job, comm.worldRanks), ...tally() });
     }
   } catch (error) {
-    report(newsOf(comm, error));
+    report(newsOf(job, comm, error));
     return report({ kind: 'ended', members: [], ...tally() });
   }
 }

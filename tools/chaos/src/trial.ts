@@ -1,13 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { hostLocalJob } from '@ccl/tcp-backend/launcher';
 import type { Job } from './job.js';
 import { Network } from './network.js';
 import type { Report } from './report.js';
+import { type Runner, type Venue, venueOf } from './venue.js';
 
 /** A job that takes longer than this has hung. */
 const PATIENCE_MS = 90_000;
@@ -27,89 +23,74 @@ export interface Trial {
 
 class Rank {
   readonly fate: Fate = { reports: [] };
-  readonly child: ChildProcess;
+  readonly runner: Runner;
+  /** Each resolves once the rank has said so, or has ended. */
+  readonly calling: Promise<unknown>;
   readonly running: Promise<unknown>;
   readonly ended: Promise<unknown>;
 
-  constructor(job: Job, wrapper: readonly string[], env: Record<string, string>) {
-    const script = fileURLToPath(import.meta.resolve('./rank.js'));
-    // A stopped rank could not otherwise end by itself, were this process to die.
-    const [command, ...args] = [
-      ...wrapper,
-      'setpriv',
-      '--pdeathsig',
-      'KILL',
-      process.execPath,
-      script,
-      JSON.stringify(job),
-    ];
-    const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
-    const lines = createInterface({ input: child.stdout }).on('line', (line) =>
-      this.fate.reports.push(JSON.parse(line)),
-    );
-    this.child = child;
-    this.ended = once(child, 'close').then(([status, signal]) => (this.fate.status = signal ?? status));
-    this.running = Promise.race([once(lines, 'line'), this.ended]);
+  constructor(venue: Venue, rank: number) {
+    const news = new EventEmitter();
+    this.runner = venue.start(rank, (line) => {
+      const report: Report = JSON.parse(line);
+      this.fate.reports.push(report);
+      if (report.kind !== 'error') news.emit(report.kind);
+    });
+    this.ended = this.runner.ended.then((status) => (this.fate.status = status));
+    this.calling = Promise.race([once(news, 'calling'), this.ended]);
+    this.running = Promise.race([once(news, 'running'), this.ended]);
   }
 }
 
-/** Starts a job's processes, brings its faults about, and collects what the ranks say. They record into `folder`. */
+/** Starts a job's ranks, brings its faults about, and collects what the ranks say. They record into `folder`. */
 export async function runTrial(job: Job, folder: string): Promise<Trial> {
   using network = job.hosts && (await Network.create(Math.max(...job.hosts) + 1));
-  const local = network ? undefined : await hostLocalJob(job.ranks);
-  const shared = {
-    CCL_WORLD_SIZE: `${job.ranks}`,
-    CCL_ADDRESS: `${network?.addressOf(0)}:29400`,
-    CCL_TOKEN: randomUUID(),
-  };
-  const ranks = Array.from({ length: job.ranks }, (_, rank) => {
-    const wrapper = network?.enter(job.hosts?.[rank] ?? 0) ?? [];
-    return new Rank(job, wrapper, {
-      CCL_RECORD: folder,
-      ...(local?.environment(rank) ?? { ...shared, CCL_RANK: `${rank}` }),
-    });
-  });
+  const venue = await venueOf(job, folder, network);
+  const ranks = Array.from({ length: job.ranks }, (_, rank) => new Rank(venue, rank));
   let hung = false;
   const timer = setTimeout(() => {
     hung = true;
-    for (const { child } of ranks) child.kill('SIGKILL');
+    for (const { runner } of ranks) runner.signal('SIGKILL');
   }, PATIENCE_MS);
   try {
     await Promise.all(ranks.map(({ running }) => running));
-    const frozen = await inflict(job, ranks, network);
-    for (const { child } of ranks) child.stdin?.destroy();
-    await Promise.all(ranks.filter((rank) => !frozen.includes(rank)).map(({ ended }) => ended));
-    for (const { child } of frozen) child.kill('SIGCONT');
+    const frozen = await inflict(job, ranks, venue, network);
+    const awake = ranks.filter((rank) => !frozen.includes(rank));
+    await Promise.all(awake.map(({ running }) => running));
+    for (const { runner } of ranks) runner.release();
+    await Promise.all(awake.map(({ ended }) => ended));
+    for (const { runner } of frozen) runner.signal('SIGCONT');
     await Promise.all(frozen.map(({ ended }) => ended));
     return { hung, fates: ranks.map(({ fate }) => fate) };
   } finally {
     clearTimeout(timer);
-    for (const { child } of ranks) child.kill('SIGKILL');
-    await local?.close();
+    for (const { runner } of ranks) runner.signal('SIGKILL');
+    await venue.close?.();
   }
 }
 
-/** Gives the ranks that are left frozen. */
-async function inflict(job: Job, ranks: readonly Rank[], network: Network | undefined): Promise<Rank[]> {
+/** Adds any newcomer to `ranks`, and gives those that are left frozen. */
+async function inflict(job: Job, ranks: Rank[], venue: Venue, network: Network | undefined): Promise<Rank[]> {
   const frozen: Rank[] = [];
   const effects: Promise<unknown>[] = [];
   for (const fault of job.faults) {
     if ('afterMs' in fault) await sleep(fault.afterMs);
     if (fault.kind === 'loss') network?.lose(fault.percent);
+    else if (fault.kind === 'join') await ranks[ranks.push(new Rank(venue, job.ranks)) - 1].calling;
     else if (fault.kind === 'partition') network?.partition(fault.side);
     else if (fault.kind === 'reset') {
       const others = [...new Set(job.hosts)].filter((host) => !fault.side.includes(host));
       for (const host of fault.side) network?.reset(host, others);
     } else if (fault.kind === 'kill') {
-      const { child, fate, ended } = ranks[fault.rank];
-      child.kill('SIGKILL');
+      const { runner, fate, ended } = ranks[fault.rank];
+      runner.signal('SIGKILL');
       fate.killedAt = Date.now();
       effects.push(ended);
     } else if (fault.kind === 'stop') {
-      const { child } = ranks[fault.rank];
-      child.kill('SIGSTOP');
+      const { runner } = ranks[fault.rank];
+      runner.signal('SIGSTOP');
       if (fault.forMs === undefined) frozen.push(ranks[fault.rank]);
-      else effects.push(sleep(fault.forMs).then(() => child.kill('SIGCONT')));
+      else effects.push(sleep(fault.forMs).then(() => runner.signal('SIGCONT')));
     }
   }
   await Promise.all(effects);

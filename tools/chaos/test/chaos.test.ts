@@ -5,14 +5,14 @@ import { expect, test } from 'vitest';
 import { problemsIn } from '../src/judge.js';
 import { needsNamespaces } from './support.js';
 
-test('twelve random jobs, one for each mix of faults, all end rightly', async (context) => {
+test('24 random jobs, one for each mix of faults, all end rightly', async (context) => {
   needsNamespaces(context);
   const main = fileURLToPath(new URL('../dist/main.js', import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [main, '--jobs', '12', '--parallel', '2']).catch(
+  const { stdout } = await promisify(execFile)(process.execPath, [main, '--jobs', '24', '--parallel', '2']).catch(
     (error) => error,
   );
   expect(stdout).not.toContain('FAILED');
-  expect(stdout).toMatch(/│ 12 +│ 0 +│ 0 +│ 0 +│ [1-9]\d+ +│ [1-9]/);
+  expect(stdout).toMatch(/│ 24 +│ 0 +│ 0 +│ 0 +│ [1-9]\d+ +│ [1-9]\d* +│ [1-9]/);
 });
 
 const job = { ranks: 3, timeoutMs: 1000, hosts: [0, 0, 1], faults: [{ kind: 'partition', side: [1] }] };
@@ -32,4 +32,15 @@ test.each([
 ])('the judge finds %s', (problem, all) => {
   const fates = all.map((reports) => ({ reports, status: 0 }));
   expect(problemsIn(job, { hung: false, fates }).join('\n')).toMatch(problem);
+});
+
+const refused = { kind: 'refused', code: 'RENDEZVOUS', message: 'too late' };
+test.each([
+  [/^$/, [[ended([0, 1])], [ended([0, 1])]]],
+  [/rank 1 was refused: too late/, [[ended([0])], [refused]]],
+  [/rank 0 finished with ranks 0, but ranks 0,1 finished/, [[ended([0])], [ended([1])]]],
+])('in a job that grows, the judge finds %s', (problem, all) => {
+  const fates = all.map((reports) => ({ reports, status: 0 }));
+  const growing = { ranks: 1, timeoutMs: 1000, faults: [{ kind: 'join' }] };
+  expect(problemsIn(growing, { hung: false, fates }).join('\n')).toMatch(problem);
 });

@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { runSettled } from '@ccl/core';
 import { readRecord, simulator } from '@ccl/inprocess';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -8,6 +8,7 @@ import { ccl, lineOf, path, scratch } from './support.js';
 
 const TROUBLED = path('programs/troubled.js');
 const runs = 6 * Number(process.env.CCL_TEST_SCALE ?? 1);
+const refusal = (text) => ({ status: 1, stderr: expect.stringMatching(text) });
 
 async function record(ranks, args, env) {
   const folder = scratch()('record');
@@ -77,7 +78,6 @@ test('it replays TypeScript, under an inspector', async () => {
 
 test('it refuses another program, a script that opens nothing, and the files of two jobs', async () => {
   const [{ folder }, other] = [await record(3, [TROUBLED, 'mismatch']), await record(3, [TROUBLED, 'mismatch'])];
-  const refusal = (text) => ({ status: 1, stderr: expect.stringMatching(text) });
   expect(await ccl(['replay', folder, TROUBLED, 'cycle'])).toMatchObject(
     refusal(
       /rank 0 makes recv\(i8 × 1, from 1, tag 0\) at .*troubled.js:.*, where the record has call 0, allReduce\(i32 × 2, sum\)/,
@@ -92,11 +92,18 @@ test('it refuses another program, a script that opens nothing, and the files of 
   );
 });
 
-test('a replay passes a grow that admitted nobody, and ends at one that did', async () => {
-  const [folder, script] = [scratch()('record'), path('programs/growing.js')];
-  const { lines } = await ccl(['run', '-n', '2', '--restart', '1', '--no-prefix', '--record', folder, script]);
-  expect(lines.sort()).toEqual(['0: 0', '0: 0,1', '0: 0,2', '1: 0,1', '2: 0,2']);
+test('a replay follows a job as it grows, and says which newcomer has no record or is of another job', async () => {
+  const [file, script] = [scratch(), path('programs/growing.js')];
+  const [folder, other] = [file('record'), file('other')];
+  const record = (to) => ccl(['run', '-n', '2', '--restart', '2', '--no-prefix', '--record', to, script]);
+  const [{ lines }] = await Promise.all([record(folder), record(other)]);
+  expect(lines.filter((line) => line.includes('sum')).sort()).toEqual(['2: the sum is 5', '3: the sum is 5']);
   const replay = await ccl(['replay', folder, script]);
-  expect(replay.lines.sort()).toEqual(['0: 0', '0: 0,1', '1: 0,1']);
-  expect(replay.stderr).toContain('rank 0 ends here: a replay does not follow a job as it grows');
+  expect(replay.lines.sort()).toEqual(lines.sort());
+  expect(replay.status).toBe(0);
+
+  rmSync(`${folder}/rank-3.record`);
+  expect((await ccl(['replay', folder, script])).stderr).toContain('It admitted rank 3, of which there is no record');
+  copyFileSync(`${other}/rank-3.record`, `${folder}/rank-3.record`);
+  expect(await ccl(['replay', folder, script])).toMatchObject(refusal(/rank-3.record is of a newcomer that no other/));
 });

@@ -3,6 +3,7 @@
 // choices are all that a record has to hold.
 
 import type { CclError } from '../errors.js';
+import type { Seating } from './door.js';
 import type { Failure } from './endpoint.js';
 
 /** The means to tell a program how a call has ended. */
@@ -50,7 +51,7 @@ export interface Puppet {
   reserve(): number;
 }
 
-/** Under a replay nothing fails by itself, no deadline passes, and `agree`, `shrink` and `close` ask no other rank. */
+/** Under a replay nothing fails by itself, no deadline passes, and `agree`, `shrink`, `grow` and `close` ask no other rank. */
 export interface Replay extends Journal {
   /** Rejects if the record ends while the rank is open. Its pending calls then never settle. */
   readonly vanished: Promise<never>;
@@ -67,6 +68,8 @@ export interface Replay extends Journal {
   choiceOf(index: number): Taken | 'none' | undefined;
   /** Gives the latest call its ruling, when that is due. `members` are the start-up ranks of its communicator. */
   awaitRuling(members: readonly number[], obey: (ruling: Ruling) => void): void;
+  /** Says whether the latest call, a `grow` of these world ranks, admits anyone. If so, `move` is called when that is due. */
+  awaitGrowth(members: readonly number[], move: (seating: Seating) => void): boolean;
   /** `window` is the call that opened it, and `access` counts the origin's from 0. */
   precedentsOf(window: number, origin: number, access: number): Precedents | undefined;
 }

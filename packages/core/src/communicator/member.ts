@@ -1,5 +1,5 @@
 import type { CallRecord } from '../backend/call-event.js';
-import type { CompilingEndpoint, Endpoint, Info } from '../backend/endpoint.js';
+import { type CompilingEndpoint, type Endpoint, type Info, worldRankOf } from '../backend/endpoint.js';
 import { quietly } from '../call/call-promise.js';
 import { isBufferList } from '../call/list.js';
 import type { FixedName } from '../call/shared-counts.js';
@@ -7,7 +7,7 @@ import type { Device } from '../data/buffer.js';
 import { CclError, reasonText } from '../errors.js';
 import { range } from '../plan/build.js';
 import { type Route, WORLD } from '../plan/work.js';
-import { routerOf } from '../progress/router.js';
+import { Router } from '../progress/router.js';
 import { logCallsIfAsked } from '../record/channels.js';
 import { openWindow } from '../rma/window.js';
 import type { Communicator } from './communicator.js';
@@ -24,8 +24,16 @@ export function communicatorOf<D extends Device>(
   { internal = false } = {},
 ): Communicator<D> {
   logCallsIfAsked();
-  const router = routerOf(endpoint, { isInternal: internal });
   const members = range(0, endpoint.founders ?? endpoint.size);
+  let router: Router;
+  try {
+    router = new Router(endpoint, internal);
+    router.recording?.begin(router.placingIn(members, false), endpoint.station?.map);
+  } catch (error) {
+    // The other ranks then hear that this one will not take part.
+    quietly(endpoint.close());
+    throw error;
+  }
   const context = router.reserve();
   const route = { rank: endpoint.rank, members, contexts: members.map(() => context) };
   const { face } = new Parts<Member>(router, route, (parts) => new Member(parts));
@@ -43,7 +51,7 @@ export async function welcomed<D extends Device>(
   { hosts, signal }: { readonly hosts?: readonly number[]; readonly signal?: AbortSignal },
 ): Promise<Communicator<D> | undefined> {
   logCallsIfAsked();
-  const router = routerOf(endpoint, { hasGrown: true });
+  const router = new Router(endpoint);
   router.reserve();
   const face = await new Promise<Member | undefined>((resolve) => {
     const end = (made?: Member) => {
@@ -54,6 +62,11 @@ export async function welcomed<D extends Device>(
       onWelcome({ members, contexts }) {
         const route = { rank: members.indexOf(endpoint.rank), members, contexts };
         if (route.rank < 0 || contexts.length !== members.length) return;
+        try {
+          router.recording?.begin(router.placingIn(members, true), endpoint.station?.map);
+        } catch (error) {
+          return router.crash({ code: 'UNAVAILABLE', message: reasonText(error), worldRanks: [endpoint.rank] });
+        }
         router.porch = undefined;
         resolve(
           new Parts<Member>(router, route, (parts) => new Member(parts, parts.context.group.route === route)).face,
@@ -68,7 +81,10 @@ export async function welcomed<D extends Device>(
   if (face) return face as unknown as Communicator<D>;
   const { death } = router;
   await quietly(router.end({ members: [] }));
-  if (death) throw new CclError(death.code, death.message, { ranks: death.worldRanks });
+  if (death)
+    throw new CclError(death.code, death.message, {
+      ranks: death.worldRanks.map((rank) => worldRankOf(endpoint, rank)),
+    });
   return undefined;
 }
 

@@ -18,7 +18,7 @@ import { Mover } from '../p2p/mover.js';
 import { PointToPoint } from '../p2p/point-to-point.js';
 import { MAX_CONTEXTS, type Route } from '../plan/work.js';
 import { Context } from '../progress/context.js';
-import { type Router, routerOf } from '../progress/router.js';
+import { Router } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
 import type { WindowParts } from '../rma/window.js';
@@ -92,8 +92,8 @@ export class Parts<C extends object> implements Lifecycle {
     });
     this.admission = new Admission(group, sequence, values, this.recovery, {
       own: () => this.face,
-      move: (seating, ruling) => {
-        const { face, recovery } = this.move(seating, ruling);
+      move: (seating, ruling, call) => {
+        const { face, recovery } = this.move(seating, ruling, call);
         return { communicator: face, recovery };
       },
     });
@@ -172,17 +172,18 @@ export class Parts<C extends object> implements Lifecycle {
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  /** Makes the communicator that `grow` has agreed on, and closes all that the rank had before. */
-  private move({ endpoint, newcomers }: Seating, ruling: Ruling): Parts<C> {
+  /** Makes the communicator that `grow` has agreed on, and closes all that the rank had before. `call` is its number in the journal. */
+  private move({ endpoint, newcomers }: Seating, ruling: Ruling, call: number): Parts<C> {
     const { group, router: old } = this.context;
     const earlier = [...this.roots];
-    const router = endpoint ? routerOf(endpoint, { hasGrown: true }) : old;
+    const router = endpoint ? new Router(endpoint, false, old) : old;
     const members = [...(endpoint ? group.route.members.keys() : group.route.members), ...newcomers];
     // A newcomer, and every rank of a fresh endpoint, has no other communicator. A member that was left out has no context.
     const contexts = members.map((_, rank) =>
       endpoint || rank >= group.size ? 0 : (ruling.contexts[ruling.members.indexOf(rank)] ?? MAX_CONTEXTS),
     );
     const route = { rank: group.rank, members, contexts, name: group.route.name };
+    router.recording?.decide({ kind: 'growth', call, ...router.placingIn(members, true) });
     if (endpoint) router.reserve();
     const grown = new Parts(router, route, this.faceOf, endpoint ? undefined : this.roots, this.lineage);
     this.lineage.latest = grown;
@@ -193,7 +194,8 @@ export class Parts<C extends object> implements Lifecycle {
     if (old.death) grown.crash(old.death);
     for (const root of earlier) {
       for (const parts of root.family()) parts.isRetired = parts.context.group.closed = true;
-      this.lineage.retire(root.leave(NO_LIMITS));
+      // In a replay, ranks that lag behind may still need it.
+      if (!group.replay) this.lineage.retire(root.leave(NO_LIMITS));
     }
     return grown;
   }

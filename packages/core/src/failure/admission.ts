@@ -4,8 +4,8 @@
 
 import { afterAnyTime } from '../backend/clock.js';
 import type { Door, Invitation, Seating } from '../backend/door.js';
-import type { Ruling } from '../backend/journal.js';
-import { CallOutcome, type Deferred, deferred, quietly, whenSettled } from '../call/call-promise.js';
+import type { Replay, Ruling } from '../backend/journal.js';
+import { type Deferred, deferred, quietly } from '../call/call-promise.js';
 import { checkFixed } from '../call/fixed.js';
 import { decodeObject, encodeObject } from '../call/object-codec.js';
 import { checkLimits, type Limits, limitsAnd, readOptions } from '../call/options.js';
@@ -13,6 +13,7 @@ import type { Sequence, Turn } from '../collectives/sequence.js';
 import type { Values } from '../collectives/values.js';
 import { checkInteger } from '../data/scalars.js';
 import { CclError } from '../errors.js';
+import { range } from '../plan/build.js';
 import type { Group } from '../progress/group.js';
 import type { Recovery, Successor } from './recovery.js';
 
@@ -28,6 +29,8 @@ const MOST_MEETINGS = 3;
 /** One call of `grow`. */
 interface Attempt<C> {
   readonly turn: Turn;
+  /** Its number in the rank's journal. */
+  readonly serial: number;
   /** How many newcomers it may admit, and until when it waits for as many. */
   readonly most: number;
   readonly untilMs: number;
@@ -44,7 +47,7 @@ export class Admission<C> {
     private readonly sequence: Sequence,
     private readonly values: Values,
     private readonly recovery: Pick<Recovery<C>, 'ratify'>,
-    private readonly faces: { own(): C; move(seating: Seating, ruling: Ruling): Successor<C> },
+    private readonly faces: { own(): C; move(seating: Seating, ruling: Ruling, serial: number): Successor<C> },
   ) {}
 
   grow(given: unknown): Promise<C> {
@@ -61,24 +64,32 @@ export class Admission<C> {
       const waitMs = size === undefined ? 0 : (limits.timeoutMs ?? patienceMs);
       const [most, untilMs] = [(size ?? Infinity) - group.size, group.adapted.now() + waitMs];
       const descriptor = { call: 'grow', label: size === undefined ? undefined : `to ${size}` } as const;
-      let attempt: Attempt<C> | undefined;
-      const call = sequence.run(
-        descriptor,
-        size === undefined ? limits : { ...limits, timeoutMs: waitMs + patienceMs },
-        (turn) => {
-          attempt = { turn, most, untilMs, interrupted: deferred() };
-          return this.admit(attempt);
-        },
-      );
-      const outcome = new CallOutcome<C>();
-      const refuse = (error: unknown) => outcome.reject(error, group.world.observe);
-      whenSettled(call, (error) => {
-        if (!error) return void call.then((comm) => outcome.fulfil(comm));
-        attempt?.interrupted.resolve();
-        Promise.resolve(attempt?.meeting).then((grown) => (grown ? outcome.fulfil(grown) : refuse(error)), refuse);
+      const bounds = size === undefined ? limits : { ...limits, timeoutMs: waitMs + patienceMs };
+      return sequence.run(descriptor, bounds, (turn) => {
+        const attempt: Attempt<C> = {
+          turn,
+          serial: group.journal?.latest ?? 0,
+          most,
+          untilMs,
+          interrupted: deferred(),
+        };
+        turn.pending.sequel = async () => {
+          attempt.interrupted.resolve();
+          return attempt.meeting;
+        };
+        return group.replay ? this.repeat(attempt, group.replay) : this.admit(attempt);
       });
-      return outcome.promise;
     });
+  }
+
+  /** Under a replay, admits whom the record says, and asks nobody. */
+  private async repeat(attempt: Attempt<C>, replay: Replay): Promise<C> {
+    const grown = deferred<C>();
+    const ruling = { flag: true, members: range(0, this.group.size), contexts: [] };
+    const move = (seating: Seating) => grown.resolve(this.faces.move(seating, ruling, attempt.serial).communicator);
+    if (!replay.awaitGrowth(this.group.worldRanks, move)) return this.faces.own();
+    attempt.meeting = grown.promise;
+    return grown.promise;
   }
 
   private async admit(attempt: Attempt<C>): Promise<C> {
@@ -92,7 +103,7 @@ export class Admission<C> {
       // A slow newcomer must not make the members time out.
       this.sequence.calls.startTimers();
       turn.pending.stopTimer();
-      attempt.meeting = this.meet(door, invitation, attempt.interrupted.promise);
+      attempt.meeting = this.meet(door, invitation, attempt);
       const grown = await attempt.meeting;
       if (grown || group.world.failure) return grown ?? this.faces.own();
       attempt.meeting = undefined;
@@ -140,14 +151,13 @@ export class Admission<C> {
   }
 
   /** It gives undefined if the members have agreed to admit nobody. */
-  private async meet(door: Door, invitation: Invitation, interrupted: Promise<void>): Promise<C | undefined> {
+  private async meet(door: Door, invitation: Invitation, { interrupted, serial }: Attempt<C>): Promise<C | undefined> {
     const { group } = this;
-    group.recording?.cutShort('a replay does not follow a job as it grows');
     const meeting = door.meet(invitation, group.route.members).catch(() => undefined);
-    const seating = await Promise.race([meeting, interrupted.then(() => undefined)]);
+    const seating = await Promise.race([meeting, interrupted.promise.then(() => undefined)]);
     let grown: C | undefined;
     try {
-      grown = await this.recovery.ratify(seating && ((ruling) => this.faces.move(seating, ruling)));
+      grown = await this.recovery.ratify(seating && ((ruling) => this.faces.move(seating, ruling, serial)));
       return grown;
     } finally {
       door.conclude(invitation, grown !== undefined);

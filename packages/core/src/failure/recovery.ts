@@ -219,7 +219,7 @@ export class Recovery<C> {
         return refuse(group.error('MISMATCH', mismatch.text, mismatch.minority));
       }
       const { members, contexts } = verdict;
-      if (call === 'shrink' || !verdict.flag || group.world.failure)
+      if (call === 'shrink' || (call === 'agree' && (!verdict.flag || group.world.failure)))
         group.recording?.decide({ kind: 'ruling', call: serial, flag: verdict.flag, members, contexts });
       const value = present(verdict, verdict.round);
       // Recovering from a failure is having seen it.

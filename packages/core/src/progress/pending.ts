@@ -61,6 +61,8 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   previous: Pending | undefined = undefined;
   next: Pending | undefined = undefined;
   stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
+  /** Called if the world fails, for a call with a part that outlasts that. If it gives a value, the call ends well after all. */
+  declare sequel: (() => Promise<T | undefined>) | undefined;
   private stopListening: (() => void) | undefined = undefined;
   private roll: Roll | undefined = undefined;
   /** Where the program made it or awaits it, once that is known. */
@@ -136,8 +138,20 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
 
   /** Rejects with the world's failure, once the buffers are released. */
   interrupt(): void {
-    const { group } = this.owner;
-    if (this.end()) group.world.released.then(() => this.endWith(group.failureError(), group.world.observe));
+    if (!this.end()) return;
+    const { group, recorder } = this.owner;
+    const { released, observe } = group.world;
+    const fail = (error = group.failureError()) => this.endWith(error, observe);
+    if (!this.sequel) return void released.then(() => fail());
+    this.sequel().then(
+      (value) =>
+        released.then(() => {
+          if (value === undefined) return fail();
+          if (!this.gate) recorder.end(this.ticket as number);
+          (this.gate ?? this).fulfil(value);
+        }),
+      (error) => released.then(() => fail(error)),
+    );
   }
 
   /** Ends only this call, if it can be taken back. */

@@ -1,13 +1,13 @@
 import { type Adapted, type AnyEndpoint, adapt, messageOf } from '../backend/adapter.js';
-import type { Failure, Listener, Loss, Waiting } from '../backend/endpoint.js';
+import { type Failure, type Listener, type Loss, type Waiting, worldRankOf } from '../backend/endpoint.js';
 import { type Envelope, type Excerpt, kept, type Payload } from '../backend/envelope.js';
 import type { Inspector } from '../backend/inspector.js';
 import type { Message, MessageBody, Messages } from '../backend/message.js';
-import { quietly } from '../call/call-promise.js';
 import type { Memory } from '../data/memory.js';
 import { CclError } from '../errors.js';
 import { type Fault, MAX_CONTEXTS, type Route } from '../plan/work.js';
 import { CallTrace } from '../record/call-trace.js';
+import type { Placing } from '../record/record-format.js';
 import type { Recording } from '../record/recording.js';
 import { Witness } from '../record/witness.js';
 import { Fences } from './fences.js';
@@ -56,7 +56,8 @@ export class Router implements Listener {
   readonly observer: Pick<Inspector, 'observe'> | undefined;
   /** The simulator and a backend's own communicators have none. */
   readonly witness: Witness | undefined;
-  readonly recording: Recording | undefined;
+  /** An endpoint that the rank has moved away from has none, since what becomes of it concerns no program. */
+  recording: Recording | undefined;
   readonly vigil: Vigil | undefined;
   private readonly trace: CallTrace | undefined;
   /** By context. */
@@ -68,13 +69,13 @@ export class Router implements Listener {
 
   constructor(
     readonly endpoint: AnyEndpoint,
-    readonly isInternal: boolean,
-    hasGrown = false,
+    readonly isInternal = false,
+    predecessor?: Router,
   ) {
     const { inspector, replay } = endpoint;
     this.adapted = adapt(endpoint);
-    const eagerBytes = this.adapted.envelopes.mostPayloadBytes;
-    this.witness = inspector || isInternal ? undefined : new Witness(endpoint, eagerBytes, hasGrown);
+    this.witness = inspector || isInternal ? undefined : new Witness(endpoint, predecessor?.witness);
+    if (predecessor) predecessor.recording = undefined;
     this.recording = this.witness?.recording;
     this.vigil = this.witness && !replay ? new Vigil(this, this.witness) : undefined;
     this.trace = this.vigil && CallTrace.join(endpoint);
@@ -89,6 +90,22 @@ export class Router implements Listener {
       reserve: () => this.reserve(),
     });
     this.fences = endpoint.envelopes && new Fences((from, message) => this.route(from, message.context, message));
+  }
+
+  /** What a record says of the communicator of these start-up ranks, with which the job starts or to which it has grown. */
+  placingIn(members: readonly number[], hasGrown: boolean): Placing {
+    const { endpoint } = this;
+    const { localRank, topology, settings, station } = endpoint;
+    return {
+      job: station?.job ?? '',
+      rank: members.indexOf(endpoint.rank),
+      size: members.length,
+      worldRanks: hasGrown ? members.map((member) => worldRankOf(endpoint, member)) : undefined,
+      localRank,
+      topology: { ...topology, hosts: members.map((member) => topology.hosts[member]) },
+      eagerBytes: this.adapted.envelopes.mostPayloadBytes,
+      maxMessageBytes: settings.maxMessageBytes,
+    };
   }
 
   listen(): void {
@@ -240,16 +257,6 @@ export class Router implements Listener {
     const slot = this.slots[context];
     if (slot instanceof Backlog) slot.messages.push([from, message, kept(payload)]);
     else slot?.deliver(from, message, payload);
-  }
-}
-
-/** If the router cannot be made, the other ranks hear that this one will not take part. */
-export function routerOf(endpoint: AnyEndpoint, { isInternal = false, hasGrown = false }): Router {
-  try {
-    return new Router(endpoint, isInternal, hasGrown);
-  } catch (error) {
-    quietly(endpoint.close());
-    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Endpoint, Failure } from '../backend/endpoint.js';
+import { type Endpoint, type Failure, worldRankOf } from '../backend/endpoint.js';
 import type { Recording } from '../record/recording.js';
 
 /** A communicator, as its world sees it. */
@@ -24,7 +24,7 @@ export class World {
 
   constructor(
     private readonly rank: {
-      readonly endpoint: Pick<Endpoint, 'cancel' | 'replay'>;
+      readonly endpoint: Pick<Endpoint, 'cancel' | 'replay' | 'worldRanks'>;
       readonly recording: Recording | undefined;
       readonly ended: boolean;
     },
@@ -45,11 +45,16 @@ export class World {
   /** The same, under a replay too. */
   impose(failure: Failure, local?: ErrorOptions): void {
     if (this.failure || this.rank.ended) return;
-    this.rank.recording?.decide({ kind: 'failure', ...failure });
+    const { recording, endpoint } = this.rank;
+    recording?.decide({
+      kind: 'failure',
+      ...failure,
+      worldRanks: failure.worldRanks.map((rank) => worldRankOf(endpoint, rank)),
+    });
     this.failure = failure;
     this.local = local;
     for (const member of this.members) member.revoke(failure);
-    this.released = this.rank.endpoint.cancel();
+    this.released = endpoint.cancel();
     for (const member of this.members) member.interrupt();
   }
 }

@@ -1,8 +1,16 @@
-import type { AnyEndpoint } from '../backend/adapter.js';
+import { worldRankOf } from '../backend/endpoint.js';
+import type { Station } from '../backend/station.js';
 import { cached } from '../cached.js';
 import { CclError, printable, reasonText } from '../errors.js';
 import { files, utf8, writeAll } from '../files.js';
-import { type Decision, RECORD_FORMAT, RECORDED_CALLS, type RecordHead, recordName } from './record-format.js';
+import {
+  type Decision,
+  type Placing,
+  RECORD_FORMAT,
+  RECORDED_CALLS,
+  type RecordHead,
+  recordName,
+} from './record-format.js';
 import type { Sketch } from './sketch.js';
 import { ENTRY_BYTES, Slate, type Standing } from './slate.js';
 
@@ -20,29 +28,19 @@ function openingOf(folder: string, job: string, rank: number): number {
 
 /** The file of one rank's record. All that is written has reached the kernel when the method returns. */
 export class RecordFile {
-  private readonly path: string;
-  private readonly slate: Slate;
+  private path = '';
+  private slate: Slate | undefined;
   private descriptor: number | undefined;
-  private length: number;
+  private length = 0;
 
-  /** It throws `UNAVAILABLE` if the file cannot be made. */
-  constructor(folder: string, endpoint: AnyEndpoint, eagerBytes: number) {
-    const { rank, founders: size = endpoint.size, localRank, settings, station } = endpoint;
-    const topology = { ...endpoint.topology, hosts: endpoint.topology.hosts.slice(0, size) };
-    const job = station?.job ?? '';
-    const opening = openingOf(folder, job, rank);
-    const head: RecordHead = {
-      format: RECORD_FORMAT,
-      version: 1,
-      job,
-      opening,
-      rank,
-      size,
-      localRank,
-      topology,
-      eagerBytes,
-      maxMessageBytes: settings.maxMessageBytes,
-    };
+  constructor(private readonly folder: string) {}
+
+  /** Nothing is written before this, since a newcomer has no place yet. It throws `UNAVAILABLE` if the file cannot be made. */
+  open(placing: Placing, map: Station['map']): void {
+    const { folder } = this;
+    const rank = worldRankOf(placing, placing.rank);
+    const opening = openingOf(folder, placing.job, rank);
+    const head: RecordHead = { format: RECORD_FORMAT, version: 1, opening, ...placing };
     const json = JSON.stringify(head);
     const line = utf8.encode(`${json}${' '.repeat(7 - (utf8.encode(json).length % 8))}\n`);
     this.path = `${folder.replace(/\/$/, '')}/${recordName(rank, opening)}`;
@@ -53,7 +51,7 @@ export class RecordFile {
       files().rmSync(this.path, { force: true });
       this.descriptor = files().openSync(this.path, 'wx+');
       writeAll(this.descriptor, line, 0);
-      this.slate = new Slate(this.descriptor, line.length, RECORDED_CALLS, station?.map);
+      this.slate = new Slate(this.descriptor, line.length, RECORDED_CALLS, map);
     } catch (cause) {
       this.close();
       throw new CclError('UNAVAILABLE', `cannot write the record ${this.path}: ${reasonText(cause)}`, { cause });
@@ -62,7 +60,7 @@ export class RecordFile {
 
   note(sketch: Sketch, standing: Standing): void {
     try {
-      if (this.descriptor !== undefined) this.slate.write(sketch, standing);
+      if (this.descriptor !== undefined) this.slate?.write(sketch, standing);
     } catch (error) {
       this.giveUp(error);
     }
@@ -84,8 +82,7 @@ export class RecordFile {
   }
 
   /** The job is worth more than its record. */
-  giveUp(error: unknown): void {
-    if (this.descriptor === undefined) return;
+  private giveUp(error: unknown): void {
     this.close();
     console.error('%s', printable(`ccl: the record ${this.path} ends here, and the job goes on: ${reasonText(error)}`));
   }

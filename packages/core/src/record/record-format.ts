@@ -8,7 +8,7 @@ import type { Topology } from '../select/select.js';
 export const RECORD_FORMAT = 'ccl record';
 export const RECORDED_CALLS = 256;
 
-/** The name of a rank's file. `opening` counts the jobs that its process has opened, from 1. */
+/** The name of a world rank's file. `opening` counts the jobs that its process has opened, from 1. */
 export const recordName = (rank: number, opening: number): string =>
   `rank-${rank}${opening > 1 ? `.${opening}` : ''}.record`;
 
@@ -16,18 +16,24 @@ export const isRecordName = (name: string): boolean => /^rank-[\d.]+\.record$/.t
 
 export const hashWith = (hash: number, print: number): number => (Math.imul(hash, 0x9e3779b1) + print) | 0;
 
-/** The first line. Beside the rank's place, it has all that decides which plans and sends the rank uses. */
-export interface RecordHead {
-  readonly format: typeof RECORD_FORMAT;
-  readonly version: 1;
+/** A rank's place in the communicator that a job starts with or grows to, and all that decides its plans and sends there. */
+export interface Placing {
   readonly job: string;
-  readonly opening: number;
   readonly rank: number;
   readonly size: number;
+  /** It is given if `grow` has made the communicator. */
+  readonly worldRanks?: readonly number[] | undefined;
   readonly localRank: number;
   readonly topology: Omit<Topology, 'costOf'>;
   readonly eagerBytes: number;
   readonly maxMessageBytes: number;
+}
+
+/** The first line. */
+export interface RecordHead extends Placing {
+  readonly format: typeof RECORD_FORMAT;
+  readonly version: 1;
+  readonly opening: number;
 }
 
 /** The fields of each kind of decision. A `call` is numbered among all its rank's, from 0. */
@@ -36,17 +42,19 @@ export interface Decisions {
   tell: { readonly call: number };
   /** The same, for a call that failed. Without an `error`, it had the last one. */
   reject: { readonly call: number; readonly error?: (Failure & { readonly ranks: readonly number[] }) | undefined };
-  /** The rank's latest world failed. */
+  /** The rank's latest world failed. The culprits are named as programs know them. */
   failure: Failure;
   ruling: Ruling & { readonly call: number };
+  /** This call of `grow` admitted newcomers. */
+  growth: Placing & { readonly call: number };
   /** What a receive took, by its place in its call. */
   choice: { readonly call: number; readonly index: number; readonly took: Taken | 'none' };
   /** An access to one of the rank's windows overlapped those of other origins, which went first. */
   access: { readonly window: number; readonly origin: number; readonly access: number; readonly after: Precedents };
   /** The rank had served this many accesses when it closed a communicator. */
   served: { readonly accesses: number };
-  /** The rank closed or, with a `status`, its process exited. With a `cause` it went on unrecorded. A rank that is killed has no such line. */
-  end: { readonly status?: number | undefined; readonly cause?: string | undefined };
+  /** The rank closed or, with a `status`, its process exited. A rank that is killed has no such line. */
+  end: { readonly status?: number | undefined };
 }
 
 export type DecisionBody = { [K in keyof Decisions]: { readonly kind: K } & Decisions[K] }[keyof Decisions];

@@ -3,11 +3,12 @@
 // costs a tenth of a small call, so a program that has long made one call at a time is told of each at once.
 
 import type { Journal, Taken, Telling } from '../backend/journal.js';
+import type { Station } from '../backend/station.js';
 import type { CclError } from '../errors.js';
 import { Fifo } from '../fifo.js';
 import { afterMicrotasks, onEnding } from '../runtime.js';
 import type { RecordFile } from './record-file.js';
-import { type DecisionBody, hashWith } from './record-format.js';
+import { type DecisionBody, hashWith, type Placing } from './record-format.js';
 import type { Sketch } from './sketch.js';
 
 /** For how many calls after the last that overlapped, and after the start, the program is told of one at a time. */
@@ -18,7 +19,7 @@ const RESOLVED = Promise.resolve();
 const unended = new Set<Recording>();
 let isListening = false;
 
-/** Writes down what timing decides for one rank. */
+/** Writes down what timing decides for one rank, on every endpoint that `grow` moves it to. */
 export class Recording implements Journal {
   issued = 0;
   hash = 0;
@@ -41,7 +42,11 @@ export class Recording implements Journal {
   private servedNoted = 0;
   private isEnding = false;
 
-  constructor(private readonly file: RecordFile) {
+  constructor(private readonly file: RecordFile) {}
+
+  /** It throws `UNAVAILABLE` if the record cannot be made. */
+  begin(placing: Placing, map: Station['map']): void {
+    this.file.open(placing, map);
     unended.add(this);
     if (isListening) return;
     isListening = true;
@@ -119,12 +124,6 @@ export class Recording implements Journal {
   end(): void {
     this.isEnding = true;
     if (this.untold === 0) this.finish(undefined);
-  }
-
-  /** Ends the record, though the rank goes on. */
-  cutShort(cause: string): void {
-    this.decide({ kind: 'end', cause });
-    this.file.giveUp(cause);
   }
 
   private finish(status: number | undefined): void {

@@ -27,13 +27,13 @@ export class Witness implements Standing {
   private readonly replay: Replay | undefined;
   private slate: Slate | undefined;
 
-  /** It throws `UNAVAILABLE` if `CCL_RECORD` asks for a record that cannot be made. */
-  constructor(endpoint: AnyEndpoint, eagerBytes: number, hasGrown: boolean) {
+  /** `predecessor` followed the rank on the endpoint from which `grow` has moved it. */
+  constructor(endpoint: AnyEndpoint, predecessor: Witness | undefined) {
     const { replay, station } = endpoint;
-    const folder = replay || hasGrown ? undefined : variable('CCL_RECORD');
+    const folder = replay || predecessor ? undefined : variable('CCL_RECORD');
     this.replay = replay;
     this.notesSites = replay !== undefined || isDebugging();
-    this.recording = folder ? new Recording(new RecordFile(folder, endpoint, eagerBytes)) : undefined;
+    this.recording = folder ? new Recording(new RecordFile(folder)) : predecessor?.recording;
     try {
       this.slate = station?.statusFile === undefined ? undefined : new Slate(station.statusFile, 0, 1, station.map);
     } catch {

@@ -3,14 +3,17 @@ import type { Failure } from '@ccl/core/backend';
 import {
   deferred,
   hashWith,
+  type Placing,
   type Precedents,
   type Puppet,
   type Replay,
   type Ruling,
+  type Seating,
   type Taken,
   type Telling,
   withSite,
 } from '@ccl/core/internal';
+import { worldRankIn } from './rank-record.js';
 import type { Cue, Script } from './script.js';
 
 /**
@@ -33,8 +36,21 @@ export interface Company {
   wake(): void;
   /** The program does not do what it did in the record. */
   diverge(failure: Failure): void;
-  /** The contexts of a communicator that `shrink` makes. All its members give the same key. */
-  contextsFor(key: string, members: readonly number[]): readonly number[];
+  /** Gives a rank its place in a communicator that `grow` makes. The first `members` places are not those of newcomers. */
+  seat(prompter: Prompter, placing: Placing, members: number): Seating;
+}
+
+/** A rank's place among those that share its endpoints' links. */
+export interface Seat {
+  /** How many times the job had grown when it made those. */
+  readonly generation: number;
+  readonly rank: number;
+  /** Gives the start-up rank of a world rank. */
+  rankOf(worldRank: number): number;
+  /** The contexts of a communicator that `shrink` makes, once all its members have come. They all give the same key. */
+  contextsFor(key: string, members: readonly number[]): readonly number[] | undefined;
+  attach(puppet: Puppet): void;
+  leave(): void;
 }
 
 /** A call of which the program has yet to be told. */
@@ -44,14 +60,20 @@ interface Untold {
   reject(error: CclError): void;
   /** Set once it has ended well in the simulation. */
   fulfil?: (() => void) | undefined;
-  rule?: ((ruling: Ruling) => void) | undefined;
+  /** It says whether the ruling could be obeyed yet. */
+  rule?: ((ruling: Ruling) => boolean) | undefined;
+  grow?: ((placing: Placing) => void) | undefined;
 }
 
 /** Tells one rank's program of its calls in the order of its record, and holds the calls that it makes against that. */
 export class Prompter implements Replay {
-  /** How many of its worlds have failed. */
+  /** Its world rank. */
+  readonly rank: number;
+  /** It has none before it has come, and once it has closed or vanished. */
+  seat: Seat | undefined;
+  /** How many of its worlds have failed since it took that seat. */
   failures = 0;
-  puppet!: Puppet;
+  private puppet: Puppet | undefined;
   private issued = 0;
   private hash = 0;
   /** How many of its calls are known to be those of the record. */
@@ -72,10 +94,10 @@ export class Prompter implements Replay {
   private hasVanished = false;
 
   constructor(
-    readonly rank: number,
     readonly script: Script,
     private readonly company: Company,
   ) {
+    this.rank = worldRankIn(script.record.head);
     this.findDoom();
     this.vanished.catch(() => {});
   }
@@ -104,6 +126,16 @@ export class Prompter implements Replay {
 
   attach(puppet: Puppet): void {
     this.puppet = puppet;
+    this.seat?.attach(puppet);
+  }
+
+  /** Whether it has left, and its program has been told of all its calls. */
+  get isOver(): boolean {
+    return !this.seat && this.isFinished;
+  }
+
+  private get isFinished(): boolean {
+    return this.divergence !== undefined || this.hasVanished || this.cue()?.kind === 'end';
   }
 
   issue(print: number, text: string, site: string | undefined): void {
@@ -161,29 +193,45 @@ export class Prompter implements Replay {
     return this.script.precedents.get(`${window} ${origin} ${access}`);
   }
 
-  awaitRuling(worldRanks: readonly number[], obey: (ruling: Ruling) => void): void {
-    const call = this.untold.get(this.latest);
-    if (!call) return;
-    call.rule = ({ flag, members, contexts }) => {
-      const survivors = members.map((member) => worldRanks[member]);
-      if (contexts.length === 0) return obey({ flag, members, contexts });
-      if (
-        contexts.length !== members.length ||
-        !survivors.includes(this.rank) ||
-        survivors.some((each) => each === undefined)
-      )
-        return this.diverge('shrinks another communicator than in the record');
-      // A number is used again only after every member has closed the communicator that had it.
-      const key = `${survivors} ${contexts}`;
-      this.made.set(key, (this.made.get(key) ?? 0) + 1);
-      obey({ flag, members, contexts: this.company.contextsFor(`${key} ${this.made.get(key)}`, survivors) });
+  awaitRuling(ranks: readonly number[], obey: (ruling: Ruling) => void): void {
+    const [call, { seat }] = [this.untold.get(this.latest), this];
+    if (!call || !seat) return;
+    call.rule = ({ flag, members, contexts: recorded }) => {
+      const survivors = members.map((member) => ranks[member]);
+      const isOwn = survivors.includes(seat.rank) && survivors.every((each) => each !== undefined);
+      if (recorded.length === 0) obey({ flag, members, contexts: recorded });
+      else if (recorded.length !== members.length || !isOwn)
+        this.diverge('shrinks another communicator than in the record');
+      else {
+        // A number is used again only after every member has closed the communicator that had it.
+        const key = `${survivors} ${recorded}`;
+        const count = (this.made.get(key) ?? 0) + 1;
+        const contexts = seat.contextsFor(`${key} ${count}`, survivors);
+        if (!contexts) return false;
+        this.made.set(key, count);
+        obey({ flag, members, contexts });
+      }
+      return true;
     };
+  }
+
+  awaitGrowth(members: readonly number[], move: (seating: Seating) => void): boolean {
+    const call = this.untold.get(this.latest);
+    if (!call || !this.script.growths.has(this.latest)) return false;
+    call.grow = (placing) => {
+      if (worldRankIn(placing) !== this.rank || members.some((member, rank) => member !== placing.worldRanks?.[rank]))
+        return this.diverge('grows another communicator than in the record');
+      this.failures = 0;
+      this.made.clear();
+      move(this.company.seat(this, placing, members.length));
+    };
+    return true;
   }
 
   /** Takes the rank's next step, if it can. The program must have done all that it can. */
   step(): Standing {
     const cue = this.cue();
-    if (this.divergence || this.hasVanished || cue?.kind === 'end') return 'finished';
+    if (this.isFinished) return 'finished';
     if (cue && this.issued < cue.issued) return 'running';
     if (cue?.kind === 'failure' || cue?.kind === 'vanish') return 'failing';
     const standing = cue ? this.follow(cue) : this.tell(this.lastTold + 1, undefined);
@@ -191,34 +239,33 @@ export class Prompter implements Replay {
     return standing;
   }
 
-  /** Brings about what is due on a rank that is failing, and says whether the rank is still there. */
-  fail(): boolean {
+  /** Brings about what is due on a rank that is failing. */
+  fail(): void {
     const cue = this.script.cues[this.doom];
     if (cue.kind === 'vanish')
       this.vanish(new CclError('PEER_LOST', `rank ${this.rank} ends here: ${cue.cause}`, { ranks: [this.rank] }));
-    if (cue.kind !== 'failure') return false;
+    if (cue.kind !== 'failure') return;
     this.cursor++;
     this.failures++;
     this.findDoom();
-    this.puppet.impose({ code: cue.code, message: cue.message, worldRanks: cue.worldRanks });
+    this.puppet?.impose(this.seated(cue));
     for (const refuse of this.refusals.splice(0)) refuse();
-    return true;
   }
 
-  /** Ends every pending and later call, and says whether the rank is still there. */
-  abandon(failure: Failure): boolean {
-    if (this.hasVanished || this.divergence || this.cue()?.kind === 'end') return !this.hasVanished;
+  /** Ends every pending and later call. */
+  abandon(failure: Failure): void {
+    if (this.isFinished) return;
     this.divergence = new CclError(failure.code, failure.message, { ranks: failure.worldRanks });
-    this.puppet.abandon(failure);
+    this.puppet?.abandon(this.seated(failure));
     for (const call of this.untold.values()) call.reject(this.divergence);
     for (const refuse of this.refusals.splice(0)) refuse();
     // The program of a rank that was killed may be waiting for just that.
     if (this.script.cues.at(-1)?.kind === 'vanish') this.vanish(this.divergence);
-    return !this.hasVanished;
   }
 
   /** The rank has closed. */
   onClosed(): void {
+    this.leave();
     const { issued } = this.script.cues.at(-1) as Cue;
     if (this.issued < issued && !this.divergence)
       this.diverge(
@@ -245,9 +292,15 @@ export class Prompter implements Replay {
     if (cue.kind === 'tell' || cue.kind === 'reject')
       return this.tell(cue.call, cue.kind === 'reject' ? cue.error : undefined);
     if (cue.kind === 'served') return this.served >= cue.accesses ? 'moved' : 'blocked';
-    const rule = cue.kind === 'ruling' && this.untold.get(cue.call)?.rule;
-    if (rule) rule(cue);
-    return rule ? 'moved' : 'blocked';
+    if (cue.kind === 'ruling') return this.untold.get(cue.call)?.rule?.(cue) ? 'moved' : 'blocked';
+    const grow = cue.kind === 'growth' && this.untold.get(cue.call)?.grow;
+    if (grow) grow(cue);
+    return grow ? 'moved' : 'blocked';
+  }
+
+  /** A failure as an endpoint has it, with start-up ranks. */
+  private seated({ code, message, worldRanks }: Failure): Failure {
+    return { code, message, worldRanks: worldRanks.map((rank) => this.seat?.rankOf(rank) ?? rank) };
   }
 
   private tell(serial: number, error: (Failure & { readonly ranks: readonly number[] }) | undefined): Standing {
@@ -270,10 +323,16 @@ export class Prompter implements Replay {
 
   private vanish(error: CclError): void {
     this.hasVanished = true;
+    this.leave();
     const farewell = this.isOmitted ? this.company.farewell : undefined;
     farewell?.onVanished(error);
     if (farewell?.runsOn) for (const call of this.untold.values()) call.fulfil?.();
     this.vanishing.resolve(Promise.reject(error));
+  }
+
+  private leave(): void {
+    this.seat?.leave();
+    this.seat = undefined;
   }
 
   private stretch(): string {

@@ -8,6 +8,7 @@ import {
   ERROR_CODES,
   invalid,
   type Noted,
+  type Placing,
   RECORD_FORMAT,
   RECORDED_CALLS,
   type Reader,
@@ -32,6 +33,11 @@ export interface RankRecord {
   readonly isCut: boolean;
 }
 
+/** What all ranks that have a place in one communicator call it. */
+export const castOf = ({ job, worldRanks = [] }: Placing): string => `${job} ${worldRanks}`;
+
+export const worldRankIn = ({ rank, worldRanks }: Placing): number => worldRanks?.[rank] ?? rank;
+
 type Checks<T> = { readonly [K in keyof T]-?: Reader<unknown> };
 
 const whole: Reader<number> = (path, value) => checkInteger(path, value);
@@ -48,11 +54,11 @@ const fields =
     for (const key in checks) checks[key](`${path}.${key}`, Reflect.get(value, key));
   };
 
-const checkHead = fields({
+const PLACING: Checks<Placing> = {
   job: read.text,
-  opening: read.count(2 ** 31),
   rank: whole,
   size: (path, value) => checkInteger(path, value, 1, MOST_RANKS),
+  worldRanks: optional(read.list(whole)),
   localRank: whole,
   topology: fields({
     hosts: read.list(whole),
@@ -66,21 +72,37 @@ const checkHead = fields({
   }),
   eagerBytes: whole,
   maxMessageBytes: whole,
-} satisfies Checks<Omit<RecordHead, 'format' | 'version'>>);
+};
 
-function decisionChecker(size: number): Reader<void> {
-  const rank: Reader<number> = (path, value) => checkInteger(path, value, 0, size - 1);
-  const failure = { code: read.word(ERROR_CODES), message: read.text, worldRanks: read.list(rank) };
+function checkPlace(path: string, { rank, size, topology, worldRanks }: Placing): void {
+  checkInteger(`${path}.rank`, rank, 0, size - 1);
+  if (topology.hosts.length !== size) throw new Error(`it does not have a host for each of ${size} ranks`);
+  if (worldRanks && (worldRanks.length !== size || new Set(worldRanks).size !== size))
+    throw new Error(`it does not have a world rank for each of ${size} ranks`);
+}
+
+/** It must be given the decisions in order, since those of a grown job may name more ranks. */
+function decisionChecker(head: Placing): Reader<void> {
+  let [highest, highestOfWorld] = [0, 0];
+  const growTo = ({ size, worldRanks = [] }: Placing) => {
+    highest = Math.max(highest, size - 1);
+    highestOfWorld = Math.max(highestOfWorld, highest, ...worldRanks);
+  };
+  growTo(head);
+  const rank: Reader<number> = (path, value) => checkInteger(path, value, 0, highest);
+  const worldRank: Reader<number> = (path, value) => checkInteger(path, value, 0, highestOfWorld);
+  const failure = { code: read.word(ERROR_CODES), message: read.text, worldRanks: read.list(worldRank) };
   const taken = fields({ from: rank, tag: signed });
   const kinds: { readonly [K in keyof Decisions]: Checks<Decisions[K]> } = {
     tell: { call: whole },
     reject: { call: whole, error: optional(fields({ ...failure, ranks: read.list(rank) })) },
     failure,
     ruling: { call: whole, flag: read.flag, members: read.list(rank), contexts: read.list(whole) },
+    growth: { ...PLACING, worldRanks: read.list(whole), call: whole },
     choice: { call: whole, index: whole, took: (path, value) => value === 'none' || taken(path, value) },
     access: { window: whole, origin: rank, access: whole, after: read.list(fields({ 0: rank, 1: whole })) },
     served: { accesses: whole },
-    end: { status: optional(signed), cause: optional(read.text) },
+    end: { status: optional(signed) },
   };
   const names = Object.keys(kinds) as (keyof Decisions)[];
   const standing = fields({
@@ -91,7 +113,11 @@ function decisionChecker(size: number): Reader<void> {
   });
   return (path, value) => {
     standing(path, value);
-    fields(kinds[(value as Decision).kind])(path, value);
+    const decision = value as Decision;
+    fields(kinds[decision.kind])(path, decision);
+    if (decision.kind !== 'growth') return;
+    checkPlace(path, decision);
+    growTo(decision);
   };
 }
 
@@ -118,10 +144,8 @@ function headOf(bytes: Uint8Array): { head: RecordHead; next: number } {
   if (!line) throw new Error('it is cut short before it says whose it is');
   const head = line.value as RecordHead;
   read.version('its version', head.version);
-  checkHead('head', head);
-  checkInteger('head.rank', head.rank, 0, head.size - 1);
-  if (head.topology.hosts.length !== head.size)
-    throw new Error(`it does not have a host for each of ${head.size} ranks`);
+  fields({ ...PLACING, opening: read.count(2 ** 31) })('head', head);
+  checkPlace('head', head);
   if (line.next % 8 !== 0) throw new Error('its first line has changed, as by a change of line ends');
   return { head, next: line.next };
 }
@@ -132,7 +156,7 @@ function parse(name: string, bytes: Uint8Array): RankRecord {
   const lastCalls = readSlate(bytes.subarray(next, at));
   for (const call of lastCalls)
     fields({ issued: whole, told: whole, decisions: whole, hash: signed })('a recent call', call);
-  const [decisions, check] = [[] as Decision[], decisionChecker(head.size)];
+  const [decisions, check] = [[] as Decision[], decisionChecker(head)];
   for (let line = lineAt(bytes, at, 'decision 1'); line; line = lineAt(bytes, at, `decision ${decisions.length + 1}`)) {
     const [path, decision, before] = [`decision ${decisions.length + 1}`, line.value as Decision, decisions.at(-1)];
     check(path, decision);

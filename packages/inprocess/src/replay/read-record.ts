@@ -1,17 +1,18 @@
 import { CclError } from '@ccl/core';
 import { checkList, files, groupBy, invalid, isRecordName, ranksText, reasonText } from '@ccl/core/internal';
-import { parseRankRecord, type RankRecord } from './rank-record.js';
+import { castOf, parseRankRecord, type RankRecord, worldRankIn } from './rank-record.js';
 
 const MOST_FILE_BYTES = 2 ** 30;
 
 /** What timing decided in a real job, as {@link readRecord} gives it. */
 export interface JobRecord {
+  /** How many ranks the job started with. */
   readonly ranks: number;
   /** How many times the job's script opened a backend. A replay takes them in turn. */
   readonly openings: number;
 }
 
-/** For each opening, the ranks' records. */
+/** For each opening, the records of its first ranks and then of its newcomers, in the order of their world ranks. */
 const contents = new WeakMap<JobRecord, readonly (readonly RankRecord[])[]>();
 
 export function openingsOf(record: unknown): readonly (readonly RankRecord[])[] {
@@ -60,6 +61,29 @@ function ofOneJob(records: readonly RankRecord[]): RankRecord[] {
   return byRank as RankRecord[];
 }
 
+/** Adds to each opening the newcomers that its ranks have admitted, and those that these have. */
+function withNewcomers(openings: readonly RankRecord[][], newcomers: readonly RankRecord[]): RankRecord[][] {
+  const unclaimed = groupBy([...newcomers.keys()], (index) => castOf(newcomers[index].head));
+  for (const records of openings) {
+    const byRank = new Map(records.entries());
+    for (const { decisions } of byRank.values())
+      for (const cast of decisions.filter((decision) => decision.kind === 'growth').map(castOf)) {
+        for (const newcomer of (unclaimed.get(cast) ?? []).map((index) => newcomers[index])) {
+          const rank = worldRankIn(newcomer.head);
+          const twin = byRank.get(rank);
+          if (twin) throw refusal(`${twin.name} and ${newcomer.name} are both of rank ${rank}`);
+          byRank.set(rank, newcomer);
+        }
+        unclaimed.delete(cast);
+      }
+    records.splice(0, Infinity, ...[...byRank].sort(([a], [b]) => a - b).map(([, record]) => record));
+  }
+  const [stray] = [...unclaimed.values()].flat();
+  // The part that is cut off may have admitted it.
+  if (stray === undefined || openings.flat().some(({ isCut }) => isCut)) return [...openings];
+  throw refusal(`${newcomers[stray].name} is of a newcomer that no other record admits, and so of another job`);
+}
+
 /**
  * Reads what `CCL_RECORD` wrote: its folder, or a list of its files' paths or bytes. A file that is cut short is read as far
  * as it goes. One that is malformed or of another job is `INVALID_ARGUMENT`, with its name.
@@ -78,9 +102,16 @@ export function readRecord(files: string | readonly (string | Uint8Array)[]): Jo
     if (typeof source === 'string') return readPath(source);
     throw invalid(`files[${index}]`, 'a path or a Uint8Array', source);
   });
-  const byOpening = [...groupBy([...records.keys()], (index) => records[index].head.opening)].sort(([a], [b]) => a - b);
-  const openings = byOpening.map(([, indexes]) => ofOneJob(indexes.map((index) => records[index])));
+  const [founders, newcomers] = [false, true].map((joined) =>
+    records.filter(({ head }) => !!head.worldRanks === joined),
+  );
+  if (founders.length === 0)
+    throw refusal(`${newcomers[0].name} is of a newcomer, and there is no record of the first ranks`);
+  const byOpening = [...groupBy([...founders.keys()], (index) => founders[index].head.opening)].sort(
+    ([a], [b]) => a - b,
+  );
+  const openings = byOpening.map(([, indexes]) => ofOneJob(indexes.map((index) => founders[index])));
   const record = Object.freeze({ ranks: openings[0].length, openings: openings.length });
-  contents.set(record, openings);
+  contents.set(record, withNewcomers(openings, newcomers));
   return record;
 }

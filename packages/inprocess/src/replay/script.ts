@@ -18,6 +18,8 @@ export class Script {
   readonly cues: Cue[] = [];
   readonly choices = new Map<string, Taken | 'none'>();
   readonly precedents = new Map<string, Precedents>();
+  /** The calls of `grow` that admit newcomers. */
+  readonly growths = new Set<number>();
   /** By how many calls had been issued, their hash, and the last of them in words if that is known. */
   readonly marks = new Map<number, { readonly hash: number; readonly text?: string }>();
 
@@ -35,22 +37,23 @@ export class Script {
         this.cues.push({ ...decision, error });
       } else this.cues.push(decision);
     }
+    for (const cue of this.cues) if (cue.kind === 'growth') this.growths.add(cue.call);
     for (const call of record.lastCalls) this.marks.set(call.issued, call);
     if (vanishing) this.cues.push(vanishing);
   }
 }
 
-/** A killed rank is told nothing after its last call. Its program could only go on to whatever killed it. */
+/** A killed rank is told nothing after its last call. Its program could only go on to whatever killed it. It still admits newcomers, which may have no other host. */
 const precedes = ({ issued, told, kind }: Decision, last: Vanishing & { isTold: boolean }) =>
-  last.isTold ? told < last.told || (kind !== 'tell' && kind !== 'reject') : issued < last.issued;
+  last.isTold
+    ? told < last.told || (kind !== 'tell' && kind !== 'reject')
+    : issued < last.issued || (kind === 'growth' && told <= last.told);
 
 function vanishingOf({ name, decisions, lastCalls, isCut }: RankRecord): (Vanishing & { isTold: boolean }) | undefined {
   const [decision, call]: [Decision | undefined, Noted | undefined] = [decisions.at(-1), lastCalls.at(-1)];
   const after = call ? `its last call was ${call.text}` : 'it had made no call';
   const { issued = 0, told = 0 } = (isCut || decision?.kind === 'end' ? decision : call) ?? {};
   const place = { kind: 'vanish', issued, told, isTold: false } as const;
-  if (decision?.kind === 'end' && decision.cause !== undefined)
-    return { ...place, isTold: true, cause: decision.cause };
   if (decision?.kind === 'end')
     return decision.status === undefined
       ? undefined

@@ -2,52 +2,100 @@
 // is told, and when. A call that failed in the record may still have given other ranks their data. So a failure is held
 // back until nothing else can happen, by when every call that came before it has done all that it could.
 
-import type { Deliver, Failure, Listener } from '@ccl/core/backend';
-import { cached, Fifo, groupBy, onEnding, ranksText, sitesText } from '@ccl/core/internal';
+import type { Communicator, HostDevice } from '@ccl/core';
+import { communicatorOf, type Failure, newHostDevice } from '@ccl/core/backend';
+import {
+  ARRIVALS,
+  type Deferred,
+  deferred,
+  Fifo,
+  groupBy,
+  onEnding,
+  type Placing,
+  ranksText,
+  type Seating,
+  sitesText,
+  welcomed,
+} from '@ccl/core/internal';
 import { nextTurn } from '../turns.js';
-import { DeepQueue } from './deep-queue.js';
 import { type Company, type Farewell, Prompter, type Standing } from './prompter.js';
-import type { RankRecord } from './rank-record.js';
+import { castOf, type RankRecord } from './rank-record.js';
 import { Script } from './script.js';
+import { Stage } from './stage.js';
 
-const EXITED = { code: 'PEER_LOST', message: 'it has ended', exited: true } as const;
 const PLIGHTS_SHOWN = 8;
+
+/** A process of the recorded job. */
+interface Life {
+  readonly prompter: Prompter;
+  readonly device: HostDevice;
+  /** A newcomer's first communicator. */
+  readonly arrival: Deferred<Communicator<HostDevice> | undefined> | undefined;
+}
 
 /** What the ranks of a replay share. */
 export class Theatre implements Company {
-  readonly prompters: readonly Prompter[];
-  /** Each rank that has neither closed nor vanished. */
-  readonly live: ({ readonly listener: Listener; readonly deliver: Deliver } | undefined)[] = [];
-  /** For each rank, what tells its executor that a queue has changed. */
-  readonly wakers: (() => void)[] = [];
-  private readonly queues = new Map<string, DeepQueue>();
-  private readonly contexts = new Map<string, readonly number[]>();
+  /** By world rank. */
+  private readonly lives = new Map<number, Life>();
+  /** Those that have come and were not over by the last turn. */
+  private prompters: Prompter[] = [];
+  /** The communicators that `grow` has made. */
+  private readonly stages = new Map<string, Stage>();
+  /** The newcomers that were admitted and have no record. One that is killed on its way in leaves none. */
+  private readonly unrecorded: number[] = [];
   private readonly tasks = new Fifo<() => void>();
   private isAwake = false;
   private stopListening: (() => void) | undefined;
 
   constructor(
-    records: readonly RankRecord[],
+    private readonly records: readonly RankRecord[],
     readonly farewell: Farewell | undefined,
   ) {
-    this.prompters = records.map((record, rank) => new Prompter(rank, new Script(record), this));
+    for (const record of records) {
+      const prompter = new Prompter(new Script(record), this);
+      const arrival = record.head.worldRanks && deferred<Communicator<HostDevice> | undefined>();
+      this.lives.set(prompter.rank, { prompter, device: newHostDevice(), arrival });
+    }
   }
 
-  queue(from: number, to: number, id: number): DeepQueue {
-    return cached(
-      this.queues,
-      `${from} ${to} ${id}`,
-      () => new DeepQueue(this.wakers[to], this.wakers[from]),
-      Infinity,
+  /** Whether any rank has yet to close or vanish. */
+  get isPlaying(): boolean {
+    return this.prompters.some(({ seat }) => seat);
+  }
+
+  /** Gives the communicators of the first ranks, with the promise of each newcomer's. */
+  open(): Communicator<HostDevice>[] {
+    const lives = [...this.lives.values()];
+    const stage = new Stage(this, this.records[0].head, 0);
+    const endpoints = lives.filter(({ arrival }) => !arrival).map((life) => this.bringOn(stage, life));
+    const arrivals = lives.flatMap(({ arrival }) => arrival?.promise ?? []);
+    this.wake();
+    return Object.defineProperty(
+      endpoints.map((endpoint) => communicatorOf(endpoint)),
+      ARRIVALS,
+      { value: arrivals },
     );
   }
 
-  discard(from: number, to: number, id: number): void {
-    this.queues.delete(`${from} ${to} ${id}`);
+  seat(prompter: Prompter, placing: Placing, members: number): Seating {
+    const [cast, { worldRanks = [] }] = [castOf(placing), placing];
+    let stage = this.stages.get(cast);
+    if (!stage) {
+      stage = new Stage(this, placing, (prompter.seat?.generation ?? 0) + 1);
+      this.stages.set(cast, stage);
+      for (const rank of worldRanks.slice(members)) {
+        const life = this.lives.get(rank);
+        if (life?.arrival && castOf(life.prompter.script.record.head) === cast)
+          life.arrival.resolve(welcomed(this.bringOn(stage, life), {}));
+        else this.unrecorded.push(rank);
+      }
+    }
+    const { device } = this.lives.get(prompter.rank) as Life;
+    return { endpoint: stage.seat(prompter, placing, device), newcomers: [...worldRanks.keys()].slice(members) };
   }
 
-  contextsFor(key: string, members: readonly number[]): readonly number[] {
-    return cached(this.contexts, key, () => members.map((member) => this.prompters[member].puppet.reserve()), Infinity);
+  isExpected(worldRank: number): boolean {
+    return this.lives.get(worldRank)?.prompter.seat !== undefined;
   }
 
   add(task: () => void): void {
@@ -62,24 +110,24 @@ export class Theatre implements Company {
     nextTurn(this.turn);
   }
 
-  remove(rank: number): void {
-    this.live[rank] = undefined;
-    this.add(() => {
-      for (const peer of this.live) peer?.listener.lost(rank, EXITED);
-    });
-  }
-
   /** Core is in the middle of a call now. */
   diverge(failure: Failure): void {
     queueMicrotask(() => {
-      for (const prompter of this.prompters) if (!prompter.abandon(failure)) this.live[prompter.rank] = undefined;
+      for (const prompter of this.prompters) prompter.abandon(failure);
     });
   }
 
+  private bringOn(stage: Stage, { prompter, device }: Life) {
+    this.prompters.push(prompter);
+    return stage.seat(prompter, prompter.script.record.head, device);
+  }
+
   private readonly turn = (): void => {
-    const { tasks, prompters } = this;
+    const { tasks } = this;
+    this.prompters = this.prompters.filter(({ isOver }) => !isOver);
+    if (this.prompters.length === 0) for (const { arrival } of this.lives.values()) arrival?.resolve(undefined);
     const hadTasks = tasks.length > 0;
-    const standings = prompters.map((prompter) => prompter.step());
+    const standings = this.prompters.map((prompter) => prompter.step());
     for (let left = tasks.length; left > 0; left--) tasks.shift()?.();
     const hasMoved = hadTasks || standings.includes('moved');
     if (hasMoved || (!standings.includes('running') && this.failFirst(standings))) nextTurn(this.turn);
@@ -92,32 +140,40 @@ export class Theatre implements Company {
 
   /** Fails the ranks whose failure is the earliest, and says whether there were any. A killed rank outlasts its world. */
   private failFirst(standings: readonly Standing[]): boolean {
-    const failing = this.prompters.filter((_, rank) => standings[rank] === 'failing');
-    const placeOf = ({ failures, willVanish }: Prompter) => 2 * failures + Number(willVanish);
-    const first = Math.min(...failing.map(placeOf));
-    for (const prompter of failing.filter((each) => placeOf(each) === first))
-      if (!prompter.fail()) this.remove(prompter.rank);
-    return failing.length > 0;
+    let first = this.prompters.filter((_, index) => standings[index] === 'failing');
+    const measures: ((prompter: Prompter) => number)[] = [
+      ({ seat }) => seat?.generation ?? 0,
+      ({ failures, willVanish }) => 2 * failures + Number(willVanish),
+    ];
+    for (const measure of measures) {
+      const least = Math.min(...first.map(measure));
+      first = first.filter((prompter) => measure(prompter) === least);
+    }
+    for (const prompter of first) prompter.fail();
+    return first.length > 0;
   }
 
   private giveUp(standings: readonly Standing[]): void {
     this.stopListening?.();
-    const cut = this.prompters.filter(({ script }) => script.record.isCut);
-    const stuck = [...standings.keys()].filter(
-      (rank) => standings[rank] === 'running' || standings[rank] === 'blocked',
-    );
+    const cut = [...this.lives.values()].map(({ prompter }) => prompter).filter(({ script }) => script.record.isCut);
     if (cut.length > 0) {
       const message = `the replay ends here, since ${cut[0].script.record.name} is cut short`;
       this.diverge({ code: 'PEER_LOST', message, worldRanks: cut.map(({ rank }) => rank) });
       return;
     }
-    const plights = new Map(stuck.map((rank) => [rank, this.prompters[rank].plight()]));
-    const groups = [...groupBy(stuck, (rank) => plights.get(rank)?.text)].slice(0, PLIGHTS_SHOWN);
+    const stuck = this.prompters.filter((_, index) => standings[index] === 'running' || standings[index] === 'blocked');
+    const plights = new Map(stuck.map((prompter) => [prompter.rank, prompter.plight()]));
+    const worldRanks = [...plights.keys()].sort((a, b) => a - b);
+    const groups = [...groupBy(worldRanks, (rank) => plights.get(rank)?.text)].slice(0, PLIGHTS_SHOWN);
     const sides = groups
       .map(([text, ranks]) => `${ranksText(ranks)} ${ranks.length > 1 ? 'are' : 'is'} ${text}`)
       .join('; ');
-    const sites = sitesText(new Map(stuck.map((rank) => [rank, plights.get(rank)?.site])));
-    const message = `the program differs from its record, and cannot go on as that does: ${sides}${sites}`;
-    this.diverge({ code: 'MISMATCH', message, worldRanks: stuck });
+    const missing =
+      this.unrecorded.length > 0
+        ? `. It admitted ${ranksText(this.unrecorded)}, of which there is no record. Gather the files of all its hosts.`
+        : '';
+    const sites = sitesText(new Map(worldRanks.map((rank) => [rank, plights.get(rank)?.site])));
+    const message = `the program differs from its record, and cannot go on as that does: ${sides}${missing}${sites}`;
+    this.diverge({ code: 'MISMATCH', message, worldRanks });
   }
 }

@@ -1,6 +1,6 @@
 // Prints how much more of each resource the process holds after much work than after a little.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { run, runSettled } from '@ccl/core';
@@ -9,18 +9,29 @@ import { tcp } from '@ccl/tcp-backend';
 import { standIn } from '../../../../tools/cuda-stand-in/dist/index.js';
 import { cudaOn } from '../../../cuda-backend/dist/internal.js';
 
+function targetOf(descriptor) {
+  try {
+    return readlinkSync(`/proc/self/fd/${descriptor}`);
+  } catch {
+    return 'the listing itself';
+  }
+}
+
 async function held() {
   for (let round = 0; round < 3; round++) {
     await sleep(20);
     globalThis.gc();
   }
   const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+  const targets = readdirSync('/proc/self/fd').map(targetOf);
+  // The stand-in keeps a file for each exported event. Those are pooled, and timing decides how many the pool comes to need.
+  const exported = targets.filter((target) => target.includes('memfd:stand-in')).length;
   return {
-    descriptors: readdirSync('/proc/self/fd').length,
+    descriptors: targets.length - exported,
     threads: readdirSync('/proc/self/task').length,
     sharedMappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length,
     sharedBytes: 1024 * Number(/^RssShmem:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]),
-    deviceHandles: driver?.live().length ?? 0,
+    deviceHandles: exported + (driver?.live().length ?? 0),
     heapBytes: heapUsed + arrayBuffers,
     residentBytes: rss,
   };

@@ -1,16 +1,16 @@
-// Rank 1 exits, and rank 0 waits for its replacement. Each prints the members of every communicator that it has.
+// Ranks 1 and 0 exit in turn, and are replaced. Each rank prints the members of every communicator that it has.
 
 import { run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 
-function said(comm) {
-  console.log(`${comm.worldRanks[comm.rank]}: ${comm.worldRanks}`);
-  return comm;
-}
-
-await run(tcp(), async (comm) => {
-  if (comm.joined) return said(comm);
-  await said(await comm.grow()).agree(true);
-  if (comm.rank === 1) process.exit(1);
-  return said(await said(await comm.shrink()).grow({ size: 2 }));
+await run(tcp(), async (first) => {
+  const own = first.worldRanks[first.rank];
+  let comm = first.joined ? first : await first.grow();
+  for (const victim of [1, 0].filter((rank) => comm.worldRanks.includes(rank))) {
+    console.log(`${own}: ${comm.worldRanks}`);
+    await comm.agree(true);
+    if (own === victim) process.exit(1);
+    comm = await (await comm.shrink()).grow({ size: 2 });
+  }
+  console.log(`${own}: the sum is ${(await comm.allReduce(Int32Array.of(own))).output[0]}`);
 });
