@@ -48,7 +48,7 @@ export function endpointOf({
   leave,
 }: Arrival): CompilingEndpoint<HostDevice> {
   const { size } = board.layout;
-  const buffers = new Buffers(board);
+  const buffers = new Buffers(board, rank);
   const links = new Links(board, rank, round, buffers);
   const kernels = new SimdKernels(memory, links.pool.carve(SIMD_ROOM_BYTES));
   const roll = new Roll(board, rank, round, onChange);

@@ -2,6 +2,7 @@ import { CclError } from '@ccl/core';
 import { type BackendOptions, type Settings, settingsOf } from '@ccl/core/backend';
 import { checkInteger, invalid, parseBytes, readOptions, reasonText, WASM_PAGE_BYTES } from '@ccl/core/internal';
 import { Board, type Shared } from './memory/board.js';
+import { Heap } from './memory/heap.js';
 import { Layout, MOST_HEAP_BYTES, MOST_RANKS } from './memory/layout.js';
 import { checkAvailable, parallelism } from './runtime.js';
 
@@ -27,7 +28,10 @@ export interface ThreadJob {
   readonly handles: readonly ThreadHandle[];
   /** Each can be opened once, at any time, and then waits for `grow`. Their ranks follow those of `handles`. */
   readonly newcomers: readonly ThreadHandle[];
-  /** Says that a rank's worker has stopped, and why, so that the others' calls reject with `PEER_LOST`. */
+  /**
+   * Says that a rank's worker has stopped, and why, so that the others' calls reject with `PEER_LOST`. In a job with
+   * `newcomers`, it frees the device buffers of a rank that was open for the first time.
+   */
   lost(rank: number, cause?: unknown): void;
 }
 
@@ -95,6 +99,7 @@ export function threadJob(options?: ThreadJobOptions): ThreadJob {
     lost(rank, cause) {
       const text = cause === undefined ? 'its worker has ended' : reasonText(cause);
       board.markLost(checkInteger('rank', rank, 0, all.length - 1), text);
+      if (spare > 0 && board.isOpenAtFirst(rank)) new Heap(board, rank).reclaim();
     },
   };
 }

@@ -13,7 +13,9 @@ afterAll(() => rmSync(outDir, { recursive: true }));
 
 // Each bundle has a copy of core, as does the worker of runThreads.
 beforeAll(() => {
-  const entry = ['web-page', 'web-worker', 'sundry', 'no-default'].map((name) => fileURLToPath(programUrl(name)));
+  const entry = ['web-page', 'web-worker', 'sundry', 'heal', 'no-default'].map((name) =>
+    fileURLToPath(programUrl(name)),
+  );
   const outExtension = () => ({ js: '.js' });
   const bundling = { format: 'esm', platform: 'browser', target: 'es2022', noExternal: [/./], splitting: false };
   return build({ entry, outDir, outExtension, ...bundling, config: false, silent: true });
@@ -66,6 +68,12 @@ test.for([
     { name, message: expect.stringContaining(cause) },
     survivor(cause),
   ]);
+});
+
+test('with restart, ranks are replaced', async (context) => {
+  const outcomes = await inPage(context, 'runThreads', ['/heal.js', { size: 3, victims: [0, 3], throws: true }, 2]);
+  const [lost, finished] = [{ message: 'out of cheese' }, [[1, 2, 4], [7]]];
+  expect(outcomes).toMatchObject([lost, finished, finished, lost, finished]);
 });
 
 test.for([

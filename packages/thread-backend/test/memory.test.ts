@@ -49,7 +49,7 @@ describe('the heap', () => {
         (steps) => {
           const board = new Board({ memory: { buffer: new SharedArrayBuffer(MIB) }, ranks: 1, heapBytes: 64 * KIB });
           board.layout.heap = MIB / 2;
-          const [heaps, held] = [[new Heap(board), new Heap(board)], []];
+          const [heaps, held] = [[new Heap(board, 0), new Heap(board, 1023)], []];
           const pages = new Array(64).fill('-');
           const mark = (address, bytes, mark) =>
             pages

@@ -49,6 +49,11 @@ test('a killed peer is named, and the others shrink and go on', ({ processes }) 
   expect(processes.killed).toEqual([survivor, null, survivor]);
 });
 
+test('a newcomer then takes its place, over RDMA', ({ processes }) => {
+  const member = [[0, 2, 3], ['ib'], [6]];
+  expect(processes.grown).toEqual([member, null, member, member]);
+});
+
 test('cuda() on the stand-in uses RDMA between hosts unasked, directly where the adapter can', ({ cuda }) => {
   expect(cuda.sum.result.flat()).toEqual([
     { transports: ['ib-peermem', 'ipc'], sum: [6] },

@@ -96,6 +96,12 @@ export class Board {
     );
   }
 
+  /** Whether it is open, and has not been before. Only one worker can then have its buffers. */
+  isOpenAtFirst(rank: number): boolean {
+    const phase = Atomics.load(this.words, this.indexOf(rank, Rank.Phase));
+    return rank < this.founders ? phase === 1 : phase % 2 === 1;
+  }
+
   admit(rank: number): void {
     Atomics.store(this.words, this.indexOf(rank, Rank.IsAdmitted), 1);
   }

@@ -30,8 +30,11 @@ export class Buffers {
   private readonly heap: Heap;
   private readonly frees = new WeakMap<ArrayBufferLike, () => void>();
 
-  constructor(private readonly board: Board) {
-    this.heap = new Heap(board);
+  constructor(
+    private readonly board: Board,
+    rank: number,
+  ) {
+    this.heap = new Heap(board, rank);
     this.device = newHostDevice({ provide: (bytes) => this.provide(bytes), manage: (array) => this.manage(array) });
   }
 

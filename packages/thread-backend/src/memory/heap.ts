@@ -1,14 +1,17 @@
 import type { Board } from './board.js';
 import { HEAP_PAGE_BYTES } from './layout.js';
 
-/** A page's word is one of these while it is free. Otherwise it is the number of the page after its block. */
-const [UNUSED, USED_BEFORE] = [0, -1];
+/** The low bits of a page's word are the number of the page after its block, and the high bits are its owner's rank. */
+const END_BITS = 22;
+const endOf = (word: number) => word & (2 ** END_BITS - 1);
+/** The word of a free page has no end, and is one of these. */
+const [UNUSED, USED_BEFORE] = [0, 1 << END_BITS];
 
 /** A search that finds no room is made again if it met another thread's claim, which that thread may then have given up. */
 const MOST_SEARCHES = 8;
 
 /**
- * The memory of `device.alloc`, as one thread allocates it. All threads share it without a lock: each claims the pages of
+ * The memory of `device.alloc`, as one rank allocates it. All threads share it without a lock: each claims the pages of
  * a block one by one, and lets go of them if another has got in its way. The lowest block that fits is taken, so that
  * memory which the system has backed is used again.
  */
@@ -18,13 +21,16 @@ export class Heap {
   private readonly hints = new Array<number>(32).fill(0);
   private hasCollided = false;
 
-  constructor(private readonly board: Board) {
+  constructor(
+    private readonly board: Board,
+    private readonly rank: number,
+  ) {
     const { heapTable, heapBytes } = board.layout;
     this.table = new Int32Array(board.buffer, heapTable, Math.ceil(heapBytes / HEAP_PAGE_BYTES));
   }
 
   get freeBytes(): number {
-    return this.table.reduce((bytes, word) => (word > 0 ? bytes : bytes + HEAP_PAGE_BYTES), 0);
+    return this.table.reduce((bytes, word) => (endOf(word) > 0 ? bytes : bytes + HEAP_PAGE_BYTES), 0);
   }
 
   /** The address of a zeroed block, if there is room. */
@@ -47,12 +53,20 @@ export class Heap {
       this.hints[size] = Math.max(0, Math.min(this.hints[size], first - 2 ** (32 - size)));
   }
 
+  /** Frees all that the rank has, once its worker has stopped. A peer that is reading a loan finds that it has not held. */
+  reclaim(): void {
+    const { table, rank } = this;
+    this.board.recall(rank);
+    for (let page = table.length - 1; page >= 0; page--)
+      if (endOf(table[page]) > 0 && table[page] >>> END_BITS === rank) Atomics.store(table, page, USED_BEFORE);
+  }
+
   private search(from: number, pages: number): number | undefined {
     const { table } = this;
     this.hasCollided = false;
     for (let first = from, page = from; first + pages <= table.length; ) {
-      const word = Atomics.load(table, page);
-      if (word > 0) first = page = word;
+      const end = endOf(Atomics.load(table, page));
+      if (end > 0) first = page = end;
       else if (++page === first + pages) {
         if (this.claim(first, page)) return first;
         this.hasCollided = true;
@@ -67,7 +81,7 @@ export class Heap {
     let dirtyEnd = first;
     for (let page = first; page < end; page++) {
       const word = Atomics.load(table, page);
-      if (word > 0 || Atomics.compareExchange(table, page, word, end) !== word) {
+      if (endOf(word) > 0 || Atomics.compareExchange(table, page, word, (this.rank << END_BITS) | end) !== word) {
         this.release(first, page);
         return false;
       }

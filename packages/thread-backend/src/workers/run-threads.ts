@@ -2,6 +2,7 @@ import { CclError } from '@ccl/core';
 import { checkInteger, type Ending, invalid, outcomesOf, readOptions, reasonText, resultsOf } from '@ccl/core/internal';
 import { checkHandle, type Handle, JOB_OPTIONS, type ThreadJobOptions, threadJob } from '../job.js';
 import { Board } from '../memory/board.js';
+import { Heap } from '../memory/heap.js';
 import { MOST_RANKS } from '../memory/layout.js';
 import { node } from '../runtime.js';
 import { nodeStarter } from './node-starter.js';
@@ -48,8 +49,10 @@ class Crew {
       for (let handle: Handle | undefined = first; handle; ) {
         const ending: Ending<unknown> | undefined = await this.supervise(handle);
         if (ending) endings[handle.rank] = ending;
-        const wasMember: boolean = new Board(handle).belongs(handle.rank);
-        handle = ending?.result.status === 'rejected' && wasMember && running > 1 ? this.spare.shift() : undefined;
+        const board: Board = new Board(handle);
+        const isReplaced: boolean = ending?.result.status === 'rejected' && board.belongs(handle.rank) && running > 1;
+        if (isReplaced && this.spare.length > 0) new Heap(board, handle.rank).reclaim();
+        handle = isReplaced ? this.spare.shift() : undefined;
       }
       running--;
     };

@@ -28,8 +28,8 @@ globalThis.cases = {
     });
     return [report, await survivor.report];
   },
-  runThreads: ([program, data]) =>
-    runThreadsSettled(program, { ranks: 3, data }).then(
+  runThreads: ([program, data, restart]) =>
+    runThreadsSettled(program, { ranks: 3, data, restart }).then(
       (outcomes) => outcomes.map(({ value, reason }) => value ?? said(reason)),
       said,
     ),

@@ -64,16 +64,25 @@ export const lose = (percent) =>
 export async function startRanks(program, wrappers) {
   const job = await hostLocalJob(wrappers.length);
   const script = fileURLToPath(new URL('rank.js', import.meta.url));
-  const ranks = wrappers.map((wrapper, rank) => {
-    const [command, ...args] = [...wrapper, process.execPath, script, program];
-    const env = { ...process.env, ...job.environment(rank) };
+  const start = (name, wrapper, rank, environment) => {
+    const [command, ...args] = [...wrapper, process.execPath, script, name];
+    const env = { ...process.env, ...environment };
     const child = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'inherit'] }).on('exit', () =>
       job.exited(rank),
     );
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     return { child, next: async () => JSON.parse((await lines.next()).value ?? 'null') };
-  });
-  return { ranks, next: () => Promise.all(ranks.map(({ next }) => next())), close: () => job.close() };
+  };
+  const ranks = wrappers.map((wrapper, rank) => start(program, wrapper, rank, job.environment(rank)));
+  return {
+    ranks,
+    admit(name) {
+      const { rank, environment } = job.newcomer();
+      ranks.push(start(name, [], rank, environment));
+    },
+    next: () => Promise.all(ranks.map(({ next }) => next())),
+    close: () => job.close(),
+  };
 }
 
 export const failureOf = ({ code, ranks, message }) => ({ code, ranks, message });

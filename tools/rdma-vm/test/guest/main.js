@@ -53,8 +53,10 @@ const SCENARIOS = {
     await job.next();
     job.ranks[1].child.kill('SIGKILL');
     const killed = await job.next();
+    job.admit('newcomer');
+    const grown = await job.next();
     await job.close();
-    return { conformance, window, killed };
+    return { conformance, window, killed, grown };
   },
 
   async cuda() {

@@ -24,6 +24,8 @@ async function sumOf(comm, length) {
   return [...new Set(await buffer.read())];
 }
 
+const describe = async (comm) => say([comm.worldRanks, comm.info.transports, await sumOf(comm, 200_000)]);
+
 const PROGRAMS = {
   async host() {
     say(await failuresOn(overRdma));
@@ -47,10 +49,14 @@ const PROGRAMS = {
       try {
         for (;;) await comm.allReduce(new Float32Array(200_000));
       } catch (error) {
-        say({ ...failureOf(error), after: await sumOf(await comm.shrink(), 200_000) });
+        const survivors = await comm.shrink();
+        say({ ...failureOf(error), after: await sumOf(survivors, 200_000) });
+        await describe(await survivors.grow({ size: 3 }));
       }
     });
   },
+
+  newcomer: () => run(overRdma, describe),
 
   // Rank 0's adapter is told to try its GPU's memory. The others share no PCI switch with theirs.
   async cuda() {
