@@ -24,12 +24,13 @@ const attempt = <T>(call: Promise<T>) =>
 
 function held(): Record<string, number> {
   globalThis.gc?.();
-  const { heapUsed, rss } = process.memoryUsage();
+  const { heapUsed, heapTotal, rss } = process.memoryUsage();
   return {
     descriptors: readdirSync('/proc/self/fd').length,
     threads: readdirSync('/proc/self/task').length,
     mappings: readFileSync('/proc/self/maps', 'utf8').split('memfd:ccl').length - 1,
     heapKiB: Math.round(heapUsed / 1024),
+    heapCapacityKiB: Math.round(heapTotal / 1024),
     residentKiB: Math.round(rss / 1024),
   };
 }
