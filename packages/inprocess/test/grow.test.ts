@@ -61,6 +61,8 @@ test.each([
 /** Takes its steps on `size` ranks if it can get them, and gives the members of each step. */
 const healing = (size, steps) => async (first) => {
   let [comm, log] = [first, first.joined ? undefined : []];
+  // Neighbours then know each new communicator by different numbers.
+  if (first.rank % 2 === 1) await attempt(first.subgroup([first.rank]));
   const handOver = async () => {
     const handed = await attempt(comm.broadcastObject({ log }));
     if (!(await comm.agree(handed !== undefined))) return false;

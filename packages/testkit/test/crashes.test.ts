@@ -1,6 +1,6 @@
 // The simulator, turned on the library itself.
 
-import { CclError, runSettled } from '@ccl/core';
+import { CclError, run, runSettled } from '@ccl/core';
 import { algorithmsFor, PATTERNS } from '@ccl/core/internal';
 import { clockOf, simulator } from '@ccl/inprocess';
 import fc from 'fast-check';
@@ -93,6 +93,8 @@ describe.each([
 /** Takes three steps with whoever is left, and gives what each summed and when. */
 async function elastic(first) {
   let comm = first;
+  // Neighbours then know each new communicator by different numbers.
+  if (first.rank % 2 === 1) await first.subgroup([first.rank]).catch(() => {});
   const sums = [];
   while (sums.length < 3) {
     const sum = await comm.allReduce(Int32Array.of(1 << first.rank), { timeoutMs: 5000 }).then(
@@ -135,6 +137,19 @@ test('under any faults and schedule, all who finish have taken the same steps, a
       }
     }),
     { numRuns: 1500 },
+  ));
+
+test('a verdict that is passed on reaches its own communicator, though the members number theirs differently', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(fc.nat(7), { minLength: 400, maxLength: 400 }), async (schedule) => {
+      const flags = await run(simulator({ ranks: 3, schedule }), async (comm) => {
+        await comm.split({ color: comm.rank === 0 ? 0 : null });
+        const [first, second] = [await comm.split({ color: 0 }), await comm.split({ color: 0 })];
+        return Promise.all([first.agree(true), second.agree(false)]);
+      });
+      expect(flags).toEqual(new Array(3).fill([true, false]));
+    }),
+    { numRuns: 300 },
   ));
 
 test('the same schedule and faults replay the same run, however slow the programs are in real time', () => {

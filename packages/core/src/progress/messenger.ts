@@ -35,13 +35,16 @@ export class Messenger {
     this.postAll([to], body);
   }
 
-  /** Members that know this communicator by the same number are given the same message, which none may change. */
+  /**
+   * Members that know this communicator by the same number are given the same message, which none may change. A body
+   * that is being passed on still has the number by which it came here, and that is replaced.
+   */
   postAll(ranks: readonly number[], body: MessageBody): void {
     const { members, contexts } = this.group.route;
     if (this.group.hasLeft) return;
     let message: Message | undefined;
     for (const to of ranks) {
-      if (message?.context !== contexts[to]) message = { context: contexts[to], ...body };
+      if (message?.context !== contexts[to]) message = { ...body, context: contexts[to] };
       this.carrier.post(members[to], message);
     }
   }
