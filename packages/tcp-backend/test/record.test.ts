@@ -61,6 +61,31 @@ test('accesses to a window race in a replay as they did', async () => {
   expect(await replay(folder, racing)).toEqual(results);
 });
 
+test('a batch that timed out alone has sent in a replay all that it had sent', async () => {
+  const lonely = async (comm) => {
+    const data = new Int32Array(100_000).fill(comm.rank + 1);
+    if (comm.rank === 1) {
+      // The replay then comes to the other rank's timeout before it comes to this receive.
+      for (let call = 0; call < 20; call++) await comm.send(new Int8Array(1), { to: null });
+      return (await comm.recv(data, { from: 0 })).output.at(-1);
+    }
+    const transfers = [
+      { send: data, to: 1 },
+      { recv: new Int8Array(1), from: 1 },
+    ];
+    const code = await comm.batch(transfers, { timeoutMs: 1000 }).catch((error) => error.code);
+    data.fill(0);
+    return code;
+  };
+  const program = async (comm) => [await lonely(comm), (await comm.allReduce(Int32Array.of(1))).output[0]];
+  const { folder, results } = await record(program, tcp({ ranks: 2 }));
+  expect(results).toEqual([
+    ['TIMEOUT', 2],
+    [1, 2],
+  ]);
+  expect(await replay(folder, program)).toEqual(results);
+});
+
 test('tasks that go on at different depths keep their order, after a long run of single calls too', async () => {
   const interleaved = async (comm) => {
     const order = [];

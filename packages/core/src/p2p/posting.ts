@@ -27,6 +27,8 @@ export class Posting<T> implements Wait, TransferCall {
   private serial = 0;
   /** Under a replay, what gives the receives back the peers and tags that they asked for. */
   private restorers: (() => void)[] | undefined = undefined;
+  /** Under a replay, how many of its receives the record has taken back. */
+  private withdrawn = 0;
 
   constructor(
     private readonly parts: PostingParts,
@@ -54,6 +56,7 @@ export class Posting<T> implements Wait, TransferCall {
     if (this.unfinished > 0 || outcome instanceof Promise) {
       this.pending = calls.open(this, limits, ticket);
       if (outcome) this.resolve(outcome);
+      else if (this.unfinished === this.withdrawn) this.pending.concede();
       return this.pending.promise;
     }
     const bytes = this.bytes();
@@ -70,6 +73,7 @@ export class Posting<T> implements Wait, TransferCall {
   onFinished(): void {
     const { pending } = this;
     if (--this.unfinished === 0 && pending) this.resolve(this.present(this.transfers, this.orderings));
+    else if (this.unfinished === this.withdrawn) pending?.concede();
     // Closing cancels a batch's unmatched receives as soon as they are all that is left of it.
     else if (pending && this.parts.group.closed) this.parts.calls.cancel(pending);
   }
@@ -134,7 +138,10 @@ export class Posting<T> implements Wait, TransferCall {
     const { peer, tag, index } = transfer;
     const choice = replay.choiceOf(index);
     if (choice === undefined) return peer === null || (peer !== ANY && tag !== ANY_TAG);
-    if (choice === 'none') return false;
+    if (choice === 'none') {
+      this.withdrawn++;
+      return false;
+    }
     this.restorers ??= [];
     this.restorers.push(() => Object.assign(transfer, { peer, tag }));
     Object.assign(transfer, { peer: choice.from, tag: choice.tag });

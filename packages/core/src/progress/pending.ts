@@ -162,6 +162,11 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     return true;
   }
 
+  /** Under a replay, ends a call that has done all that it did before it was taken back. The record has its error. */
+  concede(): void {
+    if (this.end()) this.gate?.reject(this.owner.group.error('CLOSED', 'the call was taken back', []));
+  }
+
   expire(): void {
     const { wait, timeoutMs, stage } = this;
     const { group, rollCall } = this.owner;

@@ -86,6 +86,8 @@ export class Prompter implements Replay {
   /** Where the next failure, or the end, is among the cues. */
   private doom = -1;
   private readonly untold = new Map<number, Untold>();
+  /** The calls that were taken back, and may yet have sends to finish. Their errors wait for that. */
+  private readonly withdrawing = new Set<number>();
   private readonly refusals: (() => void)[] = [];
   /** By their members and recorded contexts, how many communicators `shrink` has made. */
   private readonly made = new Map<string, number>();
@@ -163,16 +165,18 @@ export class Prompter implements Replay {
 
   gate<T>(telling: Telling<T>, onSeen?: () => void): Telling<T> {
     const call: Untold = { ...this.last, reject: (error) => telling.reject(withSite(error, call.site), onSeen) };
-    const { divergence } = this;
+    const { divergence, latest } = this;
     if (divergence) queueMicrotask(() => call.reject(divergence));
-    else this.untold.set(this.latest, call);
+    else this.untold.set(latest, call);
     return {
       fulfil: (value) => {
         call.fulfil = () => telling.fulfil(value);
         this.company.wake();
       },
       // The record has the error.
-      reject() {},
+      reject: () => {
+        if (this.withdrawing.delete(latest)) this.company.wake();
+      },
     };
   }
 
@@ -186,7 +190,9 @@ export class Prompter implements Replay {
   }
 
   choiceOf(index: number): Taken | 'none' | undefined {
-    return this.script.choices.get(`${this.latest} ${index}`);
+    const choice = this.script.choices.get(`${this.latest} ${index}`);
+    if (choice === 'none') this.withdrawing.add(this.latest);
+    return choice;
   }
 
   precedentsOf(window: number, origin: number, access: number): Precedents | undefined {
@@ -306,7 +312,7 @@ export class Prompter implements Replay {
   private tell(serial: number, error: (Failure & { readonly ranks: readonly number[] }) | undefined): Standing {
     const call = this.untold.get(serial);
     if (serial >= this.issued) return 'running';
-    if (!call || !(error || call.fulfil)) return 'blocked';
+    if (!call || !(error || call.fulfil) || this.withdrawing.has(serial)) return 'blocked';
     this.untold.delete(serial);
     this.lastTold = serial;
     this.told++;
