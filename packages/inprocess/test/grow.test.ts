@@ -121,6 +121,22 @@ test.each([0, 1, 2, 3, 4])('a crash of rank %i at any step of grow ends alike on
   expect([...endings].filter((each) => each.endsWith('before'))).toHaveLength(rank < 3 ? 1 : 0);
 });
 
+test('a member that freezes at any step of grow keeps the others no longer than its deadline allows', async () => {
+  const messages = [];
+  for (let step = 0; step < 20; step++) {
+    const backend = simulator({ ranks: 3, newcomers: 1, faults: [{ kind: 'stall', rank: 2, step, ms: 100_000 }] });
+    const outcomes = await runSettled(backend, async (first) => {
+      if (first.joined) return first.abort();
+      const comm = await first.grow({ timeoutMs: 1000 }).catch((error) => void messages.push(error.message));
+      const ms = clockOf(first).now();
+      (comm ?? first).abort();
+      return ms;
+    });
+    for (const { value } of outcomes.slice(0, 2)) expect(value, `step ${step}`).toBeLessThan(3500);
+  }
+  expect(messages).not.toEqual([]);
+});
+
 test.each([
   ['crashes', { kinds: ['crash'], maxFaults: 3 }],
   ['any faults', { maxFaults: 4 }],

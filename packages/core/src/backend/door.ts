@@ -24,6 +24,8 @@ export interface Door {
   invite(most: number, members: readonly number[]): Promise<Invitation | undefined>;
   /** On every member. It rejects, within a bounded time, if the meeting fails. */
   meet(invitation: Invitation, members: readonly number[]): Promise<Seating>;
+  /** That bound for a meeting of this many ranks, if meetings take any time. */
+  meetingMs?(ranks: number): number;
   /** On each member that has made or heard the invitation, says how it has ended. */
   conclude(invitation: Invitation, isAdmitted: boolean): void;
   /** Says that the job is ending in good health, before the endpoint is closed. */

@@ -34,6 +34,8 @@ interface Attempt<C> {
   /** How many newcomers it may admit, and until when it waits for as many. */
   readonly most: number;
   readonly untilMs: number;
+  /** How long it waits for a member that is late. */
+  readonly patienceMs: number;
   /** Resolves if the world fails. */
   readonly interrupted: Deferred;
   /** The meeting that is under way, which no failure ends. */
@@ -60,8 +62,9 @@ export class Admission<C> {
           'INVALID_ARGUMENT',
           'only a communicator of the whole job can grow, and this one is part of it',
         );
-      const [limits, patienceMs] = [checkLimits(options), group.endpoint.settings.timeoutMs];
-      const waitMs = size === undefined ? 0 : (limits.timeoutMs ?? patienceMs);
+      const [limits, defaultMs] = [checkLimits(options), group.endpoint.settings.timeoutMs];
+      const { timeoutMs = defaultMs } = limits;
+      const [waitMs, patienceMs] = size === undefined ? [0, timeoutMs] : [timeoutMs, defaultMs];
       const [most, untilMs] = [(size ?? Infinity) - group.size, group.adapted.now() + waitMs];
       const descriptor = { call: 'grow', label: size === undefined ? undefined : `to ${size}` } as const;
       const bounds = size === undefined ? limits : { ...limits, timeoutMs: waitMs + patienceMs };
@@ -71,6 +74,7 @@ export class Admission<C> {
           serial: group.journal?.latest ?? 0,
           most,
           untilMs,
+          patienceMs,
           interrupted: deferred(),
         };
         turn.pending.sequel = async () => {
@@ -151,13 +155,15 @@ export class Admission<C> {
   }
 
   /** It gives undefined if the members have agreed to admit nobody. */
-  private async meet(door: Door, invitation: Invitation, { interrupted, serial }: Attempt<C>): Promise<C | undefined> {
-    const { group } = this;
+  private async meet(door: Door, invitation: Invitation, attempt: Attempt<C>): Promise<C | undefined> {
+    const [{ group }, { interrupted, serial, patienceMs }] = [this, attempt];
+    // Another member's meeting may end much later than this one's.
+    const timeoutMs = patienceMs + (door.meetingMs?.(group.size + invitation.count) ?? 0);
     const meeting = door.meet(invitation, group.route.members).catch(() => undefined);
     const seating = await Promise.race([meeting, interrupted.promise.then(() => undefined)]);
     let grown: C | undefined;
     try {
-      grown = await this.recovery.ratify(seating && ((ruling) => this.faces.move(seating, ruling, serial)));
+      grown = await this.recovery.ratify(seating && ((ruling) => this.faces.move(seating, ruling, serial)), timeoutMs);
       return grown;
     } finally {
       door.conclude(invitation, grown !== undefined);

@@ -1,7 +1,7 @@
 import type { Replay, Ruling, Telling } from '../backend/journal.js';
 import { CallOutcome, quietly, rejected, whenSettled } from '../call/call-promise.js';
 import { disagreementIn } from '../call/disagreement.js';
-import { type Limits, NO_LIMITS, readLimits } from '../call/options.js';
+import { type Limits, readLimits } from '../call/options.js';
 import type { Sequence } from '../collectives/sequence.js';
 import { type CclError, type ErrorCode, inCall, invalid, reasonText } from '../errors.js';
 import type { Route } from '../plan/work.js';
@@ -93,7 +93,7 @@ export class Recovery<C> {
    * The round in which `grow` admits its newcomers, if every member has the means to `move`. That is given each one's
    * context for the new communicator. The round is no call of the program's, so it takes no number.
    */
-  ratify(move: ((ruling: Ruling) => Successor<C>) | undefined): Promise<C | undefined> {
+  ratify(move: ((ruling: Ruling) => Successor<C>) | undefined, timeoutMs: number): Promise<C | undefined> {
     const { router } = this.context;
     const [telling, joined] = [new CallOutcome<C | undefined>(), router.reserve()];
     const present = ({ flag, members, contexts }: Ruling, round: number) =>
@@ -101,7 +101,7 @@ export class Recovery<C> {
         ? this.succeed(move({ flag, members, contexts: contexts.map((context) => context - GROWING) }), round)
         : void router.vacate(joined);
     const ballot = { call: 'grow', flag: move !== undefined, joined, ticket: undefined } as const;
-    this.vote({ ...ballot, telling, present, settled: telling.promise }, NO_LIMITS);
+    this.vote({ ...ballot, telling, present, settled: telling.promise }, { timeoutMs });
     return telling.promise;
   }
 
@@ -185,7 +185,8 @@ export class Recovery<C> {
   ): void {
     const { group, agreement } = this;
     const { agreeing, lease, router } = this.context;
-    const [serial, site] = [group.journal?.latest ?? 0, group.witness?.site];
+    // The latest place is not that of a `grow`, whose pending call adds its own.
+    const [serial, site] = [group.journal?.latest ?? 0, call === 'grow' ? undefined : group.witness?.site];
     const wait = { text: () => `${call}()`, peers: () => agreement.awaited() };
     const pending = { wait, ticket, issuedMs: group.adapted.now(), locate: () => site?.place };
     const abort = () => this.resign('ABORTED', `rank ${group.rank} aborted ${call}(): ${reasonText(signal?.reason)}`);

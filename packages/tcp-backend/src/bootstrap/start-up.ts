@@ -154,8 +154,6 @@ export async function startRank(config: Config, place: Place, { memory, meeting 
     });
     const problems = reaches.map((reach) => reach.problem);
     const shares = agreeOnSharedMemory(transport, problems) && tries;
-    const fallback = place.rank === 0 && fallbackText(cards, problems);
-    if (fallback) warnOnce(fallback);
     checkOneFabric(reaches.map(({ fabric }) => fabric));
     rdma?.connect(reaches.map((other) => other.rdma ?? []));
 
@@ -164,6 +162,9 @@ export async function startRank(config: Config, place: Place, { memory, meeting 
       host: isLoopback(card.host) && !isLoopback(host) ? serverHost : card.host,
     }));
     const sockets = await client.during(mesh.connect(reachable));
+    // Until now, a rank that had died could have passed for one whose memory cannot be shared.
+    const fallback = place.rank === 0 && fallbackText(cards, problems);
+    if (fallback) warnOnce(fallback);
     endpoint = assemble(config, {
       rank: place.rank,
       localRank: localRanksOf(cards, wishes.machine.host)[place.rank],

@@ -75,6 +75,7 @@ export class Home<D extends Device> {
         const newcomers = [...summons.worldRanks.keys()].slice(members.length);
         return { endpoint: await this.attend(summons, rank, host), newcomers };
       },
+      meetingMs,
       conclude: () => {
         this.hosting?.server.close();
         for (const { channel } of this.hosting?.guests ?? []) channel.finish();
