@@ -99,6 +99,35 @@ describe.each(['native', 'portable'])('on the sockets of the %s engine', (engine
     });
     expect(outcomes.map(({ reason }) => reason?.code)).toEqual(['PEER_LOST', 'PEER_LOST']);
   });
+
+  /** Runs two ranks, and holds up the control messages of rank 1 as a few lost packets would. */
+  async function runWithLateWords(program) {
+    const streams = await tapConnections();
+    return runSettled(backend(2), (comm) => {
+      if (comm.rank === 1) {
+        const { from, to } = streams.find((stream) => purposeOf(stream) === 'control');
+        from.unpipe(to).pause();
+        setTimeout(() => from.pipe(to), 1500);
+      }
+      return program(comm);
+    });
+  }
+
+  test('a rank whose goodbye comes long after the end of its data connection is not lost', async () => {
+    const outcomes = await runWithLateWords(async (comm) => {
+      await comm.barrier();
+      return comm.rank;
+    });
+    expect(outcomes.map(({ value, reason }) => value ?? reason.message)).toEqual([0, 1]);
+  });
+
+  test('a cause that comes long after the end of the data connection is the one that is given', async () => {
+    const outcomes = await runWithLateWords(async (comm) => {
+      if (comm.rank === 1) comm.abort('it has had enough');
+      await comm.allReduce(new Float32Array(1_000_000));
+    });
+    expect(outcomes.map(({ reason }) => reason?.code)).toEqual(['ABORTED', 'ABORTED']);
+  });
 });
 
 test('64 ranks work over TCP', async () => {

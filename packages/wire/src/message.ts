@@ -68,6 +68,8 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   survey: record({ request: count }),
   sighting: record({ request: count, claim: oneOf('claim', ['none', 'rival', 'reported']), json: text('sighting') }),
   welcome: record({ members: counts, contexts: counts }),
+  knock: record({}),
+  present: record({}),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -117,6 +117,8 @@ export const messages = fc.oneof(
   message('receipt', { signals: fc.nat() }),
   message('fence', { envelopes: fc.nat() }),
   message('trailer', {}),
+  message('knock', {}),
+  message('present', {}),
   message('unmap', { id: fc.nat(), isUnread: fc.boolean() }),
   message('object', { tag: fc.integer(), id: fc.nat(), dtype: fc.constant('u8'), count: fc.nat() }),
   message('unmapped', { id: fc.nat() }),

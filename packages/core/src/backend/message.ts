@@ -102,6 +102,10 @@ export interface Messages {
   sighting: { readonly request: number; readonly claim: 'none' | 'rival' | 'reported'; readonly json: string };
   /** The members have admitted the receiver, to a communicator of these start-up ranks, which know it by these contexts. */
   welcome: { readonly members: readonly number[]; readonly contexts: readonly number[] };
+  /** The sender's data link to the receiver has broken, and it asks for an answer. It concerns no communicator. */
+  knock: Record<never, never>;
+  /** Answers that. Any cause that the sender had to give has gone before. */
+  present: Record<never, never>;
 }
 
 export type MessageType = keyof Messages;

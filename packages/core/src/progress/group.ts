@@ -14,6 +14,7 @@ import { type Sites, sitesText } from '../record/call-site.js';
 import type { Recording } from '../record/recording.js';
 import type { Witness } from '../record/witness.js';
 import type { Topology } from '../select/select.js';
+import type { Inquests } from './inquests.js';
 import type { World } from './world.js';
 
 /** What a group needs of its rank. */
@@ -22,6 +23,7 @@ export interface Rank {
   readonly adapted: Adapted;
   readonly losses: ReadonlyMap<number, Loss>;
   readonly witness: Witness | undefined;
+  readonly inquests: Inquests;
 }
 
 /** The members of one communicator, which of them have gone, and its errors. */
@@ -57,6 +59,7 @@ export class Group {
   /** Whether its ranks are world ranks. */
   private readonly isFirst: boolean;
   private readonly losses: Rank['losses'];
+  private readonly inquests: Inquests;
   /** Left out where ranks are start-up ranks. */
   private readonly ranksByWorldRank: Map<number, number> | undefined;
 
@@ -65,7 +68,7 @@ export class Group {
     readonly world: World,
     readonly route: Route,
   ) {
-    ({ endpoint: this.endpoint, adapted: this.adapted, losses: this.losses } = rank);
+    ({ endpoint: this.endpoint, adapted: this.adapted, losses: this.losses, inquests: this.inquests } = rank);
     const { device, topology, size, inspector } = this.endpoint;
     const { founders = size, worldRanks } = this.endpoint;
     const isWhole = route.members.length === founders && route.members.every((member, rank) => member === rank);
@@ -169,6 +172,11 @@ export class Group {
   /** Calls `verdict`, which fails the world, unless something else does within `ms`. */
   conclude(ms: number, verdict: () => void): void {
     if (!this.world.failure) this.stopVerdict ??= this.endpoint.after(ms, verdict);
+  }
+
+  /** The same, once all that this start-up rank has said must have come. */
+  concludeAbout(peer: number, verdict: () => void): void {
+    if (!this.world.failure) this.stopVerdict ??= this.inquests.begin(peer, verdict);
   }
 
   /** Fails the world because `peer` has closed and a call needs it. */

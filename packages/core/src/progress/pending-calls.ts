@@ -7,7 +7,6 @@ import type { Group } from './group.js';
 import { type Ordered, type Owner, Pending, type Wait } from './pending.js';
 import type { Progress } from './progress.js';
 import type { RollCall } from './roll-call.js';
-import { CAUSE_GRACE_MS } from './router.js';
 import type { Vigil } from './vigil.js';
 
 const NO_WAIT: Wait = { text: () => 'a call that has ended', peers: () => [] };
@@ -195,13 +194,13 @@ export class PendingCalls implements Owner {
       hooks.onStrayData(call + Math.min(0, ((fault.call ?? call) - call) | 0), peer);
     } else if (fault.code === 'PEER_LOST' && fault.peer !== undefined) {
       // A peer that has failed takes back its buffers and windows. That is no broken link, and its word is on its way.
-      group.conclude(CAUSE_GRACE_MS, () => {
+      group.concludeAbout(fault.peer, () => {
         hooks.onSevered(fault.peer as number, fault);
         fail();
       });
     } else if (fault.code === 'DEVICE' && fault.peer !== undefined) {
       // A peer's device refuses requests as its process dies, a moment before the exit shows.
-      group.conclude(CAUSE_GRACE_MS, fail);
+      group.concludeAbout(fault.peer, fail);
     } else fail();
     return never();
   }

@@ -11,12 +11,10 @@ import type { Placing } from '../record/record-format.js';
 import type { Recording } from '../record/recording.js';
 import { Witness } from '../record/witness.js';
 import { Fences } from './fences.js';
+import { Inquests } from './inquests.js';
 import { Progress } from './progress.js';
 import { Vigil, type Waiters } from './vigil.js';
 import { World } from './world.js';
-
-/** A data link can break just before the message that says why. This long is left for that message. */
-export const CAUSE_GRACE_MS = 500;
 
 /** A communicator, as the receiver of what happens to an endpoint. */
 export interface Recipient extends Waiters {
@@ -53,6 +51,7 @@ export class Router implements Listener {
   porch: Porch | undefined;
   readonly adapted: Adapted;
   readonly progress: Progress;
+  readonly inquests: Inquests;
   readonly observer: Pick<Inspector, 'observe'> | undefined;
   /** The simulator and a backend's own communicators have none. */
   readonly witness: Witness | undefined;
@@ -81,6 +80,7 @@ export class Router implements Listener {
     this.trace = this.vigil && CallTrace.join(endpoint);
     this.observer = inspector ?? this.trace;
     this.progress = new Progress(endpoint, this.recording);
+    this.inquests = new Inquests(endpoint, this);
     replay?.attach({
       impose: (failure) => this.world.impose(failure),
       abandon: (failure) => {
@@ -165,7 +165,7 @@ export class Router implements Listener {
 
   message(from: number, message: Message): void {
     if (message.type === 'welcome') this.porch?.onWelcome(message);
-    if (message.type === 'welcome' || this.vigil?.takes(from, message)) return;
+    if (message.type === 'welcome' || this.vigil?.takes(from, message) || this.inquests.takes(from, message)) return;
     // What its sender had sent before it failed is still delivered, if that has come.
     if (message.type === 'revoke' && !this.world.failure) this.progress.drain();
     if (!this.fences?.takes(from, message)) this.route(from, message.context, message, dataOf(message));
@@ -179,6 +179,7 @@ export class Router implements Listener {
     this.losses.set(peer, loss);
     this.suspects.get(peer)?.();
     for (const slot of this.slots) if (!(slot instanceof Backlog)) slot?.lost(peer, loss);
+    this.inquests.onHeard(peer);
     this.porch?.onLoss();
   }
 
@@ -186,7 +187,7 @@ export class Router implements Listener {
     if (this.ended || this.losses.has(peer) || this.suspects.has(peer)) return;
     this.suspects.set(
       peer,
-      this.endpoint.after(CAUSE_GRACE_MS, () => this.lost(peer, { ...fault, exited: false })),
+      this.inquests.begin(peer, () => this.lost(peer, { ...fault, exited: false })),
     );
   }
 

@@ -7,6 +7,8 @@ import { decodeMessage, FrameDecoder, MessageEncoder } from '@ccl/wire';
 const MAX_MESSAGE_BYTES = 1 << 20;
 /** After this much silence the kernel starts to probe, once a second, ten times. A busy process's kernel still answers. */
 const KEEP_ALIVE_MS = 10_000;
+/** The same, once another connection to the peer has broken. */
+const DOUBTING_KEEP_ALIVE_MS = 1000;
 
 const encoder = new MessageEncoder();
 
@@ -54,8 +56,16 @@ export class Connection {
     incoming.on('data', onData).on('end', onEnd).on('error', onError);
     incoming.setKeepAlive(this.isRemote, KEEP_ALIVE_MS).resume().unref();
     // Writing to a peer that has exited fails too, so its own word comes first.
-    outgoing.on('error', (error) => listener.severed(peer, unreachable(error)));
+    outgoing.on('error', (error) => {
+      this.doubt();
+      listener.severed(peer, unreachable(error));
+    });
     outgoing.resume().unref();
+  }
+
+  /** Finds out soon whether the peer can still be heard. A write would make a peer that has exited drop its last words. */
+  doubt(): void {
+    if (!this.incoming.destroyed) this.incoming.setKeepAlive(this.isRemote, DOUBTING_KEEP_ALIVE_MS);
   }
 
   post(message: Message): void {

@@ -41,6 +41,7 @@ export class Control {
   /** The peer's data link has ended, and all that came by it has been delivered. */
   onDrained(peer: number): void {
     this.undrained.delete(peer);
+    this.connections.get(peer)?.doubt();
     this.exits.get(peer)?.stop();
     this.exits.get(peer)?.report();
   }

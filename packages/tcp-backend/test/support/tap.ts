@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 
 /**
  * Routes the connections that this process makes through a relay on loopback, until the test ends. Each entry of the
- * result is one direction of one connection: its `bytes()`, its `frames()`, and the socket that it is passed on to.
+ * result is one direction of one connection: its `bytes()`, its `frames()`, and the sockets that it passes between.
  */
 export async function tapConnections() {
   const { connect } = net;
@@ -27,7 +27,7 @@ export async function tapConnections() {
         new FrameDecoder((frame) => all.push(frame)).push(bytes());
         return all;
       };
-      streams.push({ bytes, frames, to });
+      streams.push({ bytes, frames, from, to });
       from
         .on('data', (chunk) => chunks.push(chunk))
         .on('error', () => {})
