@@ -121,6 +121,14 @@ const mappingMessages = [
   { type: 'unmapped', id: 300, context: 0 },
 ];
 pins('mapping-messages', mappingMessages, encodeAll, decodeAll);
+const watchingMessages = [
+  { type: 'survey', request: 3 },
+  { type: 'sighting', request: 3, claim: 'reported', json: '{}' },
+  { type: 'knock' },
+  { type: 'present' },
+].map((body) => ({ ...body, context: 0 }));
+pins('watching-messages', watchingMessages, encodeAll, decodeAll);
+pins('welcome', [{ type: 'welcome', members: [0, 4], contexts: [5, 6], context: 0 }], encodeAll, decodeAll);
 
 test('a descriptor has a one-line text form', () => {
   expect(wire.describe({ ...descriptor, label: 'a\n"b"' })).toBe(
