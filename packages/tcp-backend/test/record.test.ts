@@ -86,6 +86,24 @@ test('a batch that timed out alone has sent in a replay all that it had sent', a
   expect(await replay(folder, program)).toEqual(results);
 });
 
+test.each([0, 1, 2, 3, 4])(
+  'ranks that finished a call before the late rank %i made another finish it in a replay, where that rank is early',
+  async (stray) => {
+    const program = async (comm) => {
+      await comm.barrier();
+      if ((comm.rank === stray) === (comm.info.backend === 'tcp')) await sleep(100);
+      const call =
+        comm.rank === stray
+          ? comm.broadcast(new Int16Array(4), { root: stray, algorithm: 'ring' })
+          : comm.reduce(new Int32Array(20), { root: 3 });
+      const { code = 'done' } = await call.catch((error) => error);
+      return [code, await comm.barrier().catch((error) => error.message.split('\n')[0])];
+    };
+    const { folder, results } = await record(program, tcp({ ranks: 5 }));
+    expect(await replay(folder, program)).toEqual(results);
+  },
+);
+
 test('tasks that go on at different depths keep their order, after a long run of single calls too', async () => {
   const interleaved = async (comm) => {
     const order = [];

@@ -1,8 +1,9 @@
 import type { HostDevice } from '@ccl/core';
-import { type Deliver, type Endpoint, Executor, type Links, type Listener, queuesOf } from '@ccl/core/backend';
+import { type Deliver, type Endpoint, type Links, type Listener, queuesOf } from '@ccl/core/backend';
 import { cached, messageOf, type Placing, type Puppet } from '@ccl/core/internal';
 import { INFO, TILE_BYTES } from '../endpoint.js';
 import { DeepQueue } from './deep-queue.js';
+import { PatientExecutor } from './patient-executor.js';
 import type { Prompter } from './prompter.js';
 
 const EXITED = { code: 'PEER_LOST', message: 'it has ended', exited: true } as const;
@@ -60,8 +61,7 @@ export class Stage {
       inbox: (peer, queue) => this.queue(peer, rank, queue),
       outbox: (peer, queue) => this.queue(rank, peer, queue),
     };
-    /** A fault halts an executor, and other streams may have gone on for a while in the record. So each has its own. */
-    const executors = new Map<number, Executor>();
+    const executors = new Map<number, PatientExecutor>();
     this.wakers[rank] = wake;
     replay.seat = {
       generation: this.generation,
@@ -99,7 +99,7 @@ export class Stage {
         },
       },
       post: (to, message) => this.tell(to, (hearer) => hearer.listener.message(rank, message)),
-      bind: (work) => cached(executors, work.stream, () => new Executor(links, wake), Infinity).bind(work),
+      bind: (work) => cached(executors, work.stream, () => new PatientExecutor(links, wake), Infinity).bind(work),
       discard: (context, { members }) => {
         for (const queue of queuesOf(context))
           for (const from of members) this.queues.delete(`${from} ${rank} ${queue}`);
