@@ -4,9 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from '@ccl/core';
 import { tcp } from '@ccl/tcp-backend';
 import { hostLocalJob } from '@ccl/tcp-backend/launcher';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial } from '../src/bootstrap/dial.js';
+import { Mesh } from '../src/bootstrap/mesh.js';
 import { PROTOCOL } from '../src/bootstrap/negotiation.js';
+import * as source from '../src/index.js';
 import { failure, sum } from './support/jobs.js';
 import { environmentOf, freePort, LINKS, nextOfAll, startProgram } from './support/processes.js';
 
@@ -54,8 +56,8 @@ async function hosting(members = 2, options = {}) {
     return sum(comm);
   };
   const ranks = Array.from({ length: members }, (_, rank) => run(tcp({ ...shared, rank, size: members }), program));
-  const join = (own = {}) =>
-    run(tcp({ ...shared, join: true, ...own }), sum).then(
+  const join = (own = {}, backend = tcp) =>
+    run(backend({ ...shared, join: true, ...own }), sum).then(
       ([total]) => total,
       (error) => error,
     );
@@ -104,6 +106,18 @@ test.each(['ends', 'falls silent'])('a newcomer that %s once it is invited fails
   while (!(await channel.receive()).summons) channel.send({ pong: true });
   if (how === 'ends') channel.socket.destroy();
   expect([await join(), await stop()]).toEqual([6, [6, 6]]);
+});
+
+test.each([
+  ['asks again after one meeting', 1, 6, [6, 6]],
+  ['gives up after two meetings', 2, failure('RENDEZVOUS', 'did not finish connecting'), [3, 3]],
+])('a newcomer %s in which its links were never made', async (_, meetings, outcome, sums) => {
+  const { join, stop } = await hosting();
+  const linking = vi.spyOn(Mesh.prototype, 'connect');
+  onTestFinished(() => linking.mockRestore());
+  for (let meeting = 0; meeting < meetings; meeting++) linking.mockReturnValueOnce(new Promise(() => {}));
+  expect([await join({}, source.tcp), await stop()]).toMatchObject([outcome, sums]);
+  expect(linking).toHaveBeenCalledTimes(2);
 });
 
 test('a newcomer that nobody admits is told, at its deadline or when the job ends', async () => {

@@ -31,6 +31,7 @@ export class Newcomer<D extends Device> {
   private lobbies: readonly Address[];
   private worldRank: number | undefined;
   private obstacle = 'it made no call of grow()';
+  private hasSharedBlame = false;
 
   constructor(
     private readonly home: Home<D>,
@@ -129,11 +130,23 @@ export class Newcomer<D extends Device> {
     }
   }
 
+  /**
+   * A link that is never made holds up both its ends, and so does not show whose fault that is. After one such meeting
+   * the newcomer asks again. It gives up after a second, since each keeps the members waiting.
+   */
+  private isAtFault({ code, ranks }: CclError, rank: number, hosts: readonly number[]): boolean {
+    if (code !== 'RENDEZVOUS') return true;
+    if (!ranks.includes(rank)) return false;
+    if (this.hasSharedBlame || !hosts.some((host) => ranks.includes(host))) return true;
+    this.hasSharedBlame = true;
+    return false;
+  }
+
   /** It gives undefined if the meeting has come to nothing, through no fault of this newcomer's. */
   private async answer({ channel, summons, rank }: Call): Promise<Communicator<D> | undefined> {
     const hosts = [...summons.worldRanks.keys()].slice(0, -summons.count);
     const endpoint = await this.home.attend(summons, rank, channel.socket.remoteAddress ?? '').catch((error) => {
-      if (error instanceof CclError && (error.code !== 'RENDEZVOUS' || error.ranks.includes(rank)))
+      if (error instanceof CclError && this.isAtFault(error, rank, hosts))
         throw new CclError(error.code, `this newcomer cannot join the job as its rank ${rank}: ${error.message}`, {
           cause: error,
         });
