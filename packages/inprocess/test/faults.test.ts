@@ -135,3 +135,19 @@ test('a rank that is late because it waits for a frozen one is not blamed with i
   });
   expect(reason).toMatchObject({ code: 'TIMEOUT', ranks: [2] });
 });
+
+test.each(['healthy', 'failed'])(
+  'on a %s communicator, ranks that still wait for a frozen one to vote are not left out with it',
+  async (state) => {
+    for (let step = 0; step < 16; step++) {
+      const backend = simulator({ ranks: 5, faults: [{ kind: 'stall', rank: 4, call: 1, step }] });
+      const kept = [];
+      await runSettled(backend, async (comm) => {
+        await comm.barrier({ label: state === 'failed' ? `${comm.rank}` : '' }).catch(() => {});
+        const { worldRanks } = await comm.shrink({ timeoutMs: comm.rank === 0 ? 1000 : 60_000 });
+        kept[comm.rank] = worldRanks.slice(0, 4);
+      });
+      expect(kept.slice(0, 4), `step ${step}`).toEqual(new Array(4).fill([0, 1, 2, 3]));
+    }
+  },
+);

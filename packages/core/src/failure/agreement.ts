@@ -213,11 +213,21 @@ export class Agreement {
     }
   }
 
+  /** A laggard that answers may only be waiting for one that does not, so those that do not are left out first. */
   private waitForLaggards(): void {
     if (this.overtimeEndMs === undefined) return;
     const followMs = (this.overtimeEndMs - this.group.adapted.now()) / 2;
-    if (followMs >= LEAST_FOLLOW_MS) this.wait(followMs, () => this.leaveOut(this.awaited(), 'fell silent'));
-    else this.wait(LEAST_FOLLOW_MS, () => this.giveUp());
+    if (followMs < LEAST_FOLLOW_MS) {
+      this.wait(LEAST_FOLLOW_MS, () => this.giveUp());
+      return;
+    }
+    this.roll?.close();
+    this.roll = this.rollCall.askEvenAfterFailure(this.awaited());
+    const { answers } = this.roll;
+    this.wait(followMs, () => {
+      const silent = this.awaited().filter((rank) => !answers.has(rank));
+      this.leaveOut(silent.length > 0 ? silent : this.awaited(), 'fell silent');
+    });
   }
 
   private giveUp(): void {

@@ -25,7 +25,7 @@ interface Respondent {
   locate(): Promise<string | undefined> | undefined;
 }
 
-/** Asks ranks what they are doing, when a call's deadline is near. After a failure none answers. */
+/** Asks ranks what they are doing, when a call's deadline is near or has passed. */
 export class RollCall {
   private readonly open = new Map<number, Map<number, Messages['status']>>();
   private asked = 0;
@@ -35,20 +35,25 @@ export class RollCall {
     private readonly messenger: Messenger,
     { recorder, isWaiting, locate }: Respondent,
   ) {
-    messenger.on('probe', (from, { request }) => {
+    messenger.onEvenAfterFailure('probe', (from, { request }) => {
       const [last] = recorder.history(1);
       const number = last?.number === undefined ? '' : `${last.number}, `;
       const text = last ? `last call: ${number}${last.text}` : 'no calls yet';
       const status = { type: 'status', request, text, waiting: isWaiting() } as const;
       if (!locate()?.then((site) => messenger.post(from, { ...status, site }))) messenger.post(from, status);
     });
-    messenger.on('status', (from, status) => this.open.get(status.request)?.set(from, status));
+    messenger.onEvenAfterFailure('status', (from, status) => this.open.get(status.request)?.set(from, status));
   }
 
+  /** After a failure it asks none, since that has ended every call that a rank could be stuck in. */
   ask(ranks: readonly number[]): Roll {
+    return this.askEvenAfterFailure(this.group.world.failure ? [] : ranks);
+  }
+
+  askEvenAfterFailure(ranks: readonly number[]): Roll {
     const [request, answers] = [this.asked++, new Map<number, Messages['status']>()];
     this.open.set(request, answers);
-    if (!this.group.world.failure) this.messenger.postAll(ranks, { type: 'probe', request });
+    this.messenger.postAll(ranks, { type: 'probe', request });
     return { answers, close: () => this.open.delete(request) };
   }
 }
