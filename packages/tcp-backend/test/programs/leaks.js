@@ -45,6 +45,9 @@ async function growth(work, little, much) {
   return Object.fromEntries(Object.keys(before).map((name) => [name, after[name] - before[name]]));
 }
 
+/** A rank that closed sooner would end connections that its peer has yet to count. */
+const waitForCounts = (comm) => comm.barrier();
+
 const ENDINGS = [
   (comm) => comm.allReduce(new Float32Array(20_000)),
   (comm) => comm.allGather(new Float32Array(comm.rank)),
@@ -100,6 +103,7 @@ const MODES = {
     const work = async (rounds) =>
       comms.splice(0, Infinity, ...(await Promise.all(comms.map((comm) => live(comm, rounds)))));
     const grown = await growth(work, count / 10, count);
+    await Promise.all(comms.map(waitForCounts));
     await Promise.all(comms.map((comm) => comm.close()));
     return grown;
   },
@@ -115,7 +119,7 @@ const MODES = {
   },
 
   async calls(count) {
-    const [result] = await run(tcp(), (comm) => {
+    const [result] = await run(tcp(), async (comm) => {
       const [data, { signal }] = [new Float32Array(2), new AbortController()];
       const peer = 1 - comm.rank;
       const sundry = async (call) => {
@@ -132,7 +136,9 @@ const MODES = {
         for (let call = 0; call < calls; call++) await (call % every === 0 ? sundry(call) : comm.allReduce(data));
       };
       const every = Math.ceil(count / 2500);
-      return growth(work, count / 2, count);
+      const grown = await growth(work, count / 2, count);
+      await waitForCounts(comm);
+      return grown;
     });
     return result;
   },
