@@ -1,11 +1,13 @@
 #include "system.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 namespace ccl {
@@ -35,6 +37,21 @@ void DiscardPages(void* data, size_t bytes) {
   if (!std::align(page, page, data, bytes)) return;
   bytes -= bytes % page;
   if (madvise(data, bytes, MADV_REMOVE) != 0) madvise(data, bytes, MADV_DONTNEED);
+}
+
+void MoveOffCores(std::span<const int> cores) {
+  cpu_set_t allowed, set;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  set = allowed;
+  for (const int core : cores) {
+    if (core >= 0) CPU_CLR(core, &set);
+  }
+  if (CPU_COUNT(&set) == 0 || sched_setaffinity(0, sizeof set, &set) != 0) return;
+  // The kernel remembers a mask. A thread that only its cpuset had bound must be free to follow that if it grows.
+  std::memset(&set, 0xff, sizeof set);
+  sched_setaffinity(0, sizeof set, &set);
+  if (sched_getaffinity(0, sizeof set, &set) != 0 || !CPU_EQUAL(&set, &allowed))
+    sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 Alarm::Alarm() : timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK), "cannot create a timer") {}

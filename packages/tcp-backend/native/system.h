@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <utility>
 
 namespace ccl {
@@ -53,6 +54,9 @@ class Mapping {
 
 // Gives the system back the whole pages in a range, shared or private. They then read as zeros.
 void DiscardPages(void* data, size_t bytes);
+
+// Moves this thread to a core that it may use and that is not among `cores`, if there is one. It is not pinned there.
+void MoveOffCores(std::span<const int> cores);
 
 using Clock = std::chrono::steady_clock;
 

@@ -20,8 +20,11 @@ import { checkFits, type Tuning } from './tuning.js';
 /** How many ranks' buffers one process may come to map, in a quarter of its addresses. */
 const MAX_ARENAS = 512;
 
-/** How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing. */
-const LONGEST_SPIN_MS = 2;
+/**
+ * How long a waiting rank polls at most. It covers a peer that is late by a short stretch of computing, or whose
+ * core another process has for a time slice. If this rank slept meanwhile, the scheduler would bring the peer to its core.
+ */
+const LONGEST_SPIN_MS = 10;
 /** Under a CPU quota, polling uses up time that the ranks need. This still covers a peer's waking from its sleep. */
 const RATIONED_SPIN_MS = 0.2;
 

@@ -73,7 +73,7 @@ bool Engine::Start(Program& program, const Call& call) {
   const bool is_small = inline_run_.touched_bytes() <= kSmallCallBytes;
   const Clock::time_point began = is_small ? Clock::time_point() : Clock::now();
   const auto least = std::min(options_.crowded ? kCrowdedPatience : kLeastPatience, options_.longest_spin);
-  const auto patience = long_waits_left_ > 0 ? options_.longest_spin : least;
+  const auto patience = long_waits_left_ > 0 ? std::min<Clock::duration>(options_.longest_spin, kInlineLimit) : least;
   for (spinner_.Reset();;) {
     if (inline_run_.Advance()) {
       inline_run_.Nudge();

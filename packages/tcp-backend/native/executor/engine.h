@@ -31,7 +31,7 @@ class Engine {
     const Variant* variant;
     size_t tile_bytes;
     bool crowded;  // The host has more ranks than cores, so a waiting rank gives way at once.
-    // The longest that a new call waits for a peer. It is zero if other ranks start their calls on the same thread.
+    // The longest that the caller waits for a peer. It is zero if other ranks start their calls on the same thread.
     Clock::duration longest_spin;
   };
 
@@ -101,7 +101,7 @@ class Engine {
   std::optional<Fault> inline_fault_;
   bool inline_is_long_ = false;
   Spinner spinner_;
-  uint32_t long_waits_left_ = 0;  // While there are any, a new call waits for the longest spin.
+  uint32_t long_waits_left_ = 0;  // While there are any, a new call waits for as long as it may.
   Clock::time_point parked_at_;
   bool was_awaited_ = false;  // Whether the caller began to poll as soon as that call was parked.
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <vector>
 
 #include "links/link.h"
 #include "system.h"
@@ -12,6 +13,9 @@ namespace ccl {
 
 // How the caller's thread passes the time between two looks at its links. It yields the core only if a peer may need
 // it: yielding to a busy process that is no peer would cost a whole time slice, where the peer needs a microsecond.
+//
+// Beside such a process the scheduler may leave two ranks on one core, since it finds the load even. They then pay for
+// a switch of context in every call, so the higher of the two moves to a core that no peer has.
 class Spinner {
  public:
   // If the host is `crowded`, some peer always needs the core.
@@ -46,7 +50,7 @@ class Spinner {
       }
     }
     if (yields_)
-      sched_yield();
+      Yield();
     else if (awaited)
       awaited->Linger();
     else
@@ -62,19 +66,38 @@ class Spinner {
 
  private:
   static constexpr uint32_t kRoundsPerLook = 8;
+  // A move may cost a time slice behind another process. This many yields have cost about as much.
+  static constexpr uint32_t kYieldsPerMove = 2000;
   static constexpr std::chrono::microseconds kCompareEvery{10}, kYieldEvery{200};
 
   void CompareCores() {
     compared_ = now_;
     NoteCore();
     yields_ = std::ranges::any_of(links_, [this](const auto& link) { return link && link->PeerCore() == core_; });
+    if (!yields_) yields_in_a_row_ = 0;
+  }
+
+  void Yield() {
+    if (!crowded_ && ++yields_in_a_row_ % kYieldsPerMove == 0) MakeWay();
+    sched_yield();
+  }
+
+  [[gnu::noinline]] void MakeWay() {
+    const auto own = std::find(links_.begin(), links_.end(), nullptr);
+    // A socket is quicker within a core than between two.
+    const auto hinders = [this](const auto& link) { return !link->IsSocket() && link->PeerCore() == core_; };
+    if (std::none_of(links_.begin(), own, hinders)) return;
+    std::vector<int> taken;
+    for (const auto& link : links_) taken.push_back(link ? link->PeerCore() : core_);
+    MoveOffCores(taken);
+    CompareCores();
   }
 
   const Links& links_;
   const bool crowded_;
   bool yields_;
   int core_ = -1;
-  uint32_t rounds_ = 0;
+  uint32_t rounds_ = 0, yields_in_a_row_ = 0;
   bool is_timed_ = false;
   Clock::time_point since_, now_, compared_, yielded_;
 };
