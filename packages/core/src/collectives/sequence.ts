@@ -73,6 +73,7 @@ export class Turn<T = unknown> implements Wait {
 
   /** Ends the call with `body`. If that rejects, the world fails. */
   finishWith(body: Promise<T>): void {
+    this.sequence.calls.progress.lookBriefly();
     body.then(
       (result) => this.finish(result),
       (error) => this.pending.fail(error),

@@ -83,6 +83,11 @@ export class Progress {
     this.lookSoon();
   }
 
+  /** The call that has just begun goes on in microtasks of its own, which a look that waits would hold up. */
+  lookBriefly(): void {
+    this.isFresh = false;
+  }
+
   end(): void {
     this.waiting--;
   }
