@@ -13,7 +13,7 @@ import { placeOf } from '../executor/kernels.js';
 import { LOOPS } from '../executor/loops.js';
 import { markLosers } from '../executor/losers.js';
 import type { Form } from '../plan/plan.js';
-import { PIECE_BYTES, Room } from './rooms.js';
+import { LONG_PIECE_BYTES, PIECE_BYTES, Room } from './rooms.js';
 import { piecesOf, type Stages, stageOn } from './stages.js';
 
 /** The values are all-reduced, and then the least is taken of the indices that came with them. */
@@ -24,7 +24,7 @@ export async function reduceWithIndices(stages: Stages, request: FixedRequest, i
   const receives = (root ?? group.rank) === group.rank;
   const widest = Math.max(elementBytes(input.dtype), elementBytes(indices.dtype));
   const isApart = receives && output.dtype === input.dtype && !overlaps(input, output);
-  for (const block of piecesOf(input.length, PIECE_BYTES / widest)) {
+  for (const block of piecesOf(input.length, LONG_PIECE_BYTES / widest)) {
     const rooms: Room[] = [];
     const keep = (room: Room) => rooms[rooms.push(room) - 1].view;
     const own = stages.reach(input, block) ?? keep(await stages.fetch(input, block));

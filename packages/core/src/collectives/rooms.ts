@@ -3,6 +3,8 @@ import { type DType, elementBytes, viewAs } from '../data/dtype.js';
 
 /** Core works on a buffer in pieces of this size, which stay in the cache between its steps. */
 export const PIECE_BYTES = 256 * 1024;
+/** The ranks wait for each other after every collective, so a piece that takes whole collectives is longer. */
+export const LONG_PIECE_BYTES = 1024 * 1024;
 
 const LEAST_ROOM_BYTES = 1024;
 const KEPT_ROOMS = 16;
@@ -20,7 +22,7 @@ export class Room {
   constructor(dtype: DType, length: number) {
     const bytes = length * elementBytes(dtype);
     const found = idle.findLastIndex((memory) => memory.length >= bytes);
-    const rounded = bytes > PIECE_BYTES ? bytes : 2 ** Math.ceil(Math.log2(Math.max(bytes, LEAST_ROOM_BYTES)));
+    const rounded = bytes > LONG_PIECE_BYTES ? bytes : 2 << (31 - Math.clz32(Math.max(bytes, LEAST_ROOM_BYTES) - 1));
     this.memory = found < 0 ? (newView('u8', rounded).memory as Uint8Array) : idle.splice(found, 1)[0];
     this.view = viewOf('a room', viewAs(dtype, this.memory.subarray(0, bytes)), dtype);
   }
@@ -32,7 +34,7 @@ export class Room {
   }
 
   leave(): void {
-    if (--this.users > 0 || this.memory.length > PIECE_BYTES || this.memory.length === 0) return;
+    if (--this.users > 0 || this.memory.length > LONG_PIECE_BYTES || this.memory.length === 0) return;
     if (idle.push(this.memory) > KEPT_ROOMS) idle.shift();
   }
 }

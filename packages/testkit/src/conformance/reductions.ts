@@ -68,7 +68,7 @@ export const REDUCTION_CASES: readonly Case[] = [
   }),
 
   onEveryRank('long buffers keep their indices, in a call that is prepared too', 1, async (comm) => {
-    const [values, indices] = [new Float64Array(70_001), new BigUint64Array(70_001)];
+    const [values, indices] = [new Float64Array(140_001), new BigUint64Array(140_001)];
     const { start } = comm.prepare('allReduce', values, { op: 'max', indices });
     for (let round = 0; round < 2; round++) {
       values.set(values.map((_, i) => ((i + round + comm.size - comm.rank) % comm.size === 0 ? 1 : 0)));
