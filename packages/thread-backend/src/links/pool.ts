@@ -12,11 +12,19 @@ const LEAST_BYTES = 256;
 /** The logarithm of the power of two that holds `bytes`. */
 export const sizeOf = (bytes: number): number => 32 - Math.clz32(Math.max(bytes, LEAST_BYTES) - 1);
 
-/** One rank's queue memory. All its queues share the buffers, so it has about as many as it has had in flight at once. */
+/**
+ * How many buffers of a size are made before any is asked back. Asking reads a line that the reader keeps writing, which
+ * costs both ranks a miss in the cache, so it is done for many buffers at once.
+ */
+const stockOf = (size: number) => Math.min(8, (64 * 1024) >> size);
+
+/** One rank's queue memory. All its queues share the buffers, so it has few more than it has had in flight at once. */
 export class Pool {
   private readonly holders: Holder[] = [];
   /** By size, the addresses of the buffers that are free. */
   private readonly free = Array.from({ length: 31 }, (): number[] => []);
+  /** By size, how many there are. */
+  private readonly carved = this.free.map(() => 0);
   private next = 0;
   private end = 0;
 
@@ -38,8 +46,11 @@ export class Pool {
 
   take(size: number): number {
     const free = this.free[size];
-    if (free.length === 0) this.sweep();
-    return free.pop() ?? this.carve(1 << size);
+    if (free.length === 0 && this.carved[size] >= stockOf(size)) this.sweep();
+    if (free.length > 0) return free.pop() as number;
+    const address = this.carve(1 << size);
+    this.carved[size]++;
+    return address;
   }
 
   give(size: number, address: number): void {
