@@ -2,6 +2,7 @@ import { onHost } from '../data/memory.js';
 import { bufferOf, type Span } from '../data/span.js';
 import { CclError, reasonText } from '../errors.js';
 import type { Fault } from '../plan/work.js';
+import type { Combiner, Forms } from './combine.js';
 import { Place } from './kernels.js';
 import type { Inlet, Outlet } from './queues.js';
 import type { Action, End, SizedScript } from './script.js';
@@ -91,70 +92,65 @@ export class Run {
   }
 
   /** Every tile that is there is checked, even if another is missing. */
-  private isReady({ from, to }: Action, count: number): boolean {
+  private isReady({ reads, writes }: Action, count: number): boolean {
     let isReady = true;
-    for (let index = 0; index < from.length; index++) {
-      const end = from[index];
-      if (!end.inlet) continue;
-      if (end.inlet.peek()) this.fault ??= this.faultIn(end.inlet, end.index, count * this.sized.widthOf(end.holds));
+    for (let index = 0; index < reads.length; index++) {
+      const { inlet, index: peer, holds } = reads[index];
+      if (inlet.peek()) this.fault ??= this.faultIn(inlet, peer, count * this.sized.widthOf(holds));
       else isReady = false;
     }
     if (!isReady || this.fault) return false;
-    for (let index = 0; index < to.length; index++) {
-      const { outlet, holds } = to[index];
-      if (outlet && !outlet.ready(count * this.sized.widthOf(holds))) return false;
-    }
+    for (let index = 0; index < writes.length; index++)
+      if (!writes[index].outlet.ready(count * this.sized.widthOf(writes[index].holds))) return false;
     return true;
   }
 
   private execute(action: Action, start: number, count: number): boolean {
-    const { from, to } = action;
-    const { shape, dtypes } = this.sized;
-    if (to.length > 0) this.write(action, start, count);
-    for (let index = 0; index < from.length; index++) {
-      const { inlet, index: peer } = from[index];
-      if (!inlet || inlet.hasHeld()) continue;
+    const { reads, writes, to, forms } = action;
+    const { shape, combiner } = this.sized;
+    if (count === 0) for (let index = 0; index < writes.length; index++) writes[index].outlet.reserve(0);
+    else if (combiner && forms) this.compute(action, forms, combiner, start, count);
+    else if (to.length > 0) this.spread(to, action.from[0], this.placeOf(action.from[0], start, 0), start, count);
+    for (let index = 0; index < reads.length; index++) {
+      if (reads[index].inlet.hasHeld()) continue;
+      const peer = reads[index].index;
       this.fault = { code: 'PEER_LOST', message: 'it took back a buffer that this rank was reading', peer };
       return false;
     }
-    for (let index = 0; index < to.length; index++)
-      to[index].outlet?.commit(this.call, shape.fingerprint, dtypes[to[index].holds]);
-    for (let index = 0; index < from.length; index++) from[index].inlet?.release();
+    for (let index = 0; index < writes.length; index++)
+      writes[index].outlet.commit(this.call, shape.fingerprint, this.sized.dtypeOf(writes[index].holds));
+    for (let index = 0; index < reads.length; index++) reads[index].inlet.release();
     return true;
   }
 
-  /** Works out the action's value, and gives it to every target. */
-  private write({ from, to, forms }: Action, start: number, count: number): void {
-    const { combiner, script } = this.sized;
-    const bytes = count * this.sized.widthOf(to[0].holds);
-    if (count === 0) {
-      for (let index = 0; index < to.length; index++) to[index].outlet?.reserve(0);
-      return;
+  private compute({ from, to }: Action, forms: Forms, combiner: Combiner, start: number, count: number): void {
+    const bytes = count * this.sized.widthOf(forms.to);
+    let target = to[0];
+    let value = this.placeOf(target, start, bytes);
+    // Computing straight into a queue saves a copy, if the kernels cannot reach the caller's buffer.
+    if (to.length > 1 && to[1].outlet && !target.outlet && !this.sized.script.kernels.reaches(value)) {
+      target = to[1];
+      value = this.placeOf(target, start, bytes);
     }
-    let value: Place;
-    let written = -1;
-    if (combiner && forms) {
-      const sources = new Array<Place>(from.length);
-      for (let index = 0; index < from.length; index++) sources[index] = this.placeOf(from[index], start, 0);
-      value = this.placeOf(to[0], start, bytes);
-      written = 0;
-      // Computing straight into a queue saves a copy, if the kernels cannot reach the caller's buffer.
-      if (to.length > 1 && to[1].outlet && !to[0].outlet && !script.kernels.reaches(value)) {
-        value = this.placeOf(to[1], start, bytes);
-        written = 1;
-      }
-      combiner.combine(forms, sources, value, count);
-    } else value = this.placeOf(from[0], start, 0);
-    const { kind } = written < 0 ? from[0] : to[written];
+    const sources = new Array<Place>(from.length);
+    for (let index = 0; index < from.length; index++) sources[index] = this.placeOf(from[index], start, 0);
+    combiner.combine(forms, sources, value, count);
+    if (to.length > 1) this.spread(to, target, value, start, count);
+  }
+
+  /** Gives a value to every target but the one where it lies. */
+  private spread(to: readonly End[], source: End, value: Place, start: number, count: number): void {
+    const { kind } = source;
+    const bytes = count * this.sized.widthOf(to[0].holds);
     for (let index = 0; index < to.length; index++) {
-      if (index === written) continue;
       const end = to[index];
+      if (end === source) continue;
       // A plan writes each element of its output once.
       const stays = kind === 'output' || (kind === 'input' && (this.inputStays || end.answered));
       if (stays && end.outlet?.borrow(value, bytes)) this.lend(end.outlet);
       else {
         const target = this.placeOf(end, start, bytes);
-        if (!value.equals(target)) script.kernels.copy(value, target, bytes);
+        if (!value.equals(target)) this.sized.script.kernels.copy(value, target, bytes);
       }
     }
   }

@@ -26,6 +26,9 @@ export interface Action {
   readonly forms: Forms | undefined;
   readonly from: readonly End[];
   readonly to: readonly End[];
+  /** Those of its ends that are queues. */
+  readonly reads: readonly (End & { readonly inlet: Inlet })[];
+  readonly writes: readonly (End & { readonly outlet: Outlet })[];
 }
 
 /** A routine on one rank's queues. Like its plan it holds no counts or dtypes, so it is made once. */
@@ -59,12 +62,18 @@ export class Script {
     }
     this.lanes = routine.plan.lanes.map(({ steps, follows = -1 }, lane) => ({
       follows,
-      actions: steps.map((step) => ({
-        block: step.block,
-        forms: combines(step) ? { from: step.from.map(formOf), to: formOf(step.to[0]) } : undefined,
-        from: step.from.map((operand) => endOf(operand, lane, false)),
-        to: step.to.map((operand) => endOf(operand, lane, true)),
-      })),
+      actions: steps.map((step) => {
+        const from = step.from.map((operand) => endOf(operand, lane, false));
+        const to = step.to.map((operand) => endOf(operand, lane, true));
+        return {
+          block: step.block,
+          forms: combines(step) ? { from: step.from.map(formOf), to: formOf(step.to[0]) } : undefined,
+          from,
+          to,
+          reads: from.filter((end): end is Action['reads'][number] => end.inlet !== undefined),
+          writes: to.filter((end): end is Action['writes'][number] => end.outlet !== undefined),
+        };
+      }),
     }));
     this.registers = registers.size;
     this.ranks = routine.route.members.length;
@@ -110,6 +119,11 @@ export class SizedScript {
       longestOfAll = Math.max(longestOfAll, longest);
     }
     this.registerBytes = Math.min(longestOfAll, this.tileLength) * this.partialBytes;
+  }
+
+  dtypeOf(holds: Form): DType {
+    const { dtypes } = this;
+    return holds === 'input' ? dtypes.input : holds === 'result' ? dtypes.result : dtypes.partial;
   }
 
   /** The bytes of an element. */
