@@ -24,7 +24,8 @@ export async function reduceWithIndices(stages: Stages, request: FixedRequest, i
   const receives = (root ?? group.rank) === group.rank;
   const widest = Math.max(elementBytes(input.dtype), elementBytes(indices.dtype));
   const isApart = receives && output.dtype === input.dtype && !overlaps(input, output);
-  for (const block of piecesOf(input.length, LONG_PIECE_BYTES / widest)) {
+  const pieceBytes = group.topology.sharedMemory ? PIECE_BYTES : LONG_PIECE_BYTES;
+  for (const block of piecesOf(input.length, pieceBytes / widest)) {
     const rooms: Room[] = [];
     const keep = (room: Room) => rooms[rooms.push(room) - 1].view;
     const own = stages.reach(input, block) ?? keep(await stages.fetch(input, block));

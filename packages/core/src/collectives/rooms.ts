@@ -3,7 +3,7 @@ import { type DType, elementBytes, viewAs } from '../data/dtype.js';
 
 /** Core works on a buffer in pieces of this size, which stay in the cache between its steps. */
 export const PIECE_BYTES = 256 * 1024;
-/** The ranks wait for each other after every collective, so a piece that takes whole collectives is longer. */
+/** Over a network each collective costs system calls and a wait, so a piece that takes whole collectives is longer. */
 export const LONG_PIECE_BYTES = 1024 * 1024;
 
 const LEAST_ROOM_BYTES = 1024;
