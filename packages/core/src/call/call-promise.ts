@@ -8,24 +8,25 @@ let isPeeking = false;
  * that awaiting it takes no extra microtasks.
  */
 class WatchedPromise<T> extends Promise<T> {
-  #isAwaited = false;
-  #onSeen = ignore;
+  /** It is undefined once the promise has been awaited. */
+  #onSeen: (() => void) | undefined = ignore;
 
   // biome-ignore lint/complexity/useLiteralKeys: written as a plain name, it would declare the class's constructor
   override get ['constructor'](): PromiseConstructor {
-    if (!isPeeking && #isAwaited in this) {
-      this.#isAwaited = true;
-      this.#onSeen();
+    if (!isPeeking && #onSeen in this) {
+      const onSeen = this.#onSeen;
+      this.#onSeen = undefined;
+      onSeen?.();
     }
     return Promise;
   }
 
   static isAwaited(promise: WatchedPromise<unknown>): boolean {
-    return promise.#isAwaited;
+    return promise.#onSeen === undefined;
   }
 
   static whenAwaited(promise: WatchedPromise<unknown>, onSeen: () => void): void {
-    if (promise.#isAwaited) onSeen();
+    if (promise.#onSeen === undefined) onSeen();
     else promise.#onSeen = onSeen;
   }
 }
