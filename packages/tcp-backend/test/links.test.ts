@@ -151,6 +151,20 @@ test('a plan moves more than 2 GiB over TCP', async () => {
   expect(results).toEqual(new Array(2).fill(marks.map((mark) => 2 * mark + 1)));
 });
 
+test.each(['tcp', 'shm'])('a scan whose output is written past the cache is right over %s', async (transport) => {
+  const length = 2 ** 21 + 1001;
+  await run(tcp({ ranks: 3, transport, engine: 'native' }), async (comm) => {
+    for (const exclusive of [false, true]) {
+      for (const output of [new Int32Array(length), undefined]) {
+        const data = new Int32Array(length).map((_, i) => i);
+        const sums = (await comm.scan(data, { exclusive, output })).output;
+        const terms = comm.rank + (exclusive ? 0 : 1);
+        expect(sums.findIndex((sum, i) => sum !== terms * i)).toBe(-1);
+      }
+    }
+  });
+});
+
 test('a world of one passes the suite without a network', async () => {
   const streams = await tapConnections();
   for (const { run } of conformance({ backend: tcp(), ranks: 1, runs: 50 })) await run();

@@ -253,6 +253,9 @@ Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
     (streams ? kernels.pair_streaming : kernels.pair)(sources_[0].data, sources_[1].data, out, copy, count);
     return copies ? Value{copy, &last, &first} : Value{out, &first};
   }
+  // A lone source that needs no conversion, as on rank 0 of a scan, can be written past the cache too.
+  const bool is_copy = step.from.size() == 1 && !kernels.widen && !kernels.narrow && !kernels.divide;
+  if (streams && is_copy && sources_[0].data != Address(first, start)) return Take(step, start, count);
   const Port& home = streams ? last : first;
   std::byte* data = room(home);
   Combine(kernels, program_->ranks, {sources_.data(), step.from.size()}, {data, element_bytes, home.holds}, count);
