@@ -35,6 +35,8 @@ const MODES = {
   async signals(comm) {
     const window = await comm.window(new Int32Array(1));
     if (comm.rank === 0) for (let sent = 0; sent < 300_000; sent++) window.signal(1);
+    // Rank 0 may not signal a rank that it knows to have closed, so it has to begin first.
+    else await window.wait(0);
     const closed = codeOf(comm.close());
     if (comm.rank === 1) block(5000);
     return closed;
