@@ -22,7 +22,7 @@ class ShmLink final : public Link {
   ShmLink(Descriptor socket, Capacity capacity, SegmentOwner self, SegmentOwner peer, const Variant& loops)
       : socket_(std::move(socket)),
         capacity_(capacity),
-        ends_(std::move(self), std::move(peer), loops),
+        ends_(std::move(self), std::move(peer), capacity, loops),
         envelopes_in_(ends_, kEnvelopeQueue, capacity) {}
 
   ~ShmLink() override { Abandon(); }

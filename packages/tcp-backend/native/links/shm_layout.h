@@ -7,6 +7,7 @@
 
 #include "fault.h"
 #include "links/shm.h"
+#include "links/shuttles.h"
 #include "links/slot_copier.h"
 
 namespace ccl::shm {
@@ -31,40 +32,13 @@ struct alignas(2 * kCacheLine) Cell {
   uint32_t bytes;
   uint32_t offset;
   bool is_lent;  // Then `data` is a Loan.
+  uint8_t shuttle;  // Where the tile lies, unless it is Shuttles::kNone.
   alignas(kFirstLineBytes) std::byte data[kCellDataBytes];
 };
 
 struct Loan {
   uint64_t offset;  // In the writer's arena.
   uint32_t recalls;
-};
-
-// What the queues of one link share.
-class Ends {
- public:
-  Ends(SegmentOwner self, SegmentOwner peer, const Variant& loops)
-      : self(std::move(self)),
-        peer(std::move(peer)),
-        copier(loops),
-        own_head_(*this->self.segment, 0, sizeof(SegmentHead)),
-        peer_head_(*this->peer.segment, 0, sizeof(SegmentHead)) {}
-
-  SegmentHead& own_head() const { return own_head_.as<SegmentHead>(); }
-  SegmentHead& peer_head() const { return peer_head_.as<SegmentHead>(); }
-
-  const std::byte* Borrowed(const Loan& loan, size_t bytes) {
-    if (loan.offset > Arena::kBytes - bytes) throw Fault{"PROTOCOL", "a tile lies outside its rank's buffers"};
-    if (!peer_arena_) peer_arena_.emplace(*peer.segment, Arena::kStart, Arena::kBytes, Mapping::kOthers);
-    return &peer_arena_->as<std::byte>() + loan.offset;
-  }
-
-  const SegmentOwner self, peer;
-  SlotCopier<> copier;
-  bool news = false;  // Whether the peer has something to wake up for.
-
- private:
-  const Mapping own_head_, peer_head_;
-  std::optional<Mapping> peer_arena_;
 };
 
 // What a queue holds. Both numbers are powers of two.
@@ -84,9 +58,55 @@ inline Shape ShapeOf(Capacity capacity, uint32_t queue) {
   return queue == kEnvelopeQueue ? kEnvelopeShape : Shape{32, std::bit_ceil(capacity.slots * capacity.tile_bytes)};
 }
 
+// A shuttle holds any tile or envelope.
+inline size_t ShuttleBytes(Capacity capacity) { return std::max(capacity.tile_bytes, std::bit_ceil(kMostEnvelopeBytes)); }
+
+// For each peer a segment has the queues that it writes, and then the owner's half of their shuttles.
 inline uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {
   const uint64_t bytes = ShapeOf(capacity, 0).TotalBytes();
-  return Arena::kStart + Arena::kBytes + writer * (kQueues * bytes + kEnvelopeShape.TotalBytes()) + queue * bytes;
+  const uint64_t each = kQueues * bytes + kEnvelopeShape.TotalBytes() + Shuttles::kPerRank * ShuttleBytes(capacity);
+  return Arena::kStart + Arena::kBytes + writer * each + queue * bytes;
 }
+
+inline Mapping MapShuttles(const SegmentOwner& owner, const SegmentOwner& other, Capacity capacity) {
+  return Mapping(*owner.segment, QueueOffset(capacity, other.rank, kEnvelopeQueue) + kEnvelopeShape.TotalBytes(),
+                 Shuttles::kPerRank * ShuttleBytes(capacity));
+}
+
+// What the queues of one link share.
+class Ends {
+ public:
+  Ends(SegmentOwner self, SegmentOwner peer, Capacity capacity, const Variant& loops)
+      : self(std::move(self)),
+        peer(std::move(peer)),
+        loops(loops),
+        copier(loops),
+        own_head_(*this->self.segment, 0, sizeof(SegmentHead)),
+        peer_head_(*this->peer.segment, 0, sizeof(SegmentHead)),
+        own_shuttles_(MapShuttles(this->self, this->peer, capacity)),
+        peer_shuttles_(MapShuttles(this->peer, this->self, capacity)),
+        shuttles_(&own_shuttles_.as<std::byte>(), &peer_shuttles_.as<std::byte>(), ShuttleBytes(capacity)) {}
+
+  Shuttles& shuttles() { return shuttles_; }
+
+  SegmentHead& own_head() const { return own_head_.as<SegmentHead>(); }
+  SegmentHead& peer_head() const { return peer_head_.as<SegmentHead>(); }
+
+  const std::byte* Borrowed(const Loan& loan, size_t bytes) {
+    if (loan.offset > Arena::kBytes - bytes) throw Fault{"PROTOCOL", "a tile lies outside its rank's buffers"};
+    if (!peer_arena_) peer_arena_.emplace(*peer.segment, Arena::kStart, Arena::kBytes, Mapping::kOthers);
+    return &peer_arena_->as<std::byte>() + loan.offset;
+  }
+
+  const SegmentOwner self, peer;
+  const Variant& loops;
+  SlotCopier<> copier;
+  bool news = false;  // Whether the peer has something to wake up for.
+
+ private:
+  const Mapping own_head_, peer_head_, own_shuttles_, peer_shuttles_;
+  Shuttles shuttles_;
+  std::optional<Mapping> peer_arena_;
+};
 
 }  // namespace ccl::shm

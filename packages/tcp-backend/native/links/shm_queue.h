@@ -46,7 +46,10 @@ class Incoming final : public Inbox, Queue {
     const size_t bytes = cell.bytes, offset = cell.offset;
     if (offset % kCacheLine != 0 || offset + bytes > shape_.ring_bytes)
       throw Fault{"PROTOCOL", "a tile lies outside its queue"};
-    replies_.room = bytes <= kCellDataBytes ? cell.data : ring_ + offset;
+    const uint8_t named = cell.shuttle;
+    shuttle_ = named == Shuttles::kNone ? named : ends_.shuttles().Received(named, bytes);
+    replies_.room = shuttle_ != Shuttles::kNone ? ends_.shuttles().Address(shuttle_)
+                    : bytes <= kCellDataBytes ? cell.data : ring_ + offset;
     loan_.reset();
     if (cell.is_lent) memcpy(&loan_.emplace(), cell.data, sizeof(Loan));
     tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
@@ -63,7 +66,7 @@ class Incoming final : public Inbox, Queue {
   }
 
   void Release() override {
-    progress_.released.store(++read_, std::memory_order_release);
+    Pass();
     ends_.news = true;
   }
 
@@ -77,7 +80,7 @@ class Incoming final : public Inbox, Queue {
 
   // Its writer seldom waits for the room, and is not woken unless it does.
   void ReleaseEnvelope() {
-    progress_.released.store(++read_, std::memory_order_release);
+    Pass();
     if (progress_.is_awaited.load(std::memory_order_relaxed)) ends_.news |= progress_.is_awaited.exchange(0);
   }
 
@@ -96,8 +99,14 @@ class Incoming final : public Inbox, Queue {
     std::byte* room = nullptr;
   };
 
+  void Pass() {
+    if (shuttle_ != Shuttles::kNone) ends_.shuttles().Keep(shuttle_);
+    progress_.released.store(++read_, std::memory_order_release);
+  }
+
   Ends& ends_;
   uint32_t read_ = 0;
+  uint8_t shuttle_ = Shuttles::kNone;
   Tile tile_{};
   std::optional<Loan> loan_;
   Replies replies_;
@@ -126,8 +135,7 @@ class Outgoing final : public Outbox, Queue {
   // The room of a tile that is answered was last read here, so writing it says nothing about where the reader runs.
   bool SendFrom(const Label& label, const std::byte* data, bool answered) override {
     if (answered) return false;
-    if (label.bytes > 0) ends_.copier.Copy(Reserve(label.bytes), data, label.bytes);
-    Announce(label, false, false);
+    Write(label, {}, {data, label.bytes});
     return true;
   }
 
@@ -152,10 +160,7 @@ class Outgoing final : public Outbox, Queue {
       if (!progress_.is_awaited.load(std::memory_order_relaxed)) progress_.is_awaited.store(1);
       return false;
     }
-    std::byte* room = Reserve(bytes);
-    if (!head.empty()) memcpy(room, head.data(), head.size());
-    if (!body.empty()) ends_.copier.Copy(room + head.size(), body.data(), body.size());
-    Announce({0, 0, DType::kU8, bytes}, false, false);
+    Write({0, 0, DType::kU8, bytes}, head, body);
     return true;
   }
 
@@ -182,8 +187,19 @@ class Outgoing final : public Outbox, Queue {
     Tile tile{};
   };
 
-  // A lent tile takes room only for its reply.
-  void Announce(const Label& label, bool answered, bool is_lent) {
+  void Write(const Label& label, Bytes head, Bytes body) {
+    const uint8_t shuttle = label.bytes > kCellDataBytes ? ends_.shuttles().Take() : Shuttles::kNone;
+    std::byte* room = shuttle == Shuttles::kNone ? Reserve(label.bytes) : ends_.shuttles().Address(shuttle);
+    if (!head.empty()) memcpy(room, head.data(), head.size());
+    if (shuttle != Shuttles::kNone)
+      ends_.loops.copy(room + head.size(), body.data(), body.size());
+    else if (!body.empty())
+      ends_.copier.Copy(room + head.size(), body.data(), body.size());
+    Announce(label, false, false, shuttle);
+  }
+
+  // A lent tile takes room only for its reply. One in a shuttle takes it all the same, so that a queue holds no more.
+  void Announce(const Label& label, bool answered, bool is_lent, uint8_t shuttle = Shuttles::kNone) {
     const uint64_t start = StartFor(label.bytes);
     const bool takes_room = !is_lent || answered;
     starts_[IndexOf(written_)] = takes_room ? start : end_;
@@ -197,6 +213,7 @@ class Outgoing final : public Outbox, Queue {
     cell.bytes = static_cast<uint32_t>(label.bytes);
     cell.offset = static_cast<uint32_t>(Wrapped(start));
     cell.is_lent = is_lent;
+    cell.shuttle = shuttle;
     cell.sequence.store(++written_, std::memory_order_release);
     unanswered_ += answered;
     ends_.news = true;
