@@ -1,5 +1,5 @@
 import type { HostDevice } from '@ccl/core';
-import { type Listener, queuesOf, type Settings, type Topology } from '@ccl/core/backend';
+import { type Listener, queuesOf, type Settings } from '@ccl/core/backend';
 import {
   afterReading,
   type CompilingEndpoint,
@@ -16,17 +16,6 @@ import { Buffers } from './memory/buffers.js';
 import { Pace } from './pace.js';
 import { Roll } from './roll.js';
 import { mayBlock, parallelism } from './runtime.js';
-
-/** Two ranks send the same bytes in one round as in two. A second round saves copying, but is dear in JavaScript. */
-const PAIR: Topology['tuned'] = {
-  size: 2,
-  rules: {
-    allReduce: [
-      { upToBytes: 32 * 1024, algorithm: 'direct' },
-      { algorithm: 'direct', divide: true },
-    ],
-  },
-};
 
 /** A rank that has met all the others. */
 export interface Arrival {
@@ -77,7 +66,7 @@ export function endpointOf({
     localRank: rank,
     device: buffers.device,
     info: { backend: 'threads', engine: 'wasm', transports: size > 1 ? ['shm'] : [] },
-    topology: { hosts: new Array<number>(size).fill(0), sharedMemory: true, tuned: PAIR },
+    topology: { hosts: new Array<number>(size).fill(0), sharedMemory: true },
     settings,
     station: { job: `${id} ${round}` },
     eager: true,

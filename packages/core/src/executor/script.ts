@@ -42,7 +42,7 @@ export class Script {
     readonly queues: Queues,
     readonly kernels: Kernels,
   ) {
-    const queueOf = queueEndsOf(routine, true);
+    const queueOf = queueEndsOf(routine);
     const registers = new Map<string, number>();
     function endOf(operand: Operand, lane: number, sending: boolean): End {
       const holds = formOf(operand);

@@ -63,7 +63,7 @@ export const queuesOf = (context: number): number[] =>
   Array.from({ length: CHANNELS }, (_, channel) => context * CHANNELS + channel);
 
 /** Resolves a plan's ranks and channels. `replies` says whether results are as wide as inputs, and so fit their slots. */
-export function queueEndsOf({ plan, route }: Routine, replies: boolean) {
+export function queueEndsOf({ plan, route }: Routine, replies = true) {
   const answered = new Set<number>();
   for (const { peer, replyTo } of peerOperands(plan, 'from'))
     if (replyTo !== undefined) answered.add(peer * CHANNELS + replyTo);

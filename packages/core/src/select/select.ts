@@ -108,8 +108,9 @@ const RULES: Record<Pattern, readonly Rule[]> = {
 /** The sizes at which a direct all-reduce is better off giving each rank a part. */
 function dividedSizes({ pattern, size, topology }: Facts): Sizes | false {
   if (pattern !== 'allReduce') return false;
-  // Two ranks send the same bytes either way, so the second round pays only where replies reuse the slots.
-  return topology.sharedMemory ? atLeast(4 * KIB + 1) : size > 2 && atLeast(32 * KIB + 1);
+  if (size > 2) return atLeast((topology.sharedMemory ? 4 : 32) * KIB + 1);
+  // Two ranks send the same bytes either way. The second round only saves each a pass over half of its buffer.
+  return topology.sharedMemory && atLeast(32 * KIB + 1);
 }
 
 const tunedRulesFor = ({ pattern, size, topology: { tuned } }: Facts) =>

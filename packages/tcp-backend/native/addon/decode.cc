@@ -40,7 +40,6 @@ Port ReadPort(Numbers& in) {
           in.Next<uint32_t>(0x1p31),
           in.NextOrNone(0x1p31),
           static_cast<uint32_t>(in.NextOrNone(kQueues)),
-          in.NextOrNone(kQueues),
           in.Next<bool>(2)};
 }
 

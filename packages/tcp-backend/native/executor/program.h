@@ -17,8 +17,7 @@ struct Port {
   uint32_t index = 0;  // Of a buffer's block, or of a register among those of its lane.
   int peer = -1;
   uint32_t queue = 0;
-  int reply_to = -1;
-  bool answered = false;
+  bool answered = false;  // The peer replies to each tile, and so has read it before its place is overwritten.
 
   // Filled in when the program first runs.
   Link* link = nullptr;

@@ -127,14 +127,10 @@ void Run::Connect() {
   for (Lane& lane : program_->lanes) {
     for (Step& step : lane.steps) {
       for (Port& port : step.from) {
-        if (!port.link) continue;
-        if (port.reply_to >= 0) port.inbox = port.link->RepliesFrom(port.reply_to);
-        if (!port.inbox) port.inbox = &port.link->In(port.queue);
+        if (port.link) port.inbox = &port.link->In(port.queue);
       }
       for (Port& port : step.to) {
-        if (!port.link) continue;
-        if (port.reply_to >= 0) port.outbox = port.link->RepliesTo(port.reply_to);
-        if (!port.outbox) port.outbox = &port.link->Out(port.queue);
+        if (port.link) port.outbox = &port.link->Out(port.queue);
       }
     }
   }
@@ -183,7 +179,7 @@ bool Run::Execute(const Step& step, size_t start, size_t count) {
     const auto copy = streams_output_ && port.kind == PortKind::kOutput ? variant_->stream : variant_->copy;
     copy(Address(port, start), value.data, count * ElementBytesOf(port));
   }
-  if (value.home && value.home->outbox) value.home->outbox->Commit(LabelOf(*value.home, count), value.home->answered);
+  if (value.home && value.home->outbox) value.home->outbox->Commit(LabelOf(*value.home, count));
   for (const Port& port : step.from) {
     if (port.inbox) port.inbox->Release();
   }
@@ -195,14 +191,15 @@ void Run::Send(const Step& step, const Port& port, const Value& value, size_t co
   const Label label = LabelOf(port, count);
   const bool stays =
       count > 0 && (Computes(step) || step.from[0].kind != PortKind::kInput || input_stays_ || port.answered);
-  if (stays && port.outbox->Lend(label, value.data, port.answered)) {
+  if (stays && port.outbox->CanLend(value.data, label.bytes)) {
+    port.outbox->Lend(label, value.data);
     if (std::ranges::find(borrowers_, &port) == borrowers_.end()) borrowers_.push_back(&port);
     return;
   }
-  if (port.outbox->SendFrom(label, value.data, port.answered)) return;
+  if (port.outbox->SendFrom(label, value.data)) return;
   std::byte* room = port.outbox->Reserve(label.bytes);
   if (count > 0) variant_->copy(room, value.data, label.bytes);
-  port.outbox->Commit(label, port.answered);
+  port.outbox->Commit(label);
 }
 
 // Finds the step's sources, and returns whether all are there. Every one that is there is checked, even so.
@@ -248,8 +245,11 @@ Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
   if (step.from.size() == 2 && element_bytes == kernels.pair_bytes && sources_[0].element_bytes == element_bytes &&
       sources_[1].element_bytes == element_bytes) {
     // A link that sends from anywhere has no use for a copy, unless the first is not to be read again.
-    const bool copies = &last != &first && (streams || (!first.outbox && last.reply_to >= 0 && !last.link->Buffers()));
-    std::byte *out = room(first), *copy = copies ? room(last) : nullptr;
+    std::byte* out = room(first);
+    const bool fills_slot = !first.outbox && last.outbox && !last.link->Buffers() &&
+                            !last.outbox->CanLend(out, count * element_bytes);
+    const bool copies = &last != &first && (streams || fills_slot);
+    std::byte* copy = copies ? room(last) : nullptr;
     (streams ? kernels.pair_streaming : kernels.pair)(sources_[0].data, sources_[1].data, out, copy, count);
     return copies ? Value{copy, &last, &first} : Value{out, &first};
   }

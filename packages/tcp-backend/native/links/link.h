@@ -69,12 +69,13 @@ class Outbox {
   // Whether a tile of this size fits now. It must have said so before Reserve or SendFrom.
   virtual bool Ready(size_t bytes) = 0;
   virtual std::byte* Reserve(size_t bytes) = 0;
-  // Sends what was reserved. If `answered`, the reply will come through Link::RepliesFrom.
-  virtual void Commit(const Label& label, bool answered) = 0;
+  // Sends what was reserved.
+  virtual void Commit(const Label& label) = 0;
   // Sends a tile from where it lies, in place of Reserve and Commit. Returns false if it has no better way than those.
-  virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
+  virtual bool SendFrom(const Label& /*label*/, const std::byte* /*data*/) { return false; }
+  virtual bool CanLend(const std::byte* /*data*/, size_t /*bytes*/) const { return false; }
   // Like SendFrom, but the reader reads the tile where it lies, so it must stay as it is until Returned says so.
-  virtual bool Lend(const Label& /*label*/, const std::byte* /*data*/, bool /*answered*/) { return false; }
+  virtual void Lend(const Label& /*label*/, const std::byte* /*data*/) {}
   virtual bool Returned() { return true; }
 };
 
@@ -84,9 +85,6 @@ class Link {
 
   virtual Inbox& In(uint32_t queue) = 0;
   virtual Outbox& Out(uint32_t queue) = 0;
-  // The two ends of the way back through the slots of a queue, or null if this link has none.
-  virtual Outbox* RepliesTo(uint32_t /*incoming_queue*/) { return nullptr; }
-  virtual Inbox* RepliesFrom(uint32_t /*outgoing_queue*/) { return nullptr; }
 
   // The oldest envelope that has been read, valid until it is released, or null.
   virtual const Tile* PeekEnvelope() = 0;

@@ -30,9 +30,6 @@ class ShmLink final : public Link {
   Incoming& In(uint32_t queue) override { return incoming_.try_emplace(queue, ends_, queue, capacity_).first->second; }
   Outgoing& Out(uint32_t queue) override { return outgoing_.try_emplace(queue, ends_, queue, capacity_).first->second; }
 
-  Outbox* RepliesTo(uint32_t incoming_queue) override { return &In(incoming_queue).replies(); }
-  Inbox* RepliesFrom(uint32_t outgoing_queue) override { return &Out(outgoing_queue).replies(); }
-
   const Tile* PeekEnvelope() override { return envelopes_in_.PeekEnvelope(); }
   void ReleaseEnvelope() override { envelopes_in_.ReleaseEnvelope(); }
 
@@ -61,10 +58,7 @@ class ShmLink final : public Link {
     if (sleeping) std::atomic_thread_fence(std::memory_order_seq_cst);
   }
 
-  void Abandon() override {
-    ends_.own_head().recalls.fetch_add(1);
-    for (auto& [queue, outbox] : outgoing_) outbox.ForgetReplies();
-  }
+  void Abandon() override { ends_.own_head().recalls.fetch_add(1); }
 
   // A queue that was never read is looked at through the file, since mapping it would make its pages.
   void Discard(uint32_t queue) override {

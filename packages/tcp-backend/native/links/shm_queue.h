@@ -35,7 +35,7 @@ class Queue {
   std::byte* const ring_;
 };
 
-// The reading end. A reply is written in the room of the tile that is being read, and releasing that sends it.
+// The reading end.
 class Incoming final : public Inbox, Queue {
  public:
   Incoming(Ends& ends, uint32_t queue, Capacity capacity) : Queue(ends.self, ends.peer, queue, capacity), ends_(ends) {}
@@ -48,13 +48,13 @@ class Incoming final : public Inbox, Queue {
       throw Fault{"PROTOCOL", "a tile lies outside its queue"};
     const uint8_t named = cell.shuttle;
     shuttle_ = named == Shuttles::kNone ? named : ends_.shuttles().Received(named, bytes);
-    replies_.room = shuttle_ != Shuttles::kNone ? ends_.shuttles().Address(shuttle_)
-                    : bytes <= kCellDataBytes ? cell.data : ring_ + offset;
     loan_.reset();
     if (cell.is_lent) memcpy(&loan_.emplace(), cell.data, sizeof(Loan));
-    tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes},
-             loan_ ? ends_.Borrowed(*loan_, bytes) : replies_.room,
-             loan_.has_value()};
+    const std::byte* data = loan_                         ? ends_.Borrowed(*loan_, bytes)
+                            : shuttle_ != Shuttles::kNone ? ends_.shuttles().Address(shuttle_)
+                            : bytes <= kCellDataBytes     ? cell.data
+                                                          : ring_ + offset;
+    tile_ = {{cell.fingerprint, cell.call, due.dtype, bytes}, data, loan_.has_value()};
     return &tile_;
   }
 
@@ -89,16 +89,7 @@ class Incoming final : public Inbox, Queue {
     for (int i = 0; i < 8 && sequence.load(std::memory_order_relaxed) != read_ + 1; i++) Relax();
   }
 
-  Outbox& replies() { return replies_; }
-
  private:
-  struct Replies final : Outbox {
-    bool Ready(size_t) override { return true; }
-    std::byte* Reserve(size_t) override { return room; }
-    void Commit(const Label&, bool) override {}
-    std::byte* room = nullptr;
-  };
-
   void Pass() {
     if (shuttle_ != Shuttles::kNone) ends_.shuttles().Keep(shuttle_);
     progress_.released.store(++read_, std::memory_order_release);
@@ -109,10 +100,9 @@ class Incoming final : public Inbox, Queue {
   uint8_t shuttle_ = Shuttles::kNone;
   Tile tile_{};
   std::optional<Loan> loan_;
-  Replies replies_;
 };
 
-// The writing end. A tile's room is free again once the reader has released it and any reply has been read.
+// The writing end. A tile's room is free again once the reader has released it.
 class Outgoing final : public Outbox, Queue {
  public:
   Outgoing(Ends& ends, uint32_t queue, Capacity capacity)
@@ -127,26 +117,27 @@ class Outgoing final : public Outbox, Queue {
 
   // The reader is polling the cell, and takes its line back between any two stores that are not close together.
   std::byte* Reserve(size_t bytes) override {
-    return bytes <= kCellDataBytes ? staged_ : ring_ + Wrapped(StartFor(bytes));
+    if (bytes <= kCellDataBytes) return staged_;
+    // A call that failed may have reserved a shuttle and not sent it.
+    if (shuttle_ == Shuttles::kNone) shuttle_ = ends_.shuttles().Take();
+    return shuttle_ == Shuttles::kNone ? ring_ + Wrapped(StartFor(bytes)) : ends_.shuttles().Address(shuttle_);
   }
 
-  void Commit(const Label& label, bool answered) override { Announce(label, answered, false); }
+  void Commit(const Label& label) override { Announce(label, false); }
 
-  // The room of a tile that is answered was last read here, so writing it says nothing about where the reader runs.
-  bool SendFrom(const Label& label, const std::byte* data, bool answered) override {
-    if (answered) return false;
+  bool SendFrom(const Label& label, const std::byte* data) override {
     Write(label, {}, {data, label.bytes});
     return true;
   }
 
-  bool Lend(const Label& label, const std::byte* data, bool answered) override {
-    const auto offset =
-        ends_.self.arena && label.bytes >= kLeastLentBytes ? ends_.self.arena->OffsetOf(data) : std::nullopt;
-    if (!offset) return false;
-    const Loan loan{*offset, ends_.own_head().recalls.load(std::memory_order_relaxed)};
+  bool CanLend(const std::byte* data, size_t bytes) const override {
+    return bytes >= kLeastLentBytes && ends_.self.arena && ends_.self.arena->OffsetOf(data);
+  }
+
+  void Lend(const Label& label, const std::byte* data) override {
+    const Loan loan{*ends_.self.arena->OffsetOf(data), ends_.own_head().recalls.load(std::memory_order_relaxed)};
     memcpy(staged_, &loan, sizeof loan);
-    Announce(label, answered, true);
-    return true;
+    Announce(label, true);
   }
 
   bool Returned() override {
@@ -164,46 +155,23 @@ class Outgoing final : public Outbox, Queue {
     return true;
   }
 
-  Inbox& replies() { return replies_; }
-  void ForgetReplies() { unanswered_ = 0; }
-
  private:
-  // A reply has no label of its own: its writer has checked the request's.
-  struct Replies final : Inbox {
-    explicit Replies(Outgoing& queue) : queue(queue) {}
-
-    const Tile* Peek(const Label& due, std::byte*) override {
-      const uint32_t oldest = queue.written_ - queue.unanswered_;
-      const auto answered = [&] { return queue.written_ - queue.released_ < queue.unanswered_; };
-      if (!answered()) queue.released_ = queue.progress_.released.load(std::memory_order_acquire);
-      if (!answered()) return nullptr;
-      tile = {due, queue.Address(oldest, queue.starts_[queue.IndexOf(oldest)], due.bytes)};
-      return &tile;
-    }
-
-    void Release() override { queue.unanswered_--; }
-
-    Outgoing& queue;
-    Tile tile{};
-  };
-
   void Write(const Label& label, Bytes head, Bytes body) {
-    const uint8_t shuttle = label.bytes > kCellDataBytes ? ends_.shuttles().Take() : Shuttles::kNone;
-    std::byte* room = shuttle == Shuttles::kNone ? Reserve(label.bytes) : ends_.shuttles().Address(shuttle);
+    std::byte* room = Reserve(label.bytes);
     if (!head.empty()) memcpy(room, head.data(), head.size());
-    if (shuttle != Shuttles::kNone)
+    if (!body.empty() && shuttle_ != Shuttles::kNone)
       ends_.loops.copy(room + head.size(), body.data(), body.size());
     else if (!body.empty())
       ends_.copier.Copy(room + head.size(), body.data(), body.size());
-    Announce(label, false, false, shuttle);
+    Announce(label, false);
   }
 
-  // A lent tile takes room only for its reply. One in a shuttle takes it all the same, so that a queue holds no more.
-  void Announce(const Label& label, bool answered, bool is_lent, uint8_t shuttle = Shuttles::kNone) {
-    const uint64_t start = StartFor(label.bytes);
-    const bool takes_room = !is_lent || answered;
-    starts_[IndexOf(written_)] = takes_room ? start : end_;
-    if (takes_room) end_ = start + RoomFor(label.bytes);
+  // A tile in a shuttle takes its room in the ring all the same, so that a queue never holds more than that.
+  void Announce(const Label& label, bool is_lent) {
+    const uint64_t start = is_lent ? end_ : StartFor(label.bytes);
+    const size_t room = is_lent ? 0 : RoomFor(label.bytes);
+    starts_[IndexOf(written_)] = start;
+    end_ = start + room;
     Cell& cell = CellOf(written_);
     if (label.bytes > kFirstLineBytes && label.bytes <= kCellDataBytes)
       memcpy(cell.data + kFirstLineBytes, staged_ + kFirstLineBytes, kCellDataBytes - kFirstLineBytes);
@@ -211,11 +179,10 @@ class Outgoing final : public Outbox, Queue {
     cell.call = label.call;
     cell.fingerprint = label.fingerprint;
     cell.bytes = static_cast<uint32_t>(label.bytes);
-    cell.offset = static_cast<uint32_t>(Wrapped(start));
+    cell.offset = is_lent ? 0 : static_cast<uint32_t>(Wrapped(start));
     cell.is_lent = is_lent;
-    cell.shuttle = shuttle;
+    cell.shuttle = room > 0 ? std::exchange(shuttle_, Shuttles::kNone) : Shuttles::kNone;
     cell.sequence.store(++written_, std::memory_order_release);
-    unanswered_ += answered;
     ends_.news = true;
   }
 
@@ -233,23 +200,18 @@ class Outgoing final : public Outbox, Queue {
   }
 
   bool Fits(size_t bytes) const {
-    const uint32_t held = std::max(written_ - released_, unanswered_);
+    const uint32_t held = written_ - released_;
     return held == 0 || (held < shape_.cells &&
                          StartFor(bytes) + RoomFor(bytes) - starts_[IndexOf(written_ - held)] <= shape_.ring_bytes);
-  }
-
-  std::byte* Address(uint32_t tile, uint64_t start, size_t bytes) const {
-    return bytes <= kCellDataBytes ? CellOf(tile).data : ring_ + Wrapped(start);
   }
 
   Ends& ends_;
   uint32_t written_ = 0;
   uint32_t released_ = 0;
-  uint32_t unanswered_ = 0;  // The latest tiles, whose replies have not been read.
+  uint8_t shuttle_ = Shuttles::kNone;  // That of the tile which has been reserved.
   std::vector<uint64_t> starts_;
   uint64_t end_ = 0;
   alignas(kFirstLineBytes) std::byte staged_[kCellDataBytes] = {};
-  Replies replies_{*this};
 };
 
 }  // namespace ccl::shm

@@ -78,12 +78,12 @@ class TcpLink final : public Link {
       return reserved.data();
     }
 
-    void Commit(const Label& label, bool) override {
-      SendFrom(label, reserved.data(), false);
+    void Commit(const Label& label) override {
+      SendFrom(label, reserved.data());
       link.pool_.Return(std::move(reserved));
     }
 
-    bool SendFrom(const Label& label, const std::byte* data, bool) override {
+    bool SendFrom(const Label& label, const std::byte* data) override {
       credit -= label.bytes + kTileOverhead;
       link.GrantOwed();
       link.writer_.WriteHeader({FrameKind::kData, queue, label});

@@ -71,7 +71,7 @@ class VerbsLink final : public Link {
 
     std::byte* Reserve(size_t) override { return ring->data() + link.SlotOffset(queue, written) + kSlotHeadBytes; }
 
-    void Commit(const Label& label, bool) override {
+    void Commit(const Label& label) override {
       const size_t offset = link.SlotOffset(queue, written++);
       EncodeHeader({FrameKind::kData, queue % kQueues, label}, ring->data() + offset);
       link.tiles_posted_++;
@@ -119,7 +119,7 @@ class VerbsLink final : public Link {
     const size_t bytes = head.size() + body.size();
     if (!envelopes_out_->Ready(bytes)) return false;
     std::ranges::copy(body, std::ranges::copy(head, envelopes_out_->Reserve(bytes)).out);
-    envelopes_out_->Commit({0, 0, DType::kU8, bytes}, false);
+    envelopes_out_->Commit({0, 0, DType::kU8, bytes});
     return true;
   }
 

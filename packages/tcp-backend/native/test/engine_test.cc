@@ -39,8 +39,8 @@ class Rank {
   // Rank 1 sums in place what rank 0 sends, and replies with the result.
   std::shared_ptr<Program> Sum(uint32_t context = 0) {
     const Port input{PortKind::kInput, Form::kInput}, output{PortKind::kOutput, Form::kResult};
-    const Port request{PortKind::kQueue, Form::kInput, 0, 1 - rank_, 5 * context, -1, rank_ == 0};
-    const Port reply{PortKind::kQueue, Form::kResult, 0, 1 - rank_, 5 * context + 1, static_cast<int>(5 * context)};
+    const Port request{PortKind::kQueue, Form::kInput, 0, 1 - rank_, 5 * context, rank_ == 0};
+    const Port reply{PortKind::kQueue, Form::kResult, 0, 1 - rank_, 5 * context + 1};
     std::vector<Lane> lanes{{-1, 0, {{0, true, {request, input}, {output, reply}}}}};
     if (rank_ == 0) lanes = {{-1, 0, {{0, false, {input}, {request}}}}, {-1, 0, {{0, false, {reply}, {output}}}}};
     auto program = std::make_shared<Program>(Program{lanes, context, 2});
@@ -295,10 +295,10 @@ TEST(TcpLink, TilesOfACancelledCallThatNobodyReadsHoldUpNoLaterCall) {
   const auto link = MakeTcpLink(std::move(own), kCapacity, false);
   const std::vector<std::byte> data(kCapacity.tile_bytes);
   const Label label{kFingerprint, 0, DType::kU8, data.size()};
-  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data(), false);
+  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data());
   link->Abandon();
   EXPECT_TRUE(link->Drained());
-  link->Out(0).SendFrom(label, data.data(), false);
+  link->Out(0).SendFrom(label, data.data());
   EXPECT_FALSE(link->Drained());
 }
 
@@ -325,8 +325,9 @@ TEST(ShmLink, ALentTileIsReadInPlaceUntilItsLenderTakesItBack) {
   const auto reader = MakeShmLink(std::move(other), kCapacity, reading, lending, Loops());
   const Label label{kFingerprint, 0, DType::kU8, kLeastLentBytes};
   std::byte* data = arena->Allocate(label.bytes);
-  EXPECT_FALSE(lender->Out(0).Lend(label, std::vector<std::byte>(label.bytes).data(), false));
-  ASSERT_TRUE(lender->Out(0).Lend(label, data, false));
+  EXPECT_FALSE(lender->Out(0).CanLend(std::vector<std::byte>(label.bytes).data(), label.bytes));
+  ASSERT_TRUE(lender->Out(0).CanLend(data, label.bytes));
+  lender->Out(0).Lend(label, data);
   data[7] = std::byte{42};
   EXPECT_EQ(reader->In(0).Peek(label, nullptr)->data[7], std::byte{42});
   EXPECT_NO_THROW(reader->In(0).Confirm());

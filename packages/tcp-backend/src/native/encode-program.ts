@@ -4,12 +4,9 @@ import { combines, formOf, NO_QUEUE, queueEndsOf, type Routine } from '@ccl/core
 const KINDS = ['input', 'output', 'scratch', 'queue'];
 const FORMS = ['input', 'partial', 'result'];
 
-/**
- * A routine as the flat list of numbers that native/addon/decode.cc reads. Each list in it starts with its length.
- * `replies` is as for `queueEndsOf`.
- */
-export function encodeProgram(routine: Routine, replies: boolean): Float64Array {
-  const endOf = queueEndsOf(routine, replies);
+/** A routine as the flat list of numbers that native/addon/decode.cc reads. Each list in it starts with its length. */
+export function encodeProgram(routine: Routine): Float64Array {
+  const endOf = queueEndsOf(routine);
   const lanes = routine.plan.lanes.map(({ follows = -1, steps }) => {
     const registers = new Map<number, number>();
     const placeOf = (operand: Operand) => {
@@ -21,8 +18,8 @@ export function encodeProgram(routine: Routine, replies: boolean): Float64Array 
     const portsOf = (operands: readonly Operand[], sending: boolean) =>
       operands.flatMap((operand) => {
         const [kind, index] = placeOf(operand);
-        const { peer, queue, replyTo, answered } = 'peer' in operand ? endOf(operand, sending) : NO_QUEUE;
-        return [kind, FORMS.indexOf(formOf(operand)), index, peer, queue, replyTo, +answered];
+        const { peer, queue, answered } = 'peer' in operand ? endOf(operand, sending) : NO_QUEUE;
+        return [kind, FORMS.indexOf(formOf(operand)), index, peer, queue, +answered];
       });
     const numbers = steps.flatMap((step) => {
       const { block, from, to } = step;

@@ -41,12 +41,8 @@ export class NativeCalls {
   ) {}
 
   compile(routine: Routine): Compiled {
-    // By whether results are as wide as inputs. Only then can replies go back in their requests' slots.
-    const programs: (NativeProgram | undefined)[] = [undefined, undefined];
+    const program = this.engine.compile(encodeProgram(routine));
     return (shape) => {
-      const replies = shape.dtype === shape.outputDtype ? 1 : 0;
-      programs[replies] ??= this.engine.compile(encodeProgram(routine, replies === 1));
-      const program = programs[replies];
       const id = ++this.shapes;
       return (input, output) => {
         onHost(input.memory);
