@@ -32,21 +32,32 @@ function viewOn(data: Data, memory: Memory, dtype: DType, length: number, inHeap
 /** Data to reduce must not be a guess between integers and small floats, which would give a wrong sum. */
 export function viewOf(name: string, data: unknown, dtypeOption?: unknown, isReduced = false): View {
   const kind = kindOf(data);
-  if (!kind) return viewOfBuffer(name, data, dtypeOption);
-  if (dtypeOption !== undefined) checkCarries(name, data, dtypeOption);
-  else if (isReduced && (kind.name === 'Uint8Array' || kind.name === 'Uint16Array')) throw ambiguous(kind);
-  return viewOfArray(name, data as TypedArray, kind, (dtypeOption as DType | undefined) ?? kind.dtypes[0]);
+  if (kind === undefined) return viewOfBuffer(name, data, dtypeOption);
+  if (dtypeOption === undefined) {
+    if (isReduced && kind.isAmbiguous) throw ambiguous(kind);
+  } else if (dtypeOption !== kind.dtype) return viewOfCarrier(name, data, kind, dtypeOption);
+  return viewOfArray(name, data as TypedArray, kind);
 }
 
 function ambiguous({ name, dtypes }: ArrayKind): CclError {
   return new CclError('INVALID_ARGUMENT', `dtype must be given to reduce a ${name}: one of ${dtypes.join(', ')}`);
 }
 
-function viewOfArray(name: string, array: TypedArray, kind: ArrayKind, dtype: DType): View {
-  const { byteLength } = array;
+function viewOfArray(name: string, array: TypedArray, kind: ArrayKind): View {
+  // V8 reads `length` in place, and calls out for `byteLength`.
+  const { length } = array;
+  const byteLength = length * kind.bytes;
   const inHeap = isInHeap(array, byteLength) ? kind : undefined;
-  const buffer = inHeap ? array : checkStaysPut(name, array, byteLength);
-  const length = dtype === kind.dtypes[0] ? array.length : checkElements(name, array, byteLength, dtype);
+  const buffer = inHeap === undefined ? checkStaysPut(name, array, byteLength) : array;
+  return { data: array, memory: array, buffer, dtype: kind.dtype, length, byteLength, inHeap };
+}
+
+/** For an array that is said to hold another dtype than its own. */
+function viewOfCarrier(name: string, array: unknown, kind: ArrayKind, given: unknown): View {
+  checkCarries(name, array, given);
+  const dtype = given as DType;
+  const { buffer, byteLength, inHeap } = viewOfArray(name, array, kind);
+  const length = checkElements(name, array, byteLength, dtype);
   return { data: array, memory: array, buffer, dtype, length, byteLength, inHeap };
 }
 
@@ -66,12 +77,12 @@ function viewOfBuffer(name: string, data: unknown, dtypeOption: unknown): View {
 export function outputViewOf(output: unknown, input: View, reduces: boolean): View {
   if (output === input.data) return input;
   const kind = kindOf(output);
-  if (kind && (kind.dtypes[0] === input.dtype || kind.dtypes.includes(input.dtype)))
-    return viewOfArray('output', output as TypedArray, kind, input.dtype);
+  if (kind !== undefined && kind.dtype === input.dtype) return viewOfArray('output', output as TypedArray, kind);
   return otherOutputViewOf(output, input, reduces);
 }
 
 function otherOutputViewOf(output: unknown, input: View, reduces: boolean): View {
+  if (kindOf(output)?.dtypes.includes(input.dtype)) return viewOf('output', output, input.dtype);
   const view = viewOf('output', output);
   const mayWiden = reduces && traitsOf(input.dtype).family === 'small float';
   if (view.dtype === input.dtype || (mayWiden && view.dtype === 'f32')) return view;

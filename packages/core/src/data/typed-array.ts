@@ -18,6 +18,11 @@ export interface ArrayKind {
   readonly BuiltIn: ArrayClass;
   /** The dtypes that it can carry. The first is what it means by itself. */
   readonly dtypes: readonly DType[];
+  /** That first one, and its size. */
+  readonly dtype: DType;
+  readonly bytes: number;
+  /** Whether it carries both integers and small floats. */
+  readonly isAmbiguous: boolean;
 }
 
 const CARRIED = new Map<string, DType[]>([
@@ -32,10 +37,14 @@ for (const dtype of DTYPES) {
 
 export const ARRAY_KINDS = CARRIED.size;
 
+function newKind(name: string, dtypes: readonly DType[], code: number): ArrayKind {
+  const [dtype] = dtypes;
+  const isAmbiguous = name === 'Uint8Array' || name === 'Uint16Array';
+  return { name, code, BuiltIn: Reflect.get(globalThis, name), dtypes, dtype, bytes: TRAITS[dtype].bytes, isAmbiguous };
+}
+
 export const kindNamed = lookupIn<string, ArrayKind>(
-  Object.fromEntries(
-    [...CARRIED].map(([name, dtypes], code) => [name, { name, code, BuiltIn: Reflect.get(globalThis, name), dtypes }]),
-  ),
+  Object.fromEntries([...CARRIED].map(([name, dtypes], code) => [name, newKind(name, dtypes, code)])),
 );
 
 const tagOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag)
@@ -66,7 +75,7 @@ export function checkCarries(name: string, array: unknown, dtype: unknown): asse
 /** Gives the array's buffer. */
 export function checkStaysPut(name: string, array: TypedArray, byteLength = array.byteLength): ArrayBufferLike {
   const buffer: ArrayBufferLike & { resizable?: boolean; growable?: boolean } = array.buffer;
-  if (buffer.resizable ?? buffer.growable) {
+  if (buffer.resizable !== false && (buffer.resizable || buffer.growable)) {
     throw new CclError('INVALID_ARGUMENT', `${name} must be on a buffer of fixed length, but its buffer is resizable`);
   }
   if (byteLength === 0 && isDetached(array)) {

@@ -3,6 +3,7 @@ import type { Board } from '../memory/board.js';
 import type { Buffers } from '../memory/buffers.js';
 import { Pool } from './pool.js';
 import { Reader } from './reader.js';
+import { Shuttles } from './shuttles.js';
 import { Queue } from './slot.js';
 import { Writer, type Writing } from './writer.js';
 
@@ -16,6 +17,7 @@ const tileBytesFor = (size: number) => (size === 2 ? 128 : size <= 8 ? 64 : size
 export class Links implements Queues, Writing {
   readonly tileBytes: number;
   readonly pool: Pool;
+  readonly shuttles: Shuttles;
   private readonly readers = new Map<number, Reader>();
   private readonly writers = new Map<number, Writer>();
   /** For each peer, the latest queue that has been found from it, and the latest that has been made to it. */
@@ -31,12 +33,13 @@ export class Links implements Queues, Writing {
     const { size } = board.layout;
     this.tileBytes = tileBytesFor(board.founders);
     this.pool = new Pool(board, round);
+    this.shuttles = new Shuttles(this.pool);
     this.found = new Array<number>(size).fill(0);
     this.made = new Array<number>(size).fill(0);
   }
 
   inlet(peer: number, queue: number): Reader {
-    return cached(this.readers, this.keyOf(peer, queue), () => new Reader(this.board, peer, this.discover), Infinity);
+    return cached(this.readers, this.keyOf(peer, queue), () => new Reader(this.board, this.shuttles, peer, this.discover), Infinity);
   }
 
   outlet(peer: number, queue: number): Writer {

@@ -1,6 +1,8 @@
 import { type Inlet, NOWHERE, Place } from '@ccl/core/internal';
 import type { Board } from '../memory/board.js';
-import { Queue, Slot } from './slot.js';
+import { sizeOf } from './pool.js';
+import type { Shuttles } from './shuttles.js';
+import { IN_SHUTTLE, Queue, Slot } from './slot.js';
 
 /** The reading end of a queue. A queue and a slot are known by the index of their first word. */
 export class Reader implements Inlet {
@@ -19,6 +21,7 @@ export class Reader implements Inlet {
   /** `discover` looks for the queues that the peer has made, and connects their readers. */
   constructor(
     private readonly board: Board,
+    private readonly shuttles: Shuttles,
     private readonly peer: number,
     private readonly discover: (peer: number) => void,
   ) {
@@ -46,12 +49,13 @@ export class Reader implements Inlet {
 
   hasHeld(): boolean {
     const loan = this.words[this.slot + Slot.Loan];
-    return loan === 0 || loan === this.board.recallsOf(this.peer) + 1;
+    return loan <= 0 || loan === this.board.recallsOf(this.peer) + 1;
   }
 
   release(): void {
     const { words, queue } = this;
     this.isPeeked = false;
+    if (words[this.slot + Slot.Loan] === IN_SHUTTLE) this.shuttles.keep(sizeOf(this.byteLength), this.place.at);
     this.slot = words[this.slot + Slot.Next];
     this.released = (this.released + 1) | 0;
     Atomics.store(words, queue + Queue.Released, this.released);

@@ -1,6 +1,6 @@
 // A queue goes one way between two ranks, and is a ring of slots. Each entry says where the next will be, so the writer
-// can make the ring longer at any time. An entry of a few bytes lies in its slot. Any other lies in a buffer from the
-// writer's pool, or in a buffer from `device.alloc` that the writer lends.
+// can make the ring longer at any time. An entry of a few bytes lies in its slot. Any other lies in a shuttle, in a
+// buffer from the writer's pool, or in a buffer from `device.alloc` that the writer lends.
 
 import { LINE_BYTES } from '../memory/layout.js';
 
@@ -28,9 +28,11 @@ export enum Slot {
   Call,
   Low,
   High,
-  /** 0, or for a loan one more than the writer's recalls when it was made. */
+  /** For a loan, one more than the writer's recalls when it was made. Otherwise 0 or {@link IN_SHUTTLE}. */
   Loan,
   Data,
 }
+
+export const IN_SHUTTLE = -1;
 
 export const INLINE_BYTES = LINE_BYTES - 4 * Slot.Data;

@@ -3,7 +3,8 @@ import { type Fingerprint, type Outlet, Place } from '@ccl/core/internal';
 import type { Board } from '../memory/board.js';
 import { LINE_BYTES } from '../memory/layout.js';
 import { type Holder, type Pool, sizeOf } from './pool.js';
-import { INLINE_BYTES, Queue, Slot } from './slot.js';
+import type { Shuttles } from './shuttles.js';
+import { IN_SHUTTLE, INLINE_BYTES, Queue, Slot } from './slot.js';
 
 /** A ring grows to this before a slot is used again, so that the reader's count is seldom read. */
 const LEAST_SLOTS = 16;
@@ -28,6 +29,7 @@ const UNMADE = new Link(0);
 export interface Writing {
   readonly board: Board;
   readonly pool: Pool;
+  readonly shuttles: Shuttles;
   readonly rank: number;
   /** Tells the peer of a new queue. */
   publish(peer: number, queue: number): void;
@@ -72,15 +74,7 @@ export class Writer implements Outlet, Holder {
   /** It may be called without `ready`, since the ring grows. */
   reserve(bytes: number): Place {
     const link = this.begin(bytes, 0);
-    if (bytes <= INLINE_BYTES) this.at = 4 * (this.queue + Queue.Draft);
-    else {
-      const { pool } = this.writing;
-      const size = sizeOf(bytes);
-      this.at = link.address = pool.take(size);
-      link.size = size;
-      if (!this.isWatched) pool.watch(this);
-      this.isWatched = true;
-    }
+    this.at = bytes <= INLINE_BYTES ? 4 * (this.queue + Queue.Draft) : this.bufferFor(link, sizeOf(bytes));
     return new Place(this.buffer, this.at);
   }
 
@@ -112,7 +106,8 @@ export class Writer implements Outlet, Holder {
     this.writing.board.wake(this.peer);
     this.current = next;
     this.inFlight++;
-    if (this.loan !== 0) this.untilReturn = this.inFlight;
+    if (this.loan > 0) this.untilReturn = this.inFlight;
+    this.loan = 0;
   }
 
   isReturned(): boolean {
@@ -145,9 +140,24 @@ export class Writer implements Outlet, Holder {
     }
     // A call that failed may have reserved a buffer and not sent it.
     this.empty(current);
+    if (this.loan === IN_SHUTTLE) this.writing.shuttles.keep(sizeOf(this.bytes), this.at);
     this.bytes = bytes;
     this.loan = loan;
     return current;
+  }
+
+  private bufferFor(link: Link, size: number): number {
+    const { pool, shuttles } = this.writing;
+    const shuttle = shuttles.take(size);
+    if (shuttle !== 0) {
+      this.loan = IN_SHUTTLE;
+      return shuttle;
+    }
+    link.address = pool.take(size);
+    link.size = size;
+    if (!this.isWatched) pool.watch(this);
+    this.isWatched = true;
+    return link.address;
   }
 
   private make(): void {
