@@ -21,17 +21,27 @@ function isLess64<T>(a: v128, b: v128): v128 {
   return i64x2.lt_s(v128.xor(a, flip), v128.xor(b, flip));
 }
 
-/** For floats, WebAssembly's own instruction gives NaN if either is NaN, and puts −0 below +0. */
+/**
+ * For floats, each `pmin` gives its first operand unless the second is less. The two then differ only for a NaN or for
+ * zeros, and joining their bits gives NaN or −0. WebAssembly's own `min` takes over twice the instructions on x86.
+ */
 export class Least<T> {
   @inline of(a: v128, b: v128, _ranks: u32): v128 {
-    if (isInteger<T>() && sizeof<T>() === 8) return v128.bitselect(a, b, isLess64<T>(a, b));
+    if (isFloat<T>()) return v128.or(v128.pmin<T>(a, b), v128.pmin<T>(b, a));
+    if (sizeof<T>() === 8) return v128.bitselect(a, b, isLess64<T>(a, b));
     return v128.min<T>(a, b);
   }
 }
 
 export class Greatest<T> {
   @inline of(a: v128, b: v128, _ranks: u32): v128 {
-    if (isInteger<T>() && sizeof<T>() === 8) return v128.bitselect(b, a, isLess64<T>(a, b));
+    if (isFloat<T>()) {
+      const first = v128.pmax<T>(a, b);
+      const second = v128.pmax<T>(b, a);
+      // A lane whose bits are all set is a NaN.
+      return v128.or(v128.and(first, second), v128.ne<T>(first, second));
+    }
+    if (sizeof<T>() === 8) return v128.bitselect(b, a, isLess64<T>(a, b));
     return v128.max<T>(a, b);
   }
 }

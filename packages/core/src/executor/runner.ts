@@ -5,7 +5,7 @@ import type { Fault, Routine } from '../plan/work.js';
 import type { Kernels } from './kernels.js';
 import type { Queues } from './queues.js';
 import { Run } from './run.js';
-import { Script, SizedScript } from './script.js';
+import { Script } from './script.js';
 
 interface Job {
   readonly run: Run;
@@ -38,12 +38,12 @@ export class Runner {
     const script = new Script(routine, this.queues, this.kernels);
     const { stream } = routine;
     return (shape) => {
-      const sized = new SizedScript(script, shape);
+      const typed = script.typedFor(shape);
       return (input, output) => {
         onHost(input.memory);
         onHost(output.memory);
         return (call) => {
-          const run = new Run(sized, call, input, output);
+          const run = new Run(typed, shape, call, input, output);
           if (inline && !this.halted && (this.isIdle || !this.streams.has(stream))) {
             inline(run, shape);
             if (run.done && !run.fault) return undefined;

@@ -8,10 +8,22 @@ import { Combiner, type Forms } from './combine.js';
 import type { Kernels } from './kernels.js';
 import type { Inlet, Outlet, Queues } from './queues.js';
 
+const FORMS: readonly Form[] = ['input', 'partial', 'result'];
+export const [INPUT, PARTIAL, RESULT] = FORMS.keys();
+
+/** What an operand is. */
+export enum Kind {
+  Input,
+  Output,
+  Scratch,
+  Queue,
+}
+
 /** An operand with its queue looked up. All have the same fields, which keeps the loops over them quick. */
 export interface End {
-  readonly kind: 'input' | 'output' | 'scratch' | 'queue';
-  readonly holds: Form;
+  readonly kind: Kind;
+  /** The number of the form that it holds. */
+  readonly form: number;
   /** The block of a buffer, the register of the whole plan, or the start-up rank at the other end of a queue. */
   readonly index: number;
   readonly inlet: Inlet | undefined;
@@ -36,6 +48,8 @@ export class Script {
   readonly lanes: readonly { readonly follows: number; readonly actions: readonly Action[] }[];
   readonly registers: number;
   readonly ranks: number;
+  /** A program uses few of the dtypes and ops, so a search finds one soonest. */
+  private readonly typed: TypedScript[] = [];
 
   constructor(
     routine: Routine,
@@ -45,20 +59,20 @@ export class Script {
     const queueOf = queueEndsOf(routine);
     const registers = new Map<string, number>();
     function endOf(operand: Operand, lane: number, sending: boolean): End {
-      const holds = formOf(operand);
-      const local = (kind: End['kind'], index: number): End => {
-        return { kind, holds, index, inlet: undefined, outlet: undefined, answered: false };
+      const form = FORMS.indexOf(formOf(operand));
+      const local = (kind: Kind, index: number): End => {
+        return { kind, form, index, inlet: undefined, outlet: undefined, answered: false };
       };
-      if ('buffer' in operand) return local(operand.buffer, operand.block);
+      if ('buffer' in operand) return local(operand.buffer === 'input' ? Kind.Input : Kind.Output, operand.block);
       if ('scratch' in operand)
         return local(
-          'scratch',
+          Kind.Scratch,
           cached(registers, `${lane} ${operand.scratch}`, () => registers.size, Infinity),
         );
       const { peer, queue, answered } = queueOf(operand, sending);
       const inlet = sending ? undefined : queues.inlet(peer, queue);
       const outlet = sending ? queues.outlet(peer, queue) : undefined;
-      return { kind: 'queue', holds, index: peer, inlet, outlet, answered };
+      return { kind: Kind.Queue, form, index: peer, inlet, outlet, answered };
     }
     this.lanes = routine.plan.lanes.map(({ steps, follows = -1 }, lane) => ({
       follows,
@@ -78,56 +92,41 @@ export class Script {
     this.registers = registers.size;
     this.ranks = routine.route.members.length;
   }
+
+  typedFor(shape: Shape): TypedScript {
+    const { typed } = this;
+    for (let index = 0; index < typed.length; index++) if (typed[index].fits(shape)) return typed[index];
+    return typed[typed.push(new TypedScript(this, shape)) - 1];
+  }
 }
 
-/** A script with the numbers of a call. */
-export class SizedScript {
-  readonly dtypes: Readonly<Record<Form, DType>>;
+/** A script with the dtypes and the op of a call. Its counts are left to the run. */
+export class TypedScript {
+  /** By the number of a form, its dtype and the bytes of an element. */
+  readonly formTypes: readonly DType[];
+  readonly widths: readonly number[];
   readonly tileLength: number;
-  /** For each lane. */
-  readonly tiles: number[] = [];
-  readonly registerBytes: number;
   readonly combiner: Combiner | undefined;
   /** Whether a call in place may write where its input was, after sending that. */
   readonly mayOverwrite: boolean;
-  private readonly inputBytes: number;
-  private readonly partialBytes: number;
-  private readonly resultBytes: number;
+  private readonly op: Shape['op'];
 
   constructor(
     readonly script: Script,
-    readonly shape: Shape,
+    shape: Shape,
   ) {
     const { lanes, queues, kernels, ranks } = script;
-    const { blocks, op } = shape;
     const dtypes = formTypesOf(shape);
-    this.dtypes = dtypes;
-    this.inputBytes = elementBytes(dtypes.input);
-    this.partialBytes = elementBytes(dtypes.partial);
-    this.resultBytes = elementBytes(dtypes.result);
+    const { op } = shape;
+    this.op = op;
+    this.formTypes = FORMS.map((form) => dtypes[form]);
+    this.widths = this.formTypes.map(elementBytes);
     this.tileLength = tileLengthOf(dtypes, queues.tileBytes);
     this.combiner = op && new Combiner(kernels, dtypes, op, ranks);
-    this.mayOverwrite = op !== undefined;
-    let longestOfAll = 1;
-    for (let lane = 0; lane < lanes.length; lane++) {
-      const { actions, follows } = lanes[lane];
-      let longest = 1;
-      for (let index = 0; index < actions.length; index++)
-        longest = Math.max(longest, blocks[actions[index].block].length);
-      this.tiles.push(actions.length > 0 ? Math.ceil(longest / this.tileLength) : 0);
-      this.mayOverwrite ||= follows >= 0;
-      longestOfAll = Math.max(longestOfAll, longest);
-    }
-    this.registerBytes = Math.min(longestOfAll, this.tileLength) * this.partialBytes;
+    this.mayOverwrite = op !== undefined || lanes.some(({ follows }) => follows >= 0);
   }
 
-  dtypeOf(holds: Form): DType {
-    const { dtypes } = this;
-    return holds === 'input' ? dtypes.input : holds === 'result' ? dtypes.result : dtypes.partial;
-  }
-
-  /** The bytes of an element. */
-  widthOf(holds: Form): number {
-    return holds === 'input' ? this.inputBytes : holds === 'result' ? this.resultBytes : this.partialBytes;
+  fits({ dtype, outputDtype, op }: Shape): boolean {
+    return dtype === this.formTypes[INPUT] && op === this.op && outputDtype === this.formTypes[RESULT];
   }
 }
