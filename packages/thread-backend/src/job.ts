@@ -36,7 +36,7 @@ export interface ThreadJob {
 }
 
 /** It changes with the layout of the memory, so that two releases never share a job. */
-const FORMAT = '@ccl/thread-backend 1';
+const FORMAT = '@ccl/thread-backend 2';
 
 export interface Handle extends ThreadHandle, Shared {
   readonly format: typeof FORMAT;

@@ -119,6 +119,36 @@ describe('queues', () => {
     expect(outcomes).toMatchObject([{ reason }, { reason }]);
   });
 
+  test('send an entry in the buffer that last came, and never in one that is still to be read', () =>
+    fc.assert(
+      fc.property(fc.array(fc.tuple(fc.nat(1), fc.nat(1), fc.boolean()), { maxLength: 200, size: 'max' }), (steps) => {
+        const board = new Board(allHere({ ranks: 2 }).handles[0]);
+        const links = [0, 1].map((rank) => new Links(board, rank, 0));
+        const unread = new Map();
+        const bytesAt = (at) => new Uint8Array(board.buffer, at, KIB);
+        for (const [step, [rank, queue, sends]] of steps.entries()) {
+          const [writer, reader] = [links[rank].outlet(1 - rank, queue), links[rank].inlet(1 - rank, queue)];
+          if (sends) {
+            // Every third is reserved twice, as by a call that failed and the next.
+            if (step % 3 === 0) writer.reserve(KIB);
+            const { at } = writer.reserve(KIB);
+            expect(unread.has(at)).toBe(false);
+            unread.set(at, step);
+            bytesAt(at).fill(step);
+            writer.commit(step, { low: 0, high: 0 });
+          } else if (reader.peek()) {
+            const { at } = reader.place;
+            expect([unread.get(at), new Set(bytesAt(at))]).toEqual([reader.call, new Set([reader.call])]);
+            unread.delete(at);
+            const isFirst = reader.call === steps.findIndex(([, , sent]) => sent);
+            reader.release();
+            if (isFirst) expect(links[rank].outlet(1 - rank, 9).reserve(KIB).at).toBe(at);
+          }
+        }
+      }),
+      { numRuns: 30 },
+    ));
+
   test('tell a reader that a loan was taken back', () => {
     const board = new Board(allHere({ ranks: 2 }).handles[0]);
     const [writer, reader] = [new Links(board, 0, 0).outlet(1, 7), new Links(board, 1, 0).inlet(0, 7)];

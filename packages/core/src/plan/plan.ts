@@ -23,7 +23,8 @@ export interface PeerOperand {
   readonly holds: Form;
   /**
    * Set at both ends if each tile here answers one that went the other way on channel `replyTo`, and is written by
-   * the step that read that one. A link may then carry the answer back in the same slot, or ignore the mark.
+   * the step that read that one. So a tile may be lent even if its answer will overwrite it, and a link may
+   * carry the answer back in the same slot.
    */
   readonly replyTo?: number;
 }

@@ -246,8 +246,8 @@ Run::Value Run::Compute(const Step& step, size_t start, size_t count) {
       sources_[1].element_bytes == element_bytes) {
     // A link that sends from anywhere has no use for a copy, unless the first is not to be read again.
     std::byte* out = room(first);
-    const bool fills_slot = !first.outbox && last.outbox && !last.link->Buffers() &&
-                            !last.outbox->CanLend(out, count * element_bytes);
+    const bool fills_slot =
+        !first.outbox && last.outbox && !last.link->Buffers() && !last.outbox->CanLend(out, count * element_bytes);
     const bool copies = &last != &first && (streams || fills_slot);
     std::byte* copy = copies ? room(last) : nullptr;
     (streams ? kernels.pair_streaming : kernels.pair)(sources_[0].data, sources_[1].data, out, copy, count);

@@ -31,7 +31,7 @@ struct alignas(2 * kCacheLine) Cell {
   uint64_t fingerprint;
   uint32_t bytes;
   uint32_t offset;
-  bool is_lent;  // Then `data` is a Loan.
+  bool is_lent;     // Then `data` is a Loan.
   uint8_t shuttle;  // Where the tile lies, unless it is Shuttles::kNone.
   alignas(kFirstLineBytes) std::byte data[kCellDataBytes];
 };
@@ -59,7 +59,9 @@ inline Shape ShapeOf(Capacity capacity, uint32_t queue) {
 }
 
 // A shuttle holds any tile or envelope.
-inline size_t ShuttleBytes(Capacity capacity) { return std::max(capacity.tile_bytes, std::bit_ceil(kMostEnvelopeBytes)); }
+inline size_t ShuttleBytes(Capacity capacity) {
+  return std::max(capacity.tile_bytes, std::bit_ceil(kMostEnvelopeBytes));
+}
 
 // For each peer a segment has the queues that it writes, and then the owner's half of their shuttles.
 inline uint64_t QueueOffset(Capacity capacity, size_t writer, uint32_t queue) {

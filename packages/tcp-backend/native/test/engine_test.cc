@@ -10,6 +10,7 @@
 
 #include "links/frame.h"
 #include "links/shm.h"
+#include "links/shuttles.h"
 #include "links/tcp.h"
 
 namespace ccl {
@@ -334,6 +335,63 @@ TEST(ShmLink, ALentTileIsReadInPlaceUntilItsLenderTakesItBack) {
   EXPECT_FALSE(lender->Out(0).Returned());
   lender->Abandon();
   EXPECT_THROW(reader->In(0).Confirm(), Fault);
+}
+
+struct ShmPair {
+  ShmPair() {
+    auto [own, other] = SocketPair();
+    ends[0] = MakeShmLink(std::move(own), kCapacity, owners[0], owners[1], Loops());
+    ends[1] = MakeShmLink(std::move(other), kCapacity, owners[1], owners[0], Loops());
+  }
+
+  static std::shared_ptr<const Descriptor> Segment() {
+    return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
+  }
+
+  void Send(int from, uint32_t queue, uint8_t value) {
+    ASSERT_TRUE(ends[from]->Out(queue).Ready(label.bytes));
+    ends[from]->Out(queue).SendFrom(label, std::vector(label.bytes, std::byte{value}).data());
+  }
+
+  // Gives where the tile lay.
+  const std::byte* Receive(int at, uint32_t queue, uint8_t value) {
+    const std::byte* data = ends[at]->In(queue).Peek(label, nullptr)->data;
+    EXPECT_EQ(std::count(data, data + label.bytes, std::byte{value}), static_cast<ptrdiff_t>(label.bytes));
+    ends[at]->In(queue).Release();
+    return data;
+  }
+
+  const SegmentOwner owners[2] = {{0, Segment()}, {1, Segment()}};
+  const Label label{kFingerprint, 0, DType::kU8, 1000};
+  std::unique_ptr<Link> ends[2];
+};
+
+TEST(ShmLink, ATileGoesBackInTheShuttleThatLastCame) {
+  ShmPair pair;
+  pair.Send(0, 0, 1);
+  const std::byte* shuttle = pair.Receive(1, 0, 1);
+  EXPECT_EQ(pair.ends[1]->Out(7).Reserve(pair.label.bytes), shuttle);
+}
+
+TEST(ShmLink, TilesThatWaitStayWholeWhileOthersPass) {
+  ShmPair pair;
+  // Rank 0 runs out of shuttles, so the later tiles lie in rings.
+  constexpr uint8_t kWaiting = 3 * Shuttles::kPerRank;
+  for (uint8_t queue = 0; queue < kWaiting; queue++) pair.Send(0, queue, queue);
+  for (uint8_t turn = 100; turn < 200; turn++) {
+    pair.Send(turn % 2, kWaiting, turn);
+    pair.Receive(1 - turn % 2, kWaiting, turn);
+  }
+  for (uint8_t queue = 0; queue < kWaiting; queue++) pair.Receive(1, queue, queue);
+}
+
+TEST(Shuttles, RefuseOneThatThePeerCannotHave) {
+  std::byte memory[2][Shuttles::kPerRank];
+  Shuttles shuttles(memory[0], memory[1], 1);
+  EXPECT_EQ(shuttles.Address(shuttles.Received(0, 1)), memory[1]);
+  EXPECT_THROW(shuttles.Received(0, 2), Fault);
+  EXPECT_THROW(shuttles.Received(Shuttles::kPerRank, 1), Fault);
+  EXPECT_THROW(shuttles.Received(2 * Shuttles::kPerRank, 1), Fault);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // The limits that a container or a batch system sets, in either version of Linux's control groups.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { textOf } from './system-files.js';
 
 /** A limit on processor time. */
 export interface Quota {
@@ -18,11 +18,9 @@ export interface MemoryLimit {
   used(): number;
 }
 
-const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
-
 /** The numbers in whichever of these files the group has. No limit is `max` in version 2, which gives NaN. */
 const numbersIn = (group: string, ...files: string[]) =>
-  files.flatMap((file) => textOf(join(group, file)).match(/\S+/g) ?? []).map(Number);
+  files.flatMap((file) => textOf(group, file).match(/\S+/g) ?? []).map(Number);
 
 /** The folders of this process's group and of those above it. */
 function groupsOf(controller: string, memberships = '/proc/self/cgroup', mount = '/sys/fs/cgroup'): string[] {
@@ -46,7 +44,7 @@ export function cpuQuota(memberships?: string, mount?: string): Quota | undefine
 
 function usedBy(group: string): number {
   const [usage = 0] = numbersIn(group, 'memory.current', 'memory.usage_in_bytes');
-  const statistics = textOf(join(group, 'memory.stat'));
+  const statistics = textOf(group, 'memory.stat');
   // Version 1 counts the groups below only in its totals.
   const files = statistics.includes('\ntotal_') ? /^total_(?:in)?active_file (\d+)/gm : /^(?:in)?active_file (\d+)/gm;
   return [...statistics.matchAll(files)].reduce((used, [, bytes]) => used - Number(bytes), usage);

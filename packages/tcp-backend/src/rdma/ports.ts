@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { textOf } from '../launch/system-files.js';
 
 export interface Gid {
   readonly index: number;
@@ -30,15 +31,6 @@ export interface RdmaPort {
   gids(): Gid[];
   /** Its table of partition keys, in which an unused entry is 0. */
   partitionKeys(): number[];
-}
-
-/** Reading an unused entry of a GID table is an error, and so in a container is reading another container's. */
-function textOf(...path: string[]): string {
-  try {
-    return readFileSync(join(...path), 'utf8').trim();
-  } catch {
-    return '';
-  }
 }
 
 const entriesOf = (folder: string) =>

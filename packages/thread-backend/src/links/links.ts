@@ -39,7 +39,12 @@ export class Links implements Queues, Writing {
   }
 
   inlet(peer: number, queue: number): Reader {
-    return cached(this.readers, this.keyOf(peer, queue), () => new Reader(this.board, this.shuttles, peer, this.discover), Infinity);
+    return cached(
+      this.readers,
+      this.keyOf(peer, queue),
+      () => new Reader(this.board, this.shuttles, peer, this.discover),
+      Infinity,
+    );
   }
 
   outlet(peer: number, queue: number): Writer {
