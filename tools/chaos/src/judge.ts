@@ -26,15 +26,26 @@ function hiddenFrom(job: Job, rank: number): number[] {
   return allRanks(job).filter((other) => isInside(other) !== isInside(rank));
 }
 
+/** The ranks that had ended without a group by then. A rank that wakes may still count on one, and finds it gone. */
+const givenUpBy = (fates: Trial['fates'], at: number) =>
+  fates.flatMap(({ reports }, rank) =>
+    reportsOf(reports, 'ended').some((end) => end.members.length === 0 && end.at <= at) ? [rank] : [],
+  );
+
 /** Whether the job's faults account for an error that `rank` got, and for each rank that it names. */
-function isExplained(job: Job, rank: number, { code, worldRanks, members }: Of<'error'>): boolean {
+function isExplained(
+  job: Job,
+  fates: Trial['fates'],
+  rank: number,
+  { code, worldRanks, members, at }: Of<'error'>,
+): boolean {
   const silent = [...victimsOf(job, 'stop'), ...hiddenFrom(job, rank)];
   const killed = victimsOf(job, 'kill');
   const [stray] = victimsOf(job, 'mismatch');
   // With one rank on each side of a mismatch, the higher is at fault.
   const isTie = stray !== undefined && members.length - killed.length <= 2;
   const culprits: Partial<Record<typeof code, readonly number[]>> = {
-    PEER_LOST: [...killed, ...silent],
+    PEER_LOST: [...killed, ...silent, ...(silent.includes(rank) ? givenUpBy(fates, at) : [])],
     TIMEOUT: silent,
     MISMATCH: isTie ? members.filter((member) => member >= stray) : victimsOf(job, 'mismatch'),
   };
@@ -59,7 +70,7 @@ export function problemsIn(job: Job, { hung, fates }: Trial): string[] {
   const problems = fates.flatMap(({ reports }, rank) => [
     ...reportsOf(reports, 'wrong').map(({ message }) => `rank ${rank} got a wrong result: ${message}`),
     ...reportsOf(reports, 'error')
-      .filter((error) => !isExplained(job, rank, error))
+      .filter((error) => !isExplained(job, fates, rank, error))
       .map(
         ({ code, worldRanks, message }) => `rank ${rank} got ${code} [${worldRanks}] with no such cause: ${message}`,
       ),

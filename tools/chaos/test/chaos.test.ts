@@ -34,6 +34,19 @@ test.each([
   expect(problemsIn(job, { hung: false, fates }).join('\n')).toMatch(problem);
 });
 
+test.each([
+  [/^$/, 2],
+  [/^rank 0 got PEER_LOST \[1\] with no such cause/, 0],
+])('where a rank gives up at time 1 on one that is frozen, the judge finds %s for a loss at time %d', (problem, at) => {
+  const all = [
+    [{ ...error('PEER_LOST', [1]), at }, ended([0])],
+    [error('TIMEOUT', [0]), { ...ended([]), at: 1 }],
+  ];
+  const fates = all.map((reports) => ({ reports, status: 0 }));
+  const frozen = { ranks: 2, timeoutMs: 1000, faults: [{ kind: 'stop', rank: 0 }] };
+  expect(problemsIn(frozen, { hung: false, fates }).join('\n')).toMatch(problem);
+});
+
 const refused = { kind: 'refused', code: 'RENDEZVOUS', message: 'too late' };
 test.each([
   [/^$/, [[ended([0, 1])], [ended([0, 1])]]],

@@ -91,7 +91,7 @@ class Incoming final : public Inbox, Queue {
 
  private:
   void Pass() {
-    if (shuttle_ != Shuttles::kNone) ends_.shuttles().Keep(shuttle_);
+    if (shuttle_ != Shuttles::kNone) ends_.shuttles().Keep(shuttle_, tile_.label.bytes);
     progress_.released.store(++read_, std::memory_order_release);
   }
 
@@ -159,10 +159,9 @@ class Outgoing final : public Outbox, Queue {
   void Write(const Label& label, Bytes head, Bytes body) {
     std::byte* room = Reserve(label.bytes);
     if (!head.empty()) memcpy(room, head.data(), head.size());
-    if (!body.empty() && shuttle_ != Shuttles::kNone)
-      ends_.loops.copy(room + head.size(), body.data(), body.size());
-    else if (!body.empty())
-      ends_.copier.Copy(room + head.size(), body.data(), body.size());
+    const size_t warm = std::clamp(ends_.shuttles().WarmBytes(shuttle_), head.size(), label.bytes) - head.size();
+    if (warm > 0) ends_.loops.copy(room + head.size(), body.data(), warm);
+    if (warm < body.size()) ends_.copier.Copy(room + head.size() + warm, body.data() + warm, body.size() - warm);
     Announce(label, false);
   }
 

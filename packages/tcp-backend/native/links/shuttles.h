@@ -19,7 +19,7 @@ class Shuttles {
 
   // Each rank provides half of them, of `bytes` each, and numbers its own half first.
   Shuttles(std::byte* own, std::byte* peers, size_t bytes) : halves_{own, peers}, bytes_(bytes) {
-    for (uint8_t shuttle = 0; shuttle < kPerRank; shuttle++) Keep(shuttle);
+    for (uint8_t shuttle = 0; shuttle < kPerRank; shuttle++) Keep(shuttle, 0);
   }
 
   // Gives the one that came last, and so is the likeliest to be in the cache, or kNone.
@@ -33,9 +33,14 @@ class Shuttles {
     return shuttle;
   }
 
-  void Keep(uint8_t shuttle) {
+  // `bytes` is the length of the tile that came in it.
+  void Keep(uint8_t shuttle, size_t bytes) {
     if (count_ < held_.size()) held_[count_++] = shuttle;
+    warm_[shuttle] = bytes;
   }
+
+  // How much of a shuttle this rank has just read. The lines beyond that may still be in the peer's cache.
+  size_t WarmBytes(uint8_t shuttle) const { return shuttle == kNone ? 0 : warm_[shuttle]; }
 
   std::byte* Address(uint8_t shuttle) const { return halves_[shuttle / kPerRank] + shuttle % kPerRank * bytes_; }
 
@@ -43,6 +48,7 @@ class Shuttles {
   const std::array<std::byte*, 2> halves_;
   const size_t bytes_;
   std::array<uint8_t, 2 * kPerRank> held_{};
+  std::array<size_t, 2 * kPerRank> warm_{};
   size_t count_ = 0;
 };
 
