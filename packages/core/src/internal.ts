@@ -69,7 +69,7 @@ export {
   patternTraits,
   type Variant,
 } from './plan/pattern.js';
-export { CHANNELS, formOf } from './plan/plan.js';
+export { CHANNELS, FORMS, formOf } from './plan/plan.js';
 export { DETACHED, type Routine, WORLD } from './plan/work.js';
 export { CallSite, sitesText, withSite } from './record/call-site.js';
 export { cycleIn, cycleText, durationText, reportOn, reportText } from './record/job-report.js';

@@ -18,7 +18,6 @@ import { Mover } from '../p2p/mover.js';
 import { PointToPoint } from '../p2p/point-to-point.js';
 import { MAX_CONTEXTS, type Route } from '../plan/work.js';
 import { Context } from '../progress/context.js';
-import type { Group } from '../progress/group.js';
 import { Router } from '../progress/router.js';
 import { RemoteAccess } from '../rma/remote-access.js';
 import { Signals } from '../rma/signals.js';
@@ -45,7 +44,6 @@ export class Parts<C extends object> implements Lifecycle {
   readonly admission: Admission<C>;
   readonly face: C;
   private readonly departure: Departure;
-  private readonly sites: Group['sites'];
   /** The open communicators that it is one of: its parent's children, or all that `open` and `shrink` have made. */
   private readonly siblings: Set<Parts<C>>;
   private readonly children = new Set<Parts<C>>();
@@ -65,7 +63,6 @@ export class Parts<C extends object> implements Lifecycle {
     const context = new Context(router, route, parent?.context);
     const { group, calls } = context;
     this.context = context;
-    this.sites = group.sites;
     if (group.journal && parent?.context.group.closed) group.closed = true;
     this.siblings = (parent ? parent.children : roots).add(this);
     const sequence = new Sequence(context, (ledger) => new Diagnosis(context, ledger));
@@ -129,7 +126,7 @@ export class Parts<C extends object> implements Lifecycle {
 
   /** Says that the program has just called `callee`, where the places of calls are noted. */
   enter(callee: unknown): this {
-    if (this.sites !== undefined) this.sites.enter(callee);
+    this.context.group.sites?.enter(callee);
     return this;
   }
 

@@ -75,7 +75,7 @@ export function checkCarries(name: string, array: unknown, dtype: unknown): asse
 /** Gives the array's buffer. */
 export function checkStaysPut(name: string, array: TypedArray, byteLength = array.byteLength): ArrayBufferLike {
   const buffer: ArrayBufferLike & { resizable?: boolean; growable?: boolean } = array.buffer;
-  if (buffer.resizable !== false && (buffer.resizable || buffer.growable)) {
+  if (buffer.resizable ?? buffer.growable) {
     throw new CclError('INVALID_ARGUMENT', `${name} must be on a buffer of fixed length, but its buffer is resizable`);
   }
   if (byteLength === 0 && isDetached(array)) {

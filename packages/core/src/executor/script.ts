@@ -2,13 +2,12 @@ import type { Shape } from '../backend/endpoint.js';
 import { cached } from '../cached.js';
 import { type DType, elementBytes } from '../data/dtype.js';
 import { combines, formTypesOf, queueEndsOf, tileLengthOf } from '../plan/lower.js';
-import { type Form, formOf, type Operand } from '../plan/plan.js';
+import { FORMS, formOf, type Operand } from '../plan/plan.js';
 import type { Routine } from '../plan/work.js';
 import { Combiner, type Forms } from './combine.js';
 import type { Kernels } from './kernels.js';
 import type { Inlet, Outlet, Queues } from './queues.js';
 
-const FORMS: readonly Form[] = ['input', 'partial', 'result'];
 export const [INPUT, PARTIAL, RESULT] = FORMS.keys();
 
 /** What an operand is. */

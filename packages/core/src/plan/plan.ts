@@ -4,6 +4,9 @@
  */
 export type Form = 'input' | 'partial' | 'result';
 
+/** Executors number a form by its index here. */
+export const FORMS: readonly Form[] = ['input', 'partial', 'result'];
+
 /** A block of one of the caller's buffers. */
 export interface BufferOperand {
   readonly buffer: 'input' | 'output';

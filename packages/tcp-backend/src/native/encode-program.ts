@@ -1,8 +1,7 @@
 import type { Operand } from '@ccl/core/backend';
-import { combines, formOf, NO_QUEUE, queueEndsOf, type Routine } from '@ccl/core/internal';
+import { combines, FORMS, formOf, NO_QUEUE, queueEndsOf, type Routine } from '@ccl/core/internal';
 
 const KINDS = ['input', 'output', 'scratch', 'queue'];
-const FORMS = ['input', 'partial', 'result'];
 
 /** A routine as the flat list of numbers that native/addon/decode.cc reads. Each list in it starts with its length. */
 export function encodeProgram(routine: Routine): Float64Array {
