@@ -10,7 +10,7 @@ import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Pending, Wait } from '../progress/pending.js';
 import type { PendingCalls } from '../progress/pending-calls.js';
-import type { Whereabouts } from '../progress/roll-call.js';
+import type { Blame, Whereabouts } from '../progress/roll-call.js';
 import { CallLog } from './call-log.js';
 import type { CallShape } from './call-shape.js';
 
@@ -19,11 +19,12 @@ export interface Inquirer {
   issued(call: number): void;
   settled(call: number): void;
   inquire(call: number): void;
+  muster(call: number): void;
   /** Something from `peer` did not belong to `call`. The world will fail. */
   suspect(call: number, peer: number): void;
   /** The ranks that are not known to have issued `call`. */
   absent(call: number): number[];
-  blame(call: number, answers: Whereabouts): number[];
+  blame(call: number, answers: Whereabouts): Blame;
 }
 
 /** A collective that has its number and has not settled. */
@@ -92,7 +93,11 @@ export class Turn<T = unknown> implements Wait {
     this.sequence.inquirer.inquire(this.call);
   }
 
-  blame(answers: Whereabouts): number[] {
+  muster(): void {
+    this.sequence.inquirer.muster(this.call);
+  }
+
+  blame(answers: Whereabouts): Blame {
     return this.sequence.inquirer.blame(this.call, answers);
   }
 

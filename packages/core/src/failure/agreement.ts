@@ -18,7 +18,7 @@ import { MAX_CONTEXTS } from '../plan/work.js';
 import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
-import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from '../progress/roll-call.js';
+import { blameOn, type Roll, type RollCall, rollCallMs, type Whereabouts } from '../progress/roll-call.js';
 import { Electorate } from './electorate.js';
 
 /**
@@ -209,7 +209,7 @@ export class Agreement {
     if (silent.length > 0) this.leaveOut(silent, `did not arrive ${within}`);
     else if (unheard.length > 0) {
       const call = `${this.callText()} on rank ${this.group.rank}`;
-      this.group.fail('TIMEOUT', `${call} did not finish ${within}: ${absenceText(unheard, answers)}`, unheard);
+      this.group.fail('TIMEOUT', `${call} did not finish ${within}: ${blameOn(unheard, answers).text}`, unheard);
     }
   }
 

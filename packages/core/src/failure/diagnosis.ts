@@ -6,7 +6,7 @@ import type { Basics } from '../progress/context.js';
 import type { Group } from '../progress/group.js';
 import type { Messenger } from '../progress/messenger.js';
 import type { Pending } from '../progress/pending.js';
-import type { Whereabouts } from '../progress/roll-call.js';
+import { type Blame, blameOn, type Whereabouts } from '../progress/roll-call.js';
 import type { Recorder } from '../record/recorder.js';
 
 /** Once ranks are known to disagree, those that have yet to arrive get this long to be counted. */
@@ -29,6 +29,8 @@ export class Diagnosis implements Inquirer {
   private readonly messenger: Messenger;
   private readonly recorder: Recorder;
   private readonly inquiries = new Map<number, Answers>();
+  /** For calls whose deadline is near, the ranks that had not answered by then. */
+  private readonly unheard = new Map<number, number[]>();
   /** The calls for which some rank has another description than this one. */
   private readonly disputed = new Set<number>();
   /** For calls that this rank has yet to issue, who is waiting to hear of them. */
@@ -59,7 +61,7 @@ export class Diagnosis implements Inquirer {
   }
 
   settled(call: number): void {
-    if (this.inquiries.size > 0) this.inquiries.delete(call);
+    if (this.inquiries.size > 0 && this.inquiries.delete(call)) this.unheard.delete(call);
   }
 
   inquire(call: number): void {
@@ -69,6 +71,15 @@ export class Diagnosis implements Inquirer {
     if (this.group.witness) this.ledger.pendingOf(call)?.locate();
   }
 
+  muster(call: number): void {
+    const answers = this.inquiries.get(call);
+    if (answers)
+      this.unheard.set(
+        call,
+        this.group.others().filter((rank) => !answers.has(rank)),
+      );
+  }
+
   /** The world will fail, with as much detail as can be had. */
   suspect(call: number, peer: number): void {
     this.inquire(call);
@@ -76,22 +87,29 @@ export class Diagnosis implements Inquirer {
   }
 
   absent(call: number): number[] {
-    const answers = this.inquiries.get(call);
-    return this.group.others().filter((rank) => (answers?.get(rank)?.issued ?? 0) <= call);
+    return this.group.others().filter((rank) => !this.hasIssued(rank, call));
   }
 
   /**
    * A rank that is still waiting in an earlier collective is a victim too, unless no other is to be found. So is one
-   * that waits in any call while another is silent. If all arrived, some may have stopped since.
+   * that waits in any call while another is silent. If all arrived, some may have stopped since. One that was silent
+   * until just before the deadline is the cause, though the others that are late may be under way again by then.
    */
-  blame(call: number, answers: Whereabouts): number[] {
+  blame(call: number, answers: Whereabouts): Blame {
     const absent = this.absent(call);
     const silent = this.group.others().filter((rank) => !answers.has(rank));
+    const woken = this.unheard.get(call)?.filter((rank) => answers.has(rank)) ?? [];
+    const quiet = new Set([...silent, ...woken]);
     const isStuck = (rank: number) =>
       answers.has(rank) &&
-      (this.inquiries.get(call)?.get(rank)?.pending || (silent.length > 0 && answers.get(rank)?.waiting));
-    const idle = absent.filter((rank) => !isStuck(rank));
-    return [idle, silent].find((ranks) => ranks.length > 0) ?? absent;
+      (this.inquiries.get(call)?.get(rank)?.pending || (quiet.size > 0 && answers.get(rank)?.waiting));
+    const isWokenAbsent = woken.some((rank) => !this.hasIssued(rank, call));
+    const late = absent.filter((rank) => (isWokenAbsent ? quiet.has(rank) : !isStuck(rank)));
+    return blameOn([late, silent, woken].find((ranks) => ranks.length > 0) ?? absent, answers, woken);
+  }
+
+  private hasIssued(rank: number, call: number): boolean {
+    return (this.inquiries.get(call)?.get(rank)?.issued ?? 0) > call;
   }
 
   private answerAbout(call: number): Messages['answer'] {

@@ -10,7 +10,7 @@ import { onAbort } from './abort-signal.js';
 import type { Deadlines, Expiring } from './deadlines.js';
 import type { Group } from './group.js';
 import type { Progress } from './progress.js';
-import { absenceText, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
+import { type Blame, blameOn, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {
@@ -19,8 +19,10 @@ export interface Wait {
   peers(): readonly number[];
   /** Called once it has waited long enough to be worth asking the others about. */
   inquire?(): void;
+  /** Notes who has left that inquiry unanswered. */
+  muster?(): void;
   /** Who kept it from its deadline, given what every rank says of itself. The default blames `peers`. */
-  blame?(answers: Whereabouts): readonly number[];
+  blame?(answers: Whereabouts): Blame;
   /** Takes the call back, if no other rank has come to depend on it. */
   withdraw?(code: ErrorCode): boolean;
   /** Whether it needs any of this memory. The default is that it may. */
@@ -39,6 +41,10 @@ export interface Ordered extends Limits {
 const INQUIRE_AFTER_MS = 1000;
 /** A collective with a shorter deadline than this still gives the others this long to say where they are. */
 const LEAST_ANSWER_MS = 100;
+/** A rank that leaves an inquiry unanswered for this long counts as silent. */
+const LEAST_SILENCE_MS = 250;
+/** If it wakes less than this before the deadline, those that it has held up may have no time to catch up. */
+const CATCH_UP_MS = 1000;
 
 /** What a pending call needs of its communicator. */
 export interface Owner {
@@ -51,8 +57,9 @@ export interface Owner {
 }
 
 /**
- * A call that has not settled: its deadline, its signal and its promise. The deadline has three stages. After a second
- * the call inquires into its wait, shortly before the end it asks where the others are, and at the end it gives up.
+ * A call that has not settled: its deadline, its signal and its promise. The deadline has up to four stages. After a
+ * second the call inquires into its wait, and a second before the end it notes who has yet to answer. Shortly before
+ * the end it asks where the others are, and at the end it gives up.
  */
 export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   dueMs = 0;
@@ -60,7 +67,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   /** Its neighbours in the order of issue. */
   previous: Pending | undefined = undefined;
   next: Pending | undefined = undefined;
-  stage: 'untimed' | 'waiting' | 'inquiring' | 'expiring' | 'ended' = 'untimed';
+  stage: 'untimed' | 'waiting' | 'inquiring' | 'mustered' | 'expiring' | 'ended' = 'untimed';
   /** Called if the world fails, for a call with a part that outlasts that. If it gives a value, the call ends well after all. */
   declare sequel: (() => Promise<T | undefined>) | undefined;
   private stopListening: (() => void) | undefined = undefined;
@@ -171,17 +178,23 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     const { wait, timeoutMs, stage } = this;
     const { group, rollCall } = this.owner;
     const lastMs = rollCallMs(timeoutMs);
+    const endMs = (this.issuedMs as number) + timeoutMs;
     if (stage === 'waiting') {
-      this.enter('inquiring', (this.issuedMs as number) + timeoutMs - lastMs);
+      const musterMs = Math.max(endMs - CATCH_UP_MS, group.adapted.now() + LEAST_SILENCE_MS);
+      if (wait.muster && musterMs < endMs - lastMs) this.enter('inquiring', musterMs);
+      else this.enter('mustered', endMs - lastMs);
       wait.inquire?.();
     } else if (stage === 'inquiring') {
+      this.enter('mustered', endMs - lastMs);
+      wait.muster?.();
+    } else if (stage === 'mustered') {
       this.enter('expiring', group.adapted.now() + Math.max(lastMs, wait.blame ? LEAST_ANSWER_MS : 0));
       this.roll = rollCall.ask(wait.blame ? group.others() : wait.peers());
       if (group.witness) this.locate();
     } else if (stage === 'expiring') {
       const { answers } = this.roll as Roll;
-      const ranks = wait.blame?.(answers) ?? wait.peers();
-      const cause = absenceText(ranks, answers) || 'every rank had arrived, and the data was still moving';
+      const { ranks, text } = wait.blame?.(answers) ?? blameOn(wait.peers(), answers);
+      const cause = text || 'every rank had arrived, and the data was still moving';
       const call = `${wait.text()} on rank ${group.rank}`;
       const sites = new Map([...answers].map(([rank, { site }]) => [rank, site])).set(group.rank, this.knownSite);
       this.stop('TIMEOUT', `${call} did not finish within ${timeoutMs} ms: ${cause}`, ranks, sites);

@@ -58,10 +58,21 @@ export class RollCall {
   }
 }
 
-/** Such as `ranks 1-2 never arrived (no calls yet); rank 3 did not answer`. */
-export function absenceText(ranks: readonly number[], answers: Whereabouts): string {
-  const states = groupBy(ranks, (rank) =>
-    answers.has(rank) ? `never arrived (${answers.get(rank)?.text})` : 'did not answer, being busy, frozen or cut off',
-  );
-  return [...states].map(([state, those]) => `${ranksText(those)} ${state}`).join('; ');
+/** The ranks that a call timed out on, and what became of them. */
+export interface Blame {
+  readonly ranks: readonly number[];
+  /** Such as `ranks 1-2 never arrived (no calls yet); rank 3 did not answer`. */
+  readonly text: string;
+}
+
+/** `woken` are those that answered only after a long silence. */
+export function blameOn(ranks: readonly number[], answers: Whereabouts, woken: readonly number[] = []): Blame {
+  const states = groupBy(ranks, (rank) => {
+    if (!answers.has(rank)) return 'did not answer, being busy, frozen or cut off';
+    const { text } = answers.get(rank) as Messages['status'];
+    return woken.includes(rank)
+      ? `woke too late, having been busy, frozen or cut off (${text})`
+      : `never arrived (${text})`;
+  });
+  return { ranks, text: [...states].map(([state, those]) => `${ranksText(those)} ${state}`).join('; ') };
 }
