@@ -1,7 +1,6 @@
 #include "executor/engine.h"
 
 #include <gtest/gtest.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <condition_variable>
@@ -10,17 +9,13 @@
 
 #include "links/frame.h"
 #include "links/shm.h"
-#include "links/shuttles.h"
 #include "links/tcp.h"
+#include "test/link_parts.h"
 
 namespace ccl {
 namespace {
 
-const Variant& Loops() { return *SupportedVariants().front().variant; }
-
-constexpr Capacity kCapacity{16384, 4};
 constexpr size_t kTileLength = kCapacity.tile_bytes / sizeof(int32_t);
-constexpr uint64_t kFingerprint = 99;
 
 using namespace std::chrono_literals;
 
@@ -122,12 +117,6 @@ class Rank {
   std::optional<Engine> engine;
 };
 
-std::array<Descriptor, 2> SocketPair() {
-  int fds[2] = {-1, -1};
-  socketpair(AF_UNIX, SOCK_STREAM, 0, fds);
-  return {Descriptor(fds[0], "socketpair"), Descriptor(fds[1], "socketpair")};
-}
-
 std::vector<int32_t> Ramp(size_t length, int32_t start, int32_t step = 1) {
   std::vector<int32_t> values(length);
   for (size_t i = 0; i < length; i++) values[i] = start + step * static_cast<int32_t>(i);
@@ -138,8 +127,7 @@ class EngineTest : public testing::TestWithParam<std::string> {
  protected:
   EngineTest() {
     auto sockets = SocketPair();
-    const auto segment = [] { return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity)); };
-    const SegmentOwner owners[] = {{0, segment()}, {1, segment()}};
+    const SegmentOwner owners[] = {{0, Segment()}, {1, Segment()}};
     for (int rank : {0, 1}) {
       Descriptor& socket = sockets[rank];
       ranks[rank].emplace(rank, GetParam() == "shm"
@@ -289,109 +277,6 @@ TEST(TcpLink, APeerThatBreaksTheRulesIsAProtocolFault) {
   EXPECT_EQ(CodeAfterReceiving({tile(kSendQueues, kMostEnvelopeBytes)}), "PROTOCOL");
   EXPECT_EQ(CodeAfterReceiving({{FrameKind::kCredit, 0, {0, 1, DType::kU8, 0}}}), "PROTOCOL");
   EXPECT_EQ(CodeAfterReceiving(std::vector(300, tile(9, 0))), "PROTOCOL");
-}
-
-TEST(TcpLink, TilesOfACancelledCallThatNobodyReadsHoldUpNoLaterCall) {
-  auto [own, other] = SocketPair();
-  const auto link = MakeTcpLink(std::move(own), kCapacity, false);
-  const std::vector<std::byte> data(kCapacity.tile_bytes);
-  const Label label{kFingerprint, 0, DType::kU8, data.size()};
-  for (uint32_t queue = 0; link->Drained(); queue++) link->Out(queue).SendFrom(label, data.data());
-  link->Abandon();
-  EXPECT_TRUE(link->Drained());
-  link->Out(0).SendFrom(label, data.data());
-  EXPECT_FALSE(link->Drained());
-}
-
-TEST(ShmLink, ATileOutsideItsQueueIsAProtocolFault) {
-  for (const auto& [bytes, offset, lent_high] :
-       {std::tuple(64u, 1u << 30, 0u), {~0u, 0u, 0u}, {64u, 1u, 0u}, {64u, 0u, 16u}}) {
-    auto [own, other] = SocketPair();
-    const auto segment = std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
-    const auto link = MakeShmLink(std::move(own), kCapacity, {1, segment}, {0, segment}, Loops());
-    // The first cell of rank 0's first queue: sequence, call, fingerprint, bytes, offset, whether lent, and from where.
-    const uint32_t cell[] = {1, 0, 0, 0, bytes, offset, lent_high > 0, 0, 0, lent_high};
-    ASSERT_EQ(pwrite(segment->get(), cell, sizeof cell, Arena::kStart + Arena::kBytes),
-              static_cast<ssize_t>(sizeof cell));
-    EXPECT_THROW(link->In(0).Peek({}, nullptr), Fault);
-  }
-}
-
-TEST(ShmLink, ALentTileIsReadInPlaceUntilItsLenderTakesItBack) {
-  auto [own, other] = SocketPair();
-  const auto segment = [] { return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity)); };
-  SegmentOwner lending{0, segment()}, reading{1, segment()};
-  const auto arena = std::make_shared<Arena>(*lending.segment);
-  const auto lender = MakeShmLink(std::move(own), kCapacity, {0, lending.segment, arena}, reading, Loops());
-  const auto reader = MakeShmLink(std::move(other), kCapacity, reading, lending, Loops());
-  const Label label{kFingerprint, 0, DType::kU8, kLeastLentBytes};
-  std::byte* data = arena->Allocate(label.bytes);
-  EXPECT_FALSE(lender->Out(0).CanLend(std::vector<std::byte>(label.bytes).data(), label.bytes));
-  ASSERT_TRUE(lender->Out(0).CanLend(data, label.bytes));
-  lender->Out(0).Lend(label, data);
-  data[7] = std::byte{42};
-  EXPECT_EQ(reader->In(0).Peek(label, nullptr)->data[7], std::byte{42});
-  EXPECT_NO_THROW(reader->In(0).Confirm());
-  EXPECT_FALSE(lender->Out(0).Returned());
-  lender->Abandon();
-  EXPECT_THROW(reader->In(0).Confirm(), Fault);
-}
-
-struct ShmPair {
-  ShmPair() {
-    auto [own, other] = SocketPair();
-    ends[0] = MakeShmLink(std::move(own), kCapacity, owners[0], owners[1], Loops());
-    ends[1] = MakeShmLink(std::move(other), kCapacity, owners[1], owners[0], Loops());
-  }
-
-  static std::shared_ptr<const Descriptor> Segment() {
-    return std::make_shared<const Descriptor>(CreateSegment(2, kCapacity));
-  }
-
-  void Send(int from, uint32_t queue, uint8_t value) {
-    ASSERT_TRUE(ends[from]->Out(queue).Ready(label.bytes));
-    ends[from]->Out(queue).SendFrom(label, std::vector(label.bytes, std::byte{value}).data());
-  }
-
-  // Gives where the tile lay.
-  const std::byte* Receive(int at, uint32_t queue, uint8_t value) {
-    const std::byte* data = ends[at]->In(queue).Peek(label, nullptr)->data;
-    EXPECT_EQ(std::count(data, data + label.bytes, std::byte{value}), static_cast<ptrdiff_t>(label.bytes));
-    ends[at]->In(queue).Release();
-    return data;
-  }
-
-  const SegmentOwner owners[2] = {{0, Segment()}, {1, Segment()}};
-  const Label label{kFingerprint, 0, DType::kU8, 1000};
-  std::unique_ptr<Link> ends[2];
-};
-
-TEST(ShmLink, ATileGoesBackInTheShuttleThatLastCame) {
-  ShmPair pair;
-  pair.Send(0, 0, 1);
-  const std::byte* shuttle = pair.Receive(1, 0, 1);
-  EXPECT_EQ(pair.ends[1]->Out(7).Reserve(pair.label.bytes), shuttle);
-}
-
-TEST(ShmLink, TilesThatWaitStayWholeWhileOthersPass) {
-  ShmPair pair;
-  // Rank 0 runs out of shuttles, so the later tiles lie in rings.
-  constexpr uint8_t kWaiting = 3 * Shuttles::kPerRank;
-  for (uint8_t queue = 0; queue < kWaiting; queue++) pair.Send(0, queue, queue);
-  for (uint8_t turn = 100; turn < 200; turn++) {
-    pair.Send(turn % 2, kWaiting, turn);
-    pair.Receive(1 - turn % 2, kWaiting, turn);
-  }
-  for (uint8_t queue = 0; queue < kWaiting; queue++) pair.Receive(1, queue, queue);
-}
-
-TEST(Shuttles, RefuseOneThatThePeerCannotHave) {
-  std::byte memory[2][Shuttles::kPerRank];
-  Shuttles shuttles(memory[0], memory[1], 1);
-  EXPECT_EQ(shuttles.Address(shuttles.Received(0, 1)), memory[1]);
-  EXPECT_THROW(shuttles.Received(0, 2), Fault);
-  EXPECT_THROW(shuttles.Received(Shuttles::kPerRank, 1), Fault);
-  EXPECT_THROW(shuttles.Received(2 * Shuttles::kPerRank, 1), Fault);
 }
 
 }  // namespace

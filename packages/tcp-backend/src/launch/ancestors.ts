@@ -10,6 +10,7 @@ export interface Ancestor {
   environment(): Environment | undefined;
 }
 
+/** Unlike `textOf`, it tells an empty file, such as an empty environment, from a hidden one. */
 function fileOf(pid: number, name: string): string | undefined {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');

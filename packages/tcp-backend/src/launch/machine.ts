@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { availableParallelism, hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
 import { cpuQuota, type Quota } from './control-groups.js';
+import { textOf } from './system-files.js';
 
 /** Where a rank runs, in terms that can be compared between ranks. */
 export interface Machine {
@@ -56,5 +57,4 @@ export function parseCpuList(text: string): number[] {
 }
 
 /** The processors that a file of the kernel's lists, or none if there is no such file. */
-export const readCpuList = (path: string): number[] =>
-  existsSync(path) ? parseCpuList(readFileSync(path, 'utf8')) : [];
+export const readCpuList = (path: string): number[] => parseCpuList(textOf(path));
