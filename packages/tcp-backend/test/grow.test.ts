@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial } from '../src/bootstrap/dial.js';
 import { Mesh } from '../src/bootstrap/mesh.js';
 import { PROTOCOL } from '../src/bootstrap/negotiation.js';
+import { Home } from '../src/growth/home.js';
 import * as source from '../src/index.js';
 import { failure, sum } from './support/jobs.js';
 import { environmentOf, freePort, LINKS, nextOfAll, startProgram } from './support/processes.js';
@@ -118,6 +119,14 @@ test.each([
   for (let meeting = 0; meeting < meetings; meeting++) linking.mockReturnValueOnce(new Promise(() => {}));
   expect([await join({}, source.tcp), await stop()]).toMatchObject([outcome, sums]);
   expect(linking).toHaveBeenCalledTimes(2);
+});
+
+test('a newcomer whose meetings fail until its deadline is told why they did', async () => {
+  const { join, stop } = await hosting();
+  const attending = vi.spyOn(Home.prototype, 'attend').mockRejectedValue(new Error('a member is out of reach'));
+  onTestFinished(() => attending.mockRestore());
+  const refusal = failure('RENDEZVOUS', '3000 ms: it was invited, but the meeting failed: a member is out of reach');
+  expect([await join({ timeoutMs: 3000 }, source.tcp), await stop()]).toMatchObject([refusal, [3, 3]]);
 });
 
 test('a newcomer that nobody admits is told, at its deadline or when the job ends', async () => {

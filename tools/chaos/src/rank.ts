@@ -10,8 +10,8 @@ import type { Job } from './job.js';
 import type { News } from './report.js';
 import { playRounds } from './rounds.js';
 
-/** Only a job that has been split or frozen takes this long to admit a newcomer. */
-const NEWCOMER_MS = 15_000;
+/** A meeting that a partition breaks keeps the members for up to 15 seconds. They then recover, and play a round. */
+const NEWCOMER_MS = 25_000;
 
 const job: Job = JSON.parse(process.argv[2]);
 const isNewcomer = process.argv[3] === 'newcomer';

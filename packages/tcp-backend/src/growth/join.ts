@@ -31,6 +31,8 @@ export class Newcomer<D extends Device> {
   private lobbies: readonly Address[];
   private worldRank: number | undefined;
   private obstacle = 'it made no call of grow()';
+  /** Why its last meeting came to nothing. */
+  private setback: string | undefined;
   private hasSharedBlame = false;
 
   constructor(
@@ -107,7 +109,7 @@ export class Newcomer<D extends Device> {
       signal.addEventListener('abort', leave);
       try {
         const channel = await this.dial(address, visit.signal);
-        this.obstacle = 'no call of grow() had room for it';
+        this.obstacle = this.setback ?? 'no call of grow() had room for it';
         for (;;) {
           const { summons, rank, failed } = await channel.receive();
           if (failed !== undefined) throw startUpError(`${failed}`);
@@ -150,11 +152,17 @@ export class Newcomer<D extends Device> {
         throw new CclError(error.code, `this newcomer cannot join the job as its rank ${rank}: ${error.message}`, {
           cause: error,
         });
-      this.obstacle = reasonText(error);
+      this.noteSetback(reasonText(error));
     });
     if (!endpoint) return undefined;
     const patience = new AbortController();
     const stop = afterLong(Math.max(this.timeoutMs, LEAST_WELCOME_MS), () => patience.abort());
-    return welcomed(endpoint, { hosts, signal: patience.signal }).finally(stop);
+    const comm = await welcomed(endpoint, { hosts, signal: patience.signal }).finally(stop);
+    if (!comm) this.noteSetback('the members did not agree to admit it');
+    return comm;
+  }
+
+  private noteSetback(cause: string): void {
+    this.obstacle = this.setback = `it was invited, but the meeting failed: ${cause}`;
   }
 }
