@@ -153,6 +153,6 @@ test.each([
     await fc.assert(programProperty(healing(5, 3), { ranks: { min: 2, max: 5 }, faults, check }), {
       numRuns: 300 * SCALE,
     });
-    expect(healed).toBeGreaterThan(10);
+    expect(healed).toBeGreaterThan(10 * SCALE);
   },
 );
