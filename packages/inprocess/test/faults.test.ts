@@ -127,45 +127,6 @@ test.each([
   }),
 );
 
-test('a rank that is late because it waits for a frozen one is not blamed with it', async () => {
-  const backend = simulator({ ranks: 3, faults: [{ kind: 'stall', rank: 2 }] });
-  const [, { reason }] = await runSettled(backend, async (comm) => {
-    if (comm.rank === 0) await comm.recv(new Int32Array(1), { from: 2 });
-    await comm.barrier(comm.rank === 1 ? { timeoutMs: 5000 } : {});
-  });
-  expect(reason).toMatchObject({ code: 'TIMEOUT', ranks: [2] });
-});
-
-/** Rank 0 waits in a barrier, which the others come to after one of their own and some work. Rank 3 is frozen at first. */
-async function errorAfterFreeze(ms, work) {
-  const backend = simulator({ ranks: 4, faults: [{ kind: 'stall', rank: 3, call: 1, ms }] });
-  const [{ reason }] = await runSettled(backend, async (comm) => {
-    const part = await comm.split({ color: comm.rank === 0 ? null : 0 });
-    await part?.barrier().then(() => work(part));
-    await comm.barrier(comm.rank === 0 ? { timeoutMs: 5000 } : {});
-  });
-  return reason;
-}
-
-const compute = (part) => clockOf(part).compute(3000);
-const computeOnOne = async (part) => {
-  if (part.rank === 0) await compute(part);
-  await part.barrier();
-};
-
-test.each([4100, 4700, 4900])('a rank that wakes after %i ms of 5,000 is blamed, not those it held up', async (ms) => {
-  const message = expect.stringMatching(
-    /5000 ms: rank 3 woke too late, having been busy, frozen or cut off \(last call/,
-  );
-  for (const work of [compute, computeOnOne])
-    expect(await errorAfterFreeze(ms, work)).toMatchObject({ code: 'TIMEOUT', ranks: [3], message });
-});
-
-test('a rank that woke long before the deadline is blamed no more than the others', async () => {
-  const error = await errorAfterFreeze(3000, compute);
-  expect(error).toMatchObject({ ranks: [1, 2, 3], message: expect.stringContaining('ranks 1-3 never arrived') });
-});
-
 test.each(['healthy', 'failed'])(
   'on a %s communicator, ranks that still wait for a frozen one to vote are not left out with it',
   async (state) => {

@@ -70,6 +70,8 @@ const LAYOUTS: { readonly [T in ControlType]: Field<Messages[T]> } = {
   welcome: record({ members: counts, contexts: counts }),
   knock: record({}),
   present: record({}),
+  trail: record({ request: count }),
+  needs: record({ request: count, ranks: counts }),
 };
 
 const type = oneOf('message type', Object.keys(LAYOUTS) as ControlType[]);

@@ -119,6 +119,8 @@ export const messages = fc.oneof(
   message('trailer', {}),
   message('knock', {}),
   message('present', {}),
+  message('trail', { request: count }),
+  message('needs', { request: count, ranks: fc.array(count) }),
   message('unmap', { id: fc.nat(), isUnread: fc.boolean() }),
   message('object', { tag: fc.integer(), id: fc.nat(), dtype: fc.constant('u8'), count: fc.nat() }),
   message('unmapped', { id: fc.nat() }),

@@ -128,6 +128,11 @@ const watchingMessages = [
   { type: 'present' },
 ].map((body) => ({ ...body, context: 0 }));
 pins('watching-messages', watchingMessages, encodeAll, decodeAll);
+const trailMessages = [
+  { type: 'trail', request: 3, context: 1 },
+  { type: 'needs', request: 3, ranks: [0, 300], context: 1 },
+];
+pins('trail-messages', trailMessages, encodeAll, decodeAll);
 pins('welcome', [{ type: 'welcome', members: [0, 4], contexts: [5, 6], context: 0 }], encodeAll, decodeAll);
 
 test('a descriptor has a one-line text form', () => {

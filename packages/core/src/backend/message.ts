@@ -74,6 +74,10 @@ export interface Messages {
     readonly waiting: boolean;
     readonly site?: string | undefined;
   };
+  /** Asks whom the receiver waits for. */
+  trail: { readonly request: number };
+  /** The start-up ranks that the sender's pending calls cannot do without. */
+  needs: { readonly request: number; readonly ranks: readonly number[] };
   /**
    * Where the sender stands in a round of agreement. It is `complete` once every rank that is not excluded has been
    * heard. In a `shrink`, the sender will know the result as context `joined`.

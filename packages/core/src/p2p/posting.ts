@@ -92,9 +92,11 @@ export class Posting<T> implements Wait, TransferCall {
 
   peers(): number[] {
     const { group } = this.parts;
-    const ranksOf = (peer: number | null) =>
-      peer === ANY ? group.others().filter((rank) => !group.goodbyes.has(rank)) : peer === null ? [] : [peer];
-    return [...new Set(this.open().flatMap(({ from, peer }) => ranksOf(from ?? peer)))];
+    return this.peersWith(group.others().filter((rank) => !group.goodbyes.has(rank)));
+  }
+
+  needs(): number[] {
+    return this.peersWith([]);
   }
 
   /** A batch that has taken a message cannot end alone, since that message would be lost without anyone's knowing. */
@@ -114,6 +116,12 @@ export class Posting<T> implements Wait, TransferCall {
     const { transfers } = this;
     for (let index = 0; index < transfers.length; index++) transfers[index].forget();
     if (this.restorers) for (const restore of this.restorers) restore();
+  }
+
+  /** `anyone` stands for the peer of a receive from any rank. */
+  private peersWith(anyone: readonly number[]): number[] {
+    const ranksOf = (peer: number | null) => (peer === ANY ? anyone : peer === null ? [] : [peer]);
+    return [...new Set(this.open().flatMap(({ from, peer }) => ranksOf(from ?? peer)))];
   }
 
   private postAll(): void {

@@ -8,11 +8,16 @@ import { Recorder } from '../record/recorder.js';
 import { Group } from './group.js';
 import { Lease } from './lease.js';
 import { Messenger } from './messenger.js';
+import { needsOf } from './pending.js';
 import { PendingCalls } from './pending-calls.js';
 import { RollCall } from './roll-call.js';
 import type { Recipient, Router } from './router.js';
+import { Trails } from './trails.js';
 import type { Waiter } from './vigil.js';
 import type { WorldMember } from './world.js';
+
+/** A rank says whom its latest calls wait for, so that an answer costs the same however many are pending. */
+const MOST_TRAILED_CALLS = 64;
 
 /** What the parts of a communicator that deal with closing and recovery are asked or told. */
 interface Hooks {
@@ -54,7 +59,8 @@ export class Context implements WorldMember, Recipient {
       isWaiting: () => router.isWaiting(),
       locate: () => this.calls.locate(),
     });
-    this.calls = new PendingCalls(this.group, recorder, rollCall, router.progress, router.vigil);
+    const trails = new Trails(this.group, this.messenger, () => router.needed());
+    this.calls = new PendingCalls(this.group, recorder, rollCall, trails, router.progress, router.vigil);
     this.calls.hook({ onSevered: (peer, fault) => router.lost(peer, { ...fault, exited: false }) });
     world.members.add(this);
   }
@@ -117,6 +123,11 @@ export class Context implements WorldMember, Recipient {
 
   isWaiting(): boolean {
     return this.calls.size + this.agreeing.size > 0;
+  }
+
+  needed(): number[] {
+    const waiters = [...this.calls.all(MOST_TRAILED_CALLS), ...this.agreeing];
+    return waiters.flatMap(({ wait }) => needsOf(wait).map((rank) => this.group.route.members[rank]));
   }
 
   waiters() {

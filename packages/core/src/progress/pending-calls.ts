@@ -7,6 +7,7 @@ import type { Group } from './group.js';
 import { type Ordered, type Owner, Pending, type Wait } from './pending.js';
 import type { Progress } from './progress.js';
 import type { RollCall } from './roll-call.js';
+import type { Trails } from './trails.js';
 import type { Vigil } from './vigil.js';
 
 const NO_WAIT: Wait = { text: () => 'a call that has ended', peers: () => [] };
@@ -35,6 +36,7 @@ export class PendingCalls implements Owner {
     readonly group: Group,
     readonly recorder: Recorder,
     readonly rollCall: RollCall,
+    readonly trails: Trails,
     readonly progress: Progress,
     readonly vigil: Vigil | undefined,
   ) {
@@ -153,9 +155,10 @@ export class PendingCalls implements Owner {
     return false;
   }
 
-  all(): Pending[] {
+  /** Every call, or the `most` that were issued last. */
+  all(most = Infinity): Pending[] {
     const all: Pending[] = [];
-    for (let pending = this.last; pending; pending = pending.previous) all.push(pending);
+    for (let pending = this.last; pending && all.length < most; pending = pending.previous) all.push(pending);
     return all.reverse();
   }
 

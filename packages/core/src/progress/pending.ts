@@ -10,18 +10,29 @@ import { onAbort } from './abort-signal.js';
 import type { Deadlines, Expiring } from './deadlines.js';
 import type { Group } from './group.js';
 import type { Progress } from './progress.js';
-import { type Blame, blameOn, type Roll, type RollCall, rollCallMs, type Whereabouts } from './roll-call.js';
+import {
+  type Blame,
+  blameOn,
+  LEAST_SILENCE_MS,
+  type Roll,
+  type RollCall,
+  rollCallMs,
+  type Whereabouts,
+} from './roll-call.js';
+import type { Trail, Trails } from './trails.js';
 
 /** What a pending call is waiting for. */
 export interface Wait {
   text(): string;
   /** The ranks that it may still need. */
   peers(): readonly number[];
+  /** Those of them that no other could stand in for. The default is all. */
+  needs?(): readonly number[];
   /** Called once it has waited long enough to be worth asking the others about. */
   inquire?(): void;
   /** Notes who has left that inquiry unanswered. */
   muster?(): void;
-  /** Who kept it from its deadline, given what every rank says of itself. The default blames `peers`. */
+  /** Who kept it from its deadline, given what every rank says. The default blames `peers`, or whoever held them up. */
   blame?(answers: Whereabouts): Blame;
   /** Takes the call back, if no other rank has come to depend on it. */
   withdraw?(code: ErrorCode): boolean;
@@ -38,12 +49,12 @@ export interface Ordered extends Limits {
   readonly orderings?: Orderings;
 }
 
+export const needsOf = (wait: Pick<Wait, 'peers' | 'needs'>): readonly number[] => wait.needs?.() ?? wait.peers();
+
 const INQUIRE_AFTER_MS = 1000;
 /** A collective with a shorter deadline than this still gives the others this long to say where they are. */
 const LEAST_ANSWER_MS = 100;
-/** A rank that leaves an inquiry unanswered for this long counts as silent. */
-const LEAST_SILENCE_MS = 250;
-/** If it wakes less than this before the deadline, those that it has held up may have no time to catch up. */
+/** If a silent rank wakes less than this before the deadline, those that it has held up may have no time to catch up. */
 const CATCH_UP_MS = 1000;
 
 /** What a pending call needs of its communicator. */
@@ -51,6 +62,7 @@ export interface Owner {
   readonly group: Group;
   readonly recorder: Recorder;
   readonly rollCall: RollCall;
+  readonly trails: Trails;
   readonly progress: Progress;
   readonly deadlines: Deadlines;
   remove(pending: Pending): void;
@@ -58,8 +70,8 @@ export interface Owner {
 
 /**
  * A call that has not settled: its deadline, its signal and its promise. The deadline has up to four stages. After a
- * second the call inquires into its wait, and a second before the end it notes who has yet to answer. Shortly before
- * the end it asks where the others are, and at the end it gives up.
+ * second the call inquires into its wait, and a second before the end it notes who has yet to answer or, unless it is a
+ * collective, asks whom its peers wait for. Shortly before the end it asks where the others are, and then it gives up.
  */
 export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   dueMs = 0;
@@ -72,6 +84,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
   declare sequel: (() => Promise<T | undefined>) | undefined;
   private stopListening: (() => void) | undefined = undefined;
   private roll: Roll | undefined = undefined;
+  declare private trail: Trail | undefined;
   /** Where the program made it or awaits it, once that is known. */
   private site: CallSite | string | undefined = undefined;
   /** Under a journal, what is told of its end in place of the program. */
@@ -115,6 +128,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     if (this.stage === 'ended') return;
     this.owner.deadlines.remove(this);
     this.roll?.close();
+    this.trail?.close();
     [this.stage, this.issuedMs] = ['waiting', undefined];
   }
 
@@ -176,24 +190,26 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
 
   expire(): void {
     const { wait, timeoutMs, stage } = this;
-    const { group, rollCall } = this.owner;
+    const { group, rollCall, trails } = this.owner;
     const lastMs = rollCallMs(timeoutMs);
     const endMs = (this.issuedMs as number) + timeoutMs;
     if (stage === 'waiting') {
-      const musterMs = Math.max(endMs - CATCH_UP_MS, group.adapted.now() + LEAST_SILENCE_MS);
-      if (wait.muster && musterMs < endMs - lastMs) this.enter('inquiring', musterMs);
+      const musterMs = Math.max(endMs - CATCH_UP_MS, group.adapted.now() + (wait.muster ? LEAST_SILENCE_MS : 0));
+      if (musterMs < endMs - lastMs) this.enter('inquiring', musterMs);
       else this.enter('mustered', endMs - lastMs);
       wait.inquire?.();
     } else if (stage === 'inquiring') {
       this.enter('mustered', endMs - lastMs);
-      wait.muster?.();
+      if (wait.muster) wait.muster();
+      else this.trail = trails.follow(needsOf(wait));
     } else if (stage === 'mustered') {
       this.enter('expiring', group.adapted.now() + Math.max(lastMs, wait.blame ? LEAST_ANSWER_MS : 0));
       this.roll = rollCall.ask(wait.blame ? group.others() : wait.peers());
       if (group.witness) this.locate();
     } else if (stage === 'expiring') {
       const { answers } = this.roll as Roll;
-      const { ranks, text } = wait.blame?.(answers) ?? blameOn(wait.peers(), answers);
+      const { ranks, text } =
+        wait.blame?.(answers) ?? this.trail?.blame(wait.peers(), answers) ?? blameOn(wait.peers(), answers);
       const cause = text || 'every rank had arrived, and the data was still moving';
       const call = `${wait.text()} on rank ${group.rank}`;
       const sites = new Map([...answers].map(([rank, { site }]) => [rank, site])).set(group.rank, this.knownSite);
@@ -246,6 +262,7 @@ export class Pending<T = unknown> extends CallOutcome<T> implements Expiring {
     this.stage = 'ended';
     this.stopListening?.();
     this.roll?.close();
+    this.trail?.close();
     this.wait.onEnd?.();
     this.limits.orderings?.[0]?.release();
     this.owner.remove(this);

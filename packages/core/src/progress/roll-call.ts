@@ -16,6 +16,9 @@ export interface Roll {
 /** How long before a call's deadline the others are asked where they are. */
 export const rollCallMs = (timeoutMs: number): number => Math.min(250, timeoutMs / 2);
 
+/** A rank that leaves a question unanswered for this long counts as silent. */
+export const LEAST_SILENCE_MS = 250;
+
 /** What a rank answers from. */
 interface Respondent {
   readonly recorder: Pick<Recorder, 'history'>;

@@ -24,6 +24,8 @@ export interface Recipient extends Waiters {
   /** For each call or window that needs this memory, its end. */
   usesOf(memory: Memory): Promise<unknown>[];
   isWaiting(): boolean;
+  /** The start-up ranks that its pending calls cannot do without. */
+  needed(): number[];
   waiting(): Waiting[];
 }
 
@@ -219,6 +221,10 @@ export class Router implements Listener {
 
   isWaiting(): boolean {
     return this.recipients().some((recipient) => recipient.isWaiting());
+  }
+
+  needed(): number[] {
+    return [...new Set(this.recipients().flatMap((recipient) => recipient.needed()))];
   }
 
   waiting(): Waiting[] {

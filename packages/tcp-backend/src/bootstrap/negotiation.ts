@@ -7,7 +7,7 @@ import type { Machine } from '../launch/machine.js';
 // Every rank decides these from the same facts, so all come to the same choice or the same error.
 
 /** Goes up whenever ranks of one release could no longer work with those of the one before. The first release has none. */
-export const PROTOCOL = 3;
+export const PROTOCOL = 4;
 
 /** What a rank asks for, and what it has. */
 export interface Wishes {
